@@ -1,0 +1,1 @@
+"""Meaning as string diagrams."""
