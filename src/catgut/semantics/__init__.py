@@ -1,0 +1,1 @@
+"""From diagrams to values: functors, and the measures that compare their results."""

@@ -1,0 +1,126 @@
+"""The text format of GloVe, word2vec and fastText: on each line a word, then its numbers."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Set
+from itertools import chain, islice
+
+import numpy as np
+
+from catgut._files import PathLike, read_lines
+from catgut.errors import FormatError, excerpt
+from catgut.words.tables import MAX_TITLE_ROWS, split_row
+
+_NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+_FIRST_TOKEN = re.compile(r'[\s"]*([^\s,;"]*)')
+_WORD_COLUMN = {"", "word", "words", "token", "term", "lemma"}
+_SAMPLE = 30
+
+
+def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], np.ndarray]:
+    """The words and the matrix of a file, or just the rows whose lower-cased word is in ``only``."""
+    lines = ((number, line) for number, line in read_lines(path) if line.strip(' \t,;"\xa0'))
+    sample = list(islice(lines, _SAMPLE))
+    if not sample:
+        raise FormatError(f"{path} is empty")
+    try:
+        separator, dim, start = _layout([line for _, line in sample], path)
+        _parse(*sample[start], separator, dim, path)  # A file of something else fails, whatever is wanted.
+        words, numbers = [], bytearray()
+        for number, line in _candidates(chain(sample[start:], lines), only):
+            word, vector = _parse(number, line, separator, dim, path)
+            if only is None or word.lower() in only:
+                words.append(word)
+                numbers += vector.tobytes()
+    except csv.Error as error:
+        raise FormatError(f"cannot read {path} as a table: {error}") from error
+    return words, np.frombuffer(numbers).reshape(len(words), dim)
+
+
+def _candidates(lines: Iterator[tuple[int, str]], only: Set[str] | None) -> Iterator[tuple[int, str]]:
+    """The lines that start as a wanted word does. The others are not split."""
+    if only is None:
+        return lines
+    wanted = set(map(_first_token, only))
+    return (row for row in lines if _first_token(row[1]) in wanted)
+
+
+def _first_token(text: str) -> str:
+    match = _FIRST_TOKEN.match(text)
+    if not match or text.lstrip().startswith((",", ";", '" ', '"\t')):
+        return ""
+    return match[1].lower()
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """Quotes count only around commas and semicolons: in GloVe's own format ``"`` is a word."""
+    if separator in ",;":
+        return split_row(line, separator)
+    if separator == "\t":
+        return [field.strip(" ") for field in line.rstrip().split("\t")]
+    return list(filter(None, line.replace("\t", " ").split(" ")))
+
+
+def _numeric(fields: list[str]) -> list[bool]:
+    return [bool(_NUMBER.fullmatch(field)) for field in fields]
+
+
+def _trailing_numbers(fields: list[str]) -> int:
+    return [*_numeric(fields[:0:-1]), False].index(False)
+
+
+def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
+    """The separator, the dimension, and how many title and header lines come before the first vector."""
+    separator = max("\t;, ", key=lambda mark: sum(_trailing_numbers(_split(line, mark)) for line in lines))
+    rows = [_split(line, separator) for line in lines]
+    start = 0
+    while start < min(len(rows), MAX_TITLE_ROWS) and _is_title(rows[start]):
+        start += 1
+    rest = rows[start:]
+    sizes = Counter(filter(None, map(_trailing_numbers, rest)))
+    if not sizes:
+        raise FormatError(f"{path} holds no vectors: each line should be a word and then its numbers")
+    if len(rest[0]) == 2 and all(field.isdecimal() and len(field) < 12 for field in rest[0]):
+        if len(rest) == 1:
+            raise FormatError(f"{path} has a header but no vectors")
+        if int(rest[0][1]) == 1 or (int(rest[0][1]) and set(sizes) != {1}):  # word2vec's "rows columns"
+            return separator, int(rest[0][1]), start + 1
+    dim = sizes.most_common(1)[0][0]
+    numbered = [[str(column + first) for column in range(dim)] for first in (0, 1)]
+    if len(rest) > 1 and rest[0][0].lower() in _WORD_COLUMN and rest[0][1:] in numbered:
+        start += 1
+    return separator, dim, start
+
+
+def _is_title(fields: list[str]) -> bool:
+    numeric = _numeric(fields[1:])
+    return not numeric or 2 * sum(numeric) < len(numeric)
+
+
+def _parse(number: int, line: str, separator: str, dim: int, path: PathLike) -> tuple[str, np.ndarray]:
+    fields = _split(line, separator)
+    name, values = fields[:-dim], fields[-dim:]
+    where = f"{path}, line {number}"
+    # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number follows its first part.
+    if not name or (len(name) > 1 and (separator != " " or any(_numeric(name[1:])))):
+        raise FormatError(
+            f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word"
+        )
+    if not name[0]:
+        raise FormatError(f"{where}: the word is missing")
+    if separator == ";":  # Spreadsheets use semicolons where the comma is the decimal mark.
+        values = [value.replace(",", ".") for value in values]
+    if not line.isascii():
+        values = [value.replace("−", "-") for value in values]
+    try:
+        vector = np.array(values, float)
+    except ValueError:
+        bad = next((value for value in values if "," in value or not _NUMBER.fullmatch(value)), values[0])
+        hint = " (write decimals with a point)" if "," in bad else ""
+        raise FormatError(f"{where}: {excerpt(bad)} is not a number{hint}") from None
+    if not np.isfinite(vector).all():
+        raise FormatError(f"{where}: the vector of {excerpt(name[0])} holds NaN or infinity")
+    return " ".join(name), vector

@@ -1,0 +1,186 @@
+"""Count spaces: co-occurrence in a window, positive pointwise mutual information, and an optional SVD."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from numbers import Integral, Real
+from typing import IO, Any
+
+import numpy as np
+
+from catgut._files import PathLike, read_lines
+from catgut.errors import CatgutError
+from catgut.words.vectors import Vectors
+
+Sparse = Any
+"""A ``scipy.sparse.csr_array``. SciPy is imported only when a space is built."""
+
+_TOKEN = re.compile(r"[^\W_]+(?:['.-][^\W_]+)*")
+_CHUNK_TOKENS = 500_000
+
+
+def tokenise(line: str) -> list[str]:
+    """Lower-cased runs of letters and digits, with any hyphens, apostrophes and points inside them.
+
+    >>> tokenise("The cat’s well-known leap: 2.5 m.")
+    ['the', "cat's", 'well-known', 'leap', '2.5', 'm']
+    """
+    return _TOKEN.findall(line.lower().replace("’", "'"))
+
+
+def count_space(
+    *corpus: PathLike | Iterable[str | os.PathLike[str]],
+    window: int | None = 5,
+    contexts: int | None = 2000,
+    min_count: int = 1,
+    smoothing: float = 1.0,
+    dim: int | None = None,
+    progress: Callable[[str, int], None] | None = None,
+) -> Vectors:
+    """PPMI vectors from text. Each argument is a file, or an iterable of lines (``str``) or files (``Path``).
+
+    ``n(w, c)`` counts the times that ``c`` is at most ``window`` tokens from ``w`` on one line (None: anywhere
+    on it). Rows are the words seen ``min_count`` times, most frequent first and ties in alphabetical order.
+    Columns are the first ``contexts`` of them (None: all). With ``α`` the ``smoothing``, an entry is
+    ``max(0, log(n(w, c) / n(w, ·) / p(c)))``, where ``p(c) ∝ n(·, c)^α``. ``dim`` reduces the matrix
+    ``U S Vᵀ`` to the first columns of ``U √S``. ``progress`` is called with a stage (``"reading"``,
+    ``"counting"``, ``"reducing"``) and the number of tokens that the stage has covered.
+
+    >>> space = count_space(["cats purr", "kittens purr", "dogs bark"])
+    >>> bool((space["cats"] == space["kittens"]).all()), float(space["cats"] @ space["dogs"])
+    (True, 0.0)
+    """
+    for name, value in {
+        "window": window,
+        "contexts": contexts,
+        "min_count": min_count or 0,
+        "dim": dim,
+    }.items():
+        if value is not None and (not isinstance(value, Integral) or value < 1):
+            raise CatgutError(f"{name} must be a whole number of 1 or more, not {value!r}")
+    if not isinstance(smoothing, Real) or not 0 < smoothing <= 1:
+        raise CatgutError(f"smoothing must be above 0 and at most 1, not {smoothing!r}")
+    report = progress or (lambda stage, tokens: None)
+
+    # The text is read once, since an iterator cannot be read twice. It waits on disk, as numbers.
+    with tempfile.TemporaryFile() as spool:
+        seen, frequency, chunks = _spool(_lines(corpus), spool, report)
+        order = sorted(np.flatnonzero(frequency >= min_count), key=lambda i: (-frequency[i], seen[i]))
+        if not order:
+            raise CatgutError(
+                f"no word occurs {min_count} times in the corpus" if seen else "the corpus is empty"
+            )
+        rank = np.full(len(seen), -1, np.int32)
+        rank[order] = np.arange(len(order))
+        shape = len(order), min(contexts or len(order), len(order))
+        spool.seek(0)
+        counts, done = _sparse([], [], shape), 0
+        for _ in range(chunks):
+            tokens, lengths = rank[np.load(spool)], np.load(spool)
+            counts += _cooccurrences(tokens, lengths, window, shape)
+            report("counting", done := done + len(tokens))
+
+    matrix = ppmi(counts, smoothing)
+    if not matrix.nnz:
+        raise CatgutError("no words are associated in the corpus: it needs lines of several different words")
+    if dim is not None:
+        report("reducing", done)
+        matrix = truncate(matrix, dim)
+    return Vectors([seen[i] for i in order], matrix, name="count space")
+
+
+def ppmi(counts: Sparse, smoothing: float) -> Sparse:
+    """Positive pointwise mutual information, with the contexts' counts raised to the power ``smoothing``."""
+    matrix = counts.astype(float)
+    matrix.eliminate_zeros()
+    words, contexts = matrix.sum(axis=1), matrix.sum(axis=0) ** smoothing
+    expected = np.repeat(words, np.diff(matrix.indptr)) * contexts[matrix.indices]
+    matrix.data = np.maximum(np.log(matrix.data * contexts.sum() / expected), 0)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def truncate(matrix: Sparse, dim: int) -> np.ndarray:
+    """``U √S`` for the ``dim`` largest singular values. Each column's largest entry is positive."""
+    from scipy.sparse.linalg import svds
+
+    columns = matrix.shape[1]
+    if dim > columns:
+        raise CatgutError(f"dim is {dim}, but the space has only {columns} contexts")
+    if 2 * dim >= columns:  # Iteration pays only for a small part of the spectrum.
+        right = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, -dim:]
+    else:
+        right = svds(matrix, dim, v0=np.random.default_rng(0).normal(size=columns))[2].T
+    scaled = matrix @ right
+    singular = np.linalg.norm(scaled, axis=0)
+    signs = np.sign(scaled[abs(scaled).argmax(axis=0), np.arange(dim)])
+    scaled *= signs / np.sqrt(np.where(singular > 1e-10 * singular.max(), singular, np.inf))
+    return scaled[:, np.argsort(-singular, kind="stable")]
+
+
+def _lines(corpus: Iterable[Any]) -> Iterator[str]:
+    for source in corpus:
+        if isinstance(source, str | os.PathLike):
+            yield from (line for _, line in read_lines(source))
+            continue
+        for item in source if isinstance(source, Iterable) else [source]:
+            if not isinstance(item, str | os.PathLike):
+                raise CatgutError(f"a corpus is made of files and lines of text, not {type(item).__name__}")
+            yield from [item] if isinstance(item, str) else _lines([item])
+
+
+def _spool(
+    lines: Iterator[str], spool: IO[bytes], report: Callable[[str, int], None]
+) -> tuple[list[str], np.ndarray, int]:
+    """Write chunks of token numbers and line lengths. Return the words, their counts and the number of chunks."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    frequency = np.zeros(0, np.int64)
+    chunks = 0
+    while True:
+        tokens, lengths = array("i"), array("i")
+        for words in filter(None, map(tokenise, lines)):
+            tokens.extend(map(numbers.__getitem__, words))
+            lengths.append(len(words))
+            if len(tokens) >= _CHUNK_TOKENS:
+                break
+        if not tokens:
+            return list(numbers), frequency, chunks
+        np.save(spool, tokens)
+        np.save(spool, lengths)
+        frequency = np.bincount(tokens, minlength=len(numbers)) + np.pad(
+            frequency, (0, len(numbers) - len(frequency))
+        )
+        report("reading", int(frequency.sum()))
+        chunks += 1
+
+
+def _cooccurrences(
+    tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]
+) -> Sparse:
+    """The counts of one chunk. A token is its word's rank, or -1 for a rare word, which only takes up room."""
+    line = np.repeat(np.arange(len(lengths)), lengths)
+    is_word, is_context = tokens >= 0, (tokens >= 0) & (tokens < shape[1])
+    if window is None:
+        bags = _sparse(line[is_word], tokens[is_word], (len(lengths), shape[0]))
+        return (bags.T @ bags[:, : shape[1]]).tocsr() - _sparse(tokens[is_context], tokens[is_context], shape)
+    counts = _sparse([], [], shape)
+    for distance in range(1, min(window, lengths.max() - 1) + 1):
+        left, right = slice(None, -distance), slice(distance, None)
+        for word, context in (left, right), (right, left):
+            keep = (line[word] == line[context]) & is_word[word] & is_context[context]
+            counts += _sparse(tokens[word][keep], tokens[context][keep], shape)
+    return counts
+
+
+def _sparse(rows: Any, columns: Any, shape: tuple[int, int]) -> Sparse:
+    """How often each (row, column) pair is listed."""
+    from scipy.sparse import csr_array
+
+    places = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return csr_array((np.ones(len(rows), np.int64), places), shape=shape)

@@ -1,0 +1,86 @@
+"""Rows of fields from a table as people save it: tabs, semicolons, commas or spaces, quoted or not."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from collections.abc import Callable
+
+from catgut._files import PathLike, read_lines
+from catgut.errors import FormatError, excerpt
+
+_SAMPLE = 200
+MAX_TITLE_ROWS = 10
+
+
+def split_row(line: str, separator: str) -> list[str]:
+    """The fields of one line, with no spaces around them and no empty ones at the end.
+
+    The separator ``" "`` stands for any run of spaces and tabs.
+
+    >>> split_row(' cat , "big, wild animal",,', ",")
+    ['cat', 'big, wild animal']
+    """
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    quoted = '"' in line
+    row = (
+        next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if quoted
+        else line.split(separator)
+    )
+    fields = [field.strip() for field in row if field or separator != " "]
+    while fields and not fields[-1]:
+        fields.pop()
+    return fields
+
+
+def read_rows(
+    path: PathLike, *, header: Callable[[list[str]], bool] | None = None, ragged: bool = False
+) -> list[tuple[int, list[str]]]:
+    """The rows of a table of two or more columns, each as (line number, fields).
+
+    The separator is the first of tab, semicolon, comma and space that splits most lines. Blank rows, lines
+    that start with ``#`` and titles are left out. A title is whatever stands above the row that ``header``
+    accepts; that row is returned first. With no such row, it is a leading row of one field, or a leading row
+    of another width than the table's that a blank line sets apart. Rows must be of one width, unless ``ragged``.
+    """
+    lines = [(number, line) for number, line in read_lines(path) if line.replace('"', "").strip(" \t,;\xa0")]
+    filled = {number for number, _ in lines}
+    lines = [(number, line) for number, line in lines if not line.lstrip().startswith("#")]
+    if not lines:
+        raise FormatError(f"{path} is empty")
+    try:
+        separator = _separator([line for _, line in lines[:_SAMPLE]])
+        rows = [(number, split_row(line, separator)) for number, line in lines]
+    except csv.Error as error:
+        raise FormatError(f"cannot read {path} as a table: {error}") from error
+
+    top = rows[:MAX_TITLE_ROWS]
+    start = next((place for place, (_, fields) in enumerate(top) if header and header(fields)), None)
+    width = Counter(len(fields) for _, fields in reversed(rows)).most_common(1)[0][0]
+    if start is not None:
+        width = len(rows[start][1])
+    else:
+        start = 0
+        for place, (number, fields) in enumerate(top[: len(rows) - 1]):
+            if len(fields) == width:
+                break
+            if (len(fields) == 1 and place == start) or number + 1 not in filled:
+                start = place + 1
+    for number, fields in rows[start:]:
+        if len(fields) < 2 or (len(fields) != width and not ragged):
+            raise FormatError(
+                f"{path}, line {number}: expected {max(width, 2)} fields, "
+                f"found {len(fields)} in {excerpt(separator.join(fields))}"
+            )
+    return rows[start:]
+
+
+def _separator(lines: list[str]) -> str:
+    for separator in "\t;,":
+        split = [len(split_row(line, separator)) > 1 for line in lines]
+        body = split[split.index(True) :] if any(split[:MAX_TITLE_ROWS]) else []
+        if 2 * sum(body) > len(body) and (len(body) > 1 or len(lines) < 3) or 2 * sum(split) >= len(split):
+            return separator
+    return " "
