@@ -18,3 +18,9 @@ def random_array(rng, shape, complex_=False):
 def random_psd(rng, m, complex_=False, rank=None, batch=()):
     root = random_array(rng, (*batch, m, rank or m), complex_)
     return root @ root.conj().swapaxes(-1, -2)
+
+
+def clauses(count):
+    """The paper's example with this many elliptical clauses."""
+    names = ["bob", "bill", "mary", "carol", "alice"]
+    return "gary loves his code" + "".join(f" and {names[i % 5]} does too" for i in range(count))

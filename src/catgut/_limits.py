@@ -1,0 +1,65 @@
+"""The stated limits on input, and the guards that turn passing one into a clear error."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from catgut.errors import CatgutError, LimitError
+
+MAX_WORDS = 200
+"""Words in one text."""
+MAX_CHARACTERS = 20_000
+"""Characters in one text, type, term or rule."""
+MAX_NESTING = 50
+"""Depth of a written type or term, and of sums and curries in a saved diagram."""
+MAX_WIRES = 64
+"""Atoms in one type."""
+MAX_TERM_SIZE = 100_000
+"""Nodes in one lambda term. Cascaded ellipsis can double a term with every clause."""
+MAX_READINGS = 100_000
+"""The largest ``limit`` on readings."""
+MAX_WORK = 3_000_000
+"""Steps of search for one text. Each reading found earns `WORK_PER_READING` more."""
+WORK_PER_READING = 5_000
+MAX_RULE_INPUTS = 6
+MEMORY_BUDGET = 2 * 2**30
+"""Bytes that one contraction may allocate, unless the user sets another budget."""
+
+
+class Work:
+    """A budget of steps, so that a search ends in an error and not in a hang."""
+
+    def __init__(self, what: str, steps: int = MAX_WORK) -> None:
+        self.what, self.limit, self.left = what, steps, steps
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise LimitError(f"{self.what} passed its limit of {self.limit:,} steps of work")
+
+
+@contextmanager
+def bounded_depth(what: str) -> Iterator[None]:
+    """Report Python's recursion limit as a limit of ours."""
+    try:
+        yield
+    except RecursionError:
+        raise LimitError(f"{what} is nested too deeply for Python's recursion limit") from None
+
+
+def check_text(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise CatgutError(f"{what} must be a string, not {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"{what} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    return text
+
+
+def check_count(value: object, what: str, least: int, most: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise CatgutError(f"{what} must be a whole number, {least} or more, not {value!r}")
+    if most is not None and int(value) > most:
+        raise LimitError(f"{what} is {int(value):,}; the limit is {most:,}")
+    return int(value)

@@ -1,0 +1,1 @@
+"""Types, lexicons, lambda terms, the pregroup parser and the LCC prover."""

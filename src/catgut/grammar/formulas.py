@@ -1,0 +1,117 @@
+r"""Formulas of LCC (Definition 1 of the paper): atoms, ``A\B``, ``B/A``, ``A|B`` and ``A*B``."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from catgut._limits import MAX_WIRES
+from catgut.errors import LimitError, excerpt
+from catgut.grammar.scanner import Scanner
+
+ATOM = r"[^\W\dʳˡ][^\Wʳˡ]*"
+
+
+@dataclass(frozen=True)
+class Atom:
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Function:
+    r"""Takes ``argument`` on its left (``\``), on its right (``/``) or from an antecedent (``|``)."""
+
+    slash: str
+    argument: Formula
+    result: Formula
+
+    def __str__(self) -> str:
+        left, right = (self.result, self.argument) if self.slash == "/" else (self.argument, self.result)
+        return _operand(left) + self.slash + _operand(right)
+
+
+@dataclass(frozen=True)
+class Product:
+    left: Formula
+    right: Formula
+
+    def __str__(self) -> str:
+        return f"{_operand(self.left)}*{_operand(self.right)}"
+
+
+Formula = Atom | Function | Product
+
+
+def _operand(formula: Formula) -> str:
+    return str(formula) if isinstance(formula, Atom) else f"({formula})"
+
+
+def is_anaphor(formula: Formula | None) -> bool:
+    return isinstance(formula, Function) and formula.slash == "|"
+
+
+def spine(formula: Formula) -> tuple[list[Function], Atom | Product]:
+    """The function types met while giving a formula all its arguments, and what is then left."""
+    steps = []
+    while isinstance(formula, Function):
+        steps.append(formula)
+        formula = formula.result
+    return steps, formula
+
+
+def without_anaphora(formula: Formula) -> Formula:
+    """Each ``A|B`` as the ``B`` that it stands for in the sentence."""
+    if isinstance(formula, Atom):
+        return formula
+    if isinstance(formula, Product):
+        return Product(without_anaphora(formula.left), without_anaphora(formula.right))
+    if formula.slash == "|":
+        return without_anaphora(formula.result)
+    return Function(formula.slash, without_anaphora(formula.argument), without_anaphora(formula.result))
+
+
+def parse_formula(text: str) -> Formula:
+    r"""Read a formula. ``*`` binds tightest and ``|`` loosest; ``a\b\c/d/e`` is ``((a\(b\c))/d)/e``.
+
+    >>> print(parse_formula(r"np | np\s/np"))
+    np|((np\s)/np)
+    """
+    scanner = Scanner(text, "type", ATOM)
+    if len(re.findall(ATOM, text)) > MAX_WIRES:
+        raise LimitError(f"the type {excerpt(text)} has more than {MAX_WIRES} atoms")
+    formula = _anaphor(scanner)
+    scanner.expect("")
+    return formula
+
+
+def _anaphor(scanner: Scanner) -> Formula:
+    formula = _under(scanner)
+    while scanner.accept("/"):
+        formula = Function("/", _product(scanner), formula)
+        if scanner.peek() == "\\":
+            raise scanner.error("a/b\\c is ambiguous: add brackets")
+    return Function("|", formula, _anaphor(scanner)) if scanner.accept("|") else formula
+
+
+def _under(scanner: Scanner) -> Formula:
+    formula = _product(scanner)
+    return Function("\\", formula, _under(scanner)) if scanner.accept("\\") else formula
+
+
+def _product(scanner: Scanner) -> Formula:
+    formula = _primary(scanner)
+    while scanner.accept("*", "•"):
+        formula = Product(formula, _primary(scanner))
+    return formula
+
+
+def _primary(scanner: Scanner) -> Formula:
+    if not scanner.accept("("):
+        return Atom(scanner.name())
+    with scanner.nested():
+        formula = _anaphor(scanner)
+    scanner.expect(")")
+    return formula

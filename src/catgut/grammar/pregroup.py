@@ -1,0 +1,108 @@
+"""Pregroup types, and their translation to and from formulas."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import NamedTuple
+
+from catgut._limits import MAX_WIRES, check_text
+from catgut.errors import FormatError, LimitError, excerpt
+from catgut.grammar.formulas import ATOM, Atom, Formula, Function, Product, parse_formula
+
+
+class Simple(NamedTuple):
+    """An atom with ``z`` right adjoints, or ``-z`` left ones. ``(x, z) (x, z + 1)`` reduces by a cup."""
+
+    name: str
+    z: int = 0
+
+    def __str__(self) -> str:
+        return self.name + ".r" * self.z + ".l" * -self.z
+
+
+Wires = tuple[Simple, ...]
+"""A pregroup type."""
+
+
+def show(wires: Wires) -> str:
+    return " ".join(map(str, wires)) or "1"
+
+
+def right_adjoint(wires: Wires) -> Wires:
+    return tuple(Simple(name, z + 1) for name, z in reversed(wires))
+
+
+def left_adjoint(wires: Wires) -> Wires:
+    return tuple(Simple(name, z - 1) for name, z in reversed(wires))
+
+
+@functools.lru_cache(maxsize=4096)
+def to_wires(formula: Formula) -> Wires:
+    r"""``A\B`` and ``A|B`` go to ``A.r B``, and ``B/A`` goes to ``B A.l``.
+
+    >>> show(to_wires(parse_formula(r"(np\s)\(np\s)")))
+    's.r np.r.r np.r s'
+    """
+    if isinstance(formula, Atom):
+        return (Simple(formula.name),)
+    if isinstance(formula, Product):
+        return to_wires(formula.left) + to_wires(formula.right)
+    if formula.slash == "/":
+        return to_wires(formula.result) + left_adjoint(to_wires(formula.argument))
+    return right_adjoint(to_wires(formula.argument)) + to_wires(formula.result)
+
+
+@functools.lru_cache(maxsize=4096)
+def to_formula(wires: Wires) -> Formula | None:
+    r"""A product-free formula with these wires, if there is one. It takes its right arguments first.
+
+    >>> print(to_formula(parse_wires("n.r n s.l n")))
+    (n\n)/(n\s)
+    """
+    for head, (name, z) in enumerate(wires):
+        if z:
+            continue
+        lefts, rights = _arguments(left_adjoint(wires[:head])), _arguments(right_adjoint(wires[head + 1 :]))
+        if lefts is not None and rights is not None:
+            formula: Formula = Atom(name)
+            for argument in lefts:
+                formula = Function("\\", argument, formula)
+            for argument in reversed(rights):
+                formula = Function("/", argument, formula)
+            return formula
+    return None
+
+
+@functools.lru_cache(maxsize=4096)
+def _arguments(wires: Wires) -> tuple[Formula, ...] | None:
+    """Formulas whose wires, side by side, are these."""
+    if not wires:
+        return ()
+    for cut in range(1, len(wires) + 1):
+        first = to_formula(wires[:cut])
+        if first is not None and (rest := _arguments(wires[cut:])) is not None:
+            return (first, *rest)
+    return None
+
+
+def parse_wires(text: str) -> Wires:
+    """Read a pregroup type: ``n.r s n.l``, ``n.r @ s @ n.l``, ``n^r s n^l`` or ``nʳ s nˡ``."""
+    parts = check_text(text, "the type").replace("@", " ").split()
+    if len(parts) > MAX_WIRES:
+        raise LimitError(f"the type {excerpt(text)} has more than {MAX_WIRES} atoms")
+    wires = []
+    for part in parts or [""]:
+        match = re.fullmatch(rf"({ATOM})((?:[.^][lr]+|[ʳˡ])*)", part)
+        if not match:
+            raise FormatError(f"cannot read the type {excerpt(text)}: write it like n.r s n.l or (np\\s)/np")
+        marks = match[2].replace("ʳ", "r").replace("ˡ", "l")
+        wires.append(Simple(match[1], marks.count("r") - marks.count("l")))
+    return tuple(wires)
+
+
+def parse_type(text: str) -> Formula | Wires:
+    """Read a type of either grammar. A lone atom is a formula."""
+    if re.search(r"[\\/|*•()]", check_text(text, "the type")) or re.fullmatch(ATOM, text.strip()):
+        return parse_formula(text.strip())
+    return parse_wires(text.strip())
