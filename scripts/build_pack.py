@@ -24,24 +24,24 @@ from catgut.words.taxonomy import Graph
 from catgut.words.wordnet import FILE_NAMES, PARTS_OF_SPEECH, WordNet, read_wordnet
 
 DIM = 50
-CONTEXTS = 20_000
 MIN_GLOSS_COUNT = 3
 SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
 
 def documents(wordnet: WordNet) -> Iterator[str]:
-    """One line a synset: its gloss, its lemmas three times, and its hypernyms' lemmas."""
+    """One line a synset: its gloss, its single-word lemmas three times, and those of its hypernyms."""
     for synset in wordnet.synsets.values():
         above = [lemma for hypernym in synset.hypernyms for lemma in wordnet.synsets[hypernym].lemmas]
-        yield " ".join([synset.gloss, *synset.lemmas * 3, *above])
+        yield " ".join([synset.gloss, *(lemma for lemma in [*synset.lemmas * 3, *above] if "_" not in lemma)])
 
 
 def vector_arrays(wordnet: WordNet, lemmas: list[str]) -> dict[str, np.ndarray]:
-    """Vectors of the lemmas and of the glosses' other words: unit length, then centred, then rounded to bytes."""
-    space = count_space(documents(wordnet), window=None, contexts=CONTEXTS, smoothing=0.75, dim=DIM)
+    """Vectors of the lemmas and the glosses' other words: unit length, centred, and rounded to bytes."""
+    space = count_space(documents(wordnet), window=None, contexts=None, smoothing=0.75, dim=DIM)
     in_glosses = Counter(word for synset in wordnet.synsets.values() for word in tokenise(synset.gloss))
     wanted = {*lemmas, *(word for word, count in in_glosses.items() if count >= MIN_GLOSS_COUNT)}
-    words = sorted(word for word in wanted if word in space and space[word].any())
+    # A word that shares no context with the rest of the language is left with nothing but rounding error.
+    words = sorted(word for word in wanted if word in space and np.linalg.norm(space[word]) > 1e-8)
     matrix = np.array([space[word] for word in words])
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
     matrix -= matrix.mean(axis=0)
@@ -115,12 +115,12 @@ def irregular_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> dict[
     return {"irregular_forms": encode(forms), "strong": strong, **table.to_arrays("irregular")}
 
 
-def write(path: Path, arrays: dict[str, np.ndarray]) -> None:
-    """An ``.npz`` file with no time stamps. The vectors are left uncompressed, which makes them quick to read."""
+def write(path: Path, arrays: dict[str, np.ndarray], compression: int = zipfile.ZIP_STORED) -> None:
+    """An ``.npz`` file with no time stamps. Uncompressed, it is quicker to read."""
     with write_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays.items():
             member = zipfile.ZipInfo(f"{name}.npy")
-            member.compress_type = zipfile.ZIP_STORED if name == "matrix" else zipfile.ZIP_DEFLATED
+            member.compress_type = compression
             with archive.open(member, "w") as stream:
                 np.lib.format.write_array(stream, array, allow_pickle=False)
     print(f"{path}: {path.stat().st_size / 1e6:.2f} MB")
@@ -132,7 +132,7 @@ def build(folder: Path, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
     write(output / "english-taxonomy.npz", Graph.from_wordnet(wordnet, lemmas).to_arrays())
     lexicon = lexicon_arrays(wordnet, lemmas, folder) | irregular_arrays(wordnet, lemmas, folder)
-    write(output / "english-lexicon.npz", lexicon)
+    write(output / "english-lexicon.npz", lexicon, zipfile.ZIP_DEFLATED)
     write(output / "english-vectors.npz", vector_arrays(wordnet, lemmas))
 
 

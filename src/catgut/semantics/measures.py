@@ -56,7 +56,7 @@ class Spectrum:
 
     @classmethod
     def of_diagonals(cls, a: Array, b: Array) -> Spectrum:
-        """The spectrum of diagonal matrices, from their diagonals (the last axis). It needs no factorisation."""
+        """The spectrum of diagonal matrices, given as vectors on the last axis, with no factorisation."""
         unit = _unit(namespace(a).maximum(abs(a), abs(b)))[..., None]
         a, b = _real(a / unit), _real(b / unit)
         return cls(b - a, _norm(a), _norm(b))
@@ -85,7 +85,7 @@ class Spectrum:
         return epsilon(self.eigenvalues) ** 0.75 * self._scale()
 
     def _significant(self) -> Array:
-        """The eigenvalues, with zero for those that are rounding error, and for all of them where ``A = B``."""
+        """The eigenvalues, with zero for those that are rounding error, and for all where ``A = B``."""
         size = abs(detach(self.eigenvalues))
         differ = (size > self._slack()).any(-1)[..., None]
         return self.eigenvalues * (differ & (size > 4 * epsilon(size) * self._scale()))

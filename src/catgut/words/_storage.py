@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -38,6 +38,25 @@ def find(words: Sequence[str], word: str) -> int | None:
     word = word.lower()
     place = bisect_left(words, word)
     return place if place < len(words) and words[place] == word else None
+
+
+class SortedIndex(Mapping[str, int]):
+    """The place of each word in a sorted lower-case list. Unlike a dict, it takes no time to build."""
+
+    def __init__(self, words: Sequence[str]):
+        self._words = words
+
+    def __getitem__(self, word: str) -> int:
+        place = find(self._words, word)
+        if place is None:
+            raise KeyError(word)
+        return place
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words)
+
+    def __len__(self) -> int:
+        return len(self._words)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from catgut.errors import FormatError, excerpt
 from catgut.words.tables import MAX_TITLE_ROWS, split_row
 
 _NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
-_FIRST_TOKEN = re.compile(r'[\s"]*([^\s,;"]*)')
+_FIRST_TOKEN = re.compile(r'[ \t]*"?([^ \t,;"]*)')
 _WORD_COLUMN = {"", "word", "words", "token", "term", "lemma"}
 _SAMPLE = 30
 
@@ -44,15 +44,13 @@ def _candidates(lines: Iterator[tuple[int, str]], only: Set[str] | None) -> Iter
     """The lines that start as a wanted word does. The others are not split."""
     if only is None:
         return lines
-    wanted = set(map(_first_token, only))
+    wanted = {"", *map(_first_token, only)}
     return (row for row in lines if _first_token(row[1]) in wanted)
 
 
 def _first_token(text: str) -> str:
     match = _FIRST_TOKEN.match(text)
-    if not match or text.lstrip().startswith((",", ";", '" ', '"\t')):
-        return ""
-    return match[1].lower()
+    return match[1].strip().lower() if match else ""
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -88,9 +86,12 @@ def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
             raise FormatError(f"{path} has a header but no vectors")
         if int(rest[0][1]) == 1 or (int(rest[0][1]) and set(sizes) != {1}):  # word2vec's "rows columns"
             return separator, int(rest[0][1]), start + 1
+    firsts = [field for row in rest for field in row[:1]]
+    if all(_numeric(firsts)) and any("." in first for first in firsts):
+        raise FormatError(f"{path} has numbers but no words: each line should start with its word")
     dim = sizes.most_common(1)[0][0]
     numbered = [[str(column + first) for column in range(dim)] for first in (0, 1)]
-    if len(rest) > 1 and rest[0][0].lower() in _WORD_COLUMN and rest[0][1:] in numbered:
+    if len(rest) > 1 and firsts[0].lower() in _WORD_COLUMN and rest[0][1:] in numbered:
         start += 1
     return separator, dim, start
 

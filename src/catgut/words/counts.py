@@ -45,8 +45,8 @@ def count_space(
 ) -> Vectors:
     """PPMI vectors from text. Each argument is a file, or an iterable of lines (``str``) or files (``Path``).
 
-    ``n(w, c)`` counts the times that ``c`` is at most ``window`` tokens from ``w`` on one line (None: anywhere
-    on it). Rows are the words seen ``min_count`` times, most frequent first and ties in alphabetical order.
+    ``n(w, c)`` counts the times that ``c`` is at most ``window`` tokens from ``w`` on one line (None:
+    anywhere on it). Rows are the words seen ``min_count`` times, by falling frequency, then by spelling.
     Columns are the first ``contexts`` of them (None: all). With ``α`` the ``smoothing``, an entry is
     ``max(0, log(n(w, c) / n(w, ·) / p(c)))``, where ``p(c) ∝ n(·, c)^α``. ``dim`` reduces the matrix
     ``U S Vᵀ`` to the first columns of ``U √S``. ``progress`` is called with a stage (``"reading"``,
@@ -116,7 +116,7 @@ def truncate(matrix: Sparse, dim: int) -> np.ndarray:
     if 2 * dim >= columns:  # Iteration pays only for a small part of the spectrum.
         right = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, -dim:]
     else:
-        right = svds(matrix, dim, v0=np.random.default_rng(0).normal(size=columns))[2].T
+        right = svds(matrix, dim, v0=np.random.default_rng(0).normal(size=min(matrix.shape)))[2].T
     scaled = matrix @ right
     singular = np.linalg.norm(scaled, axis=0)
     signs = np.sign(scaled[abs(scaled).argmax(axis=0), np.arange(dim)])
@@ -138,7 +138,7 @@ def _lines(corpus: Iterable[Any]) -> Iterator[str]:
 def _spool(
     lines: Iterator[str], spool: IO[bytes], report: Callable[[str, int], None]
 ) -> tuple[list[str], np.ndarray, int]:
-    """Write chunks of token numbers and line lengths. Return the words, their counts and the number of chunks."""
+    """Write chunks of token numbers and line lengths. Return the words, their counts and the chunk count."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     frequency = np.zeros(0, np.int64)
     chunks = 0
@@ -163,7 +163,7 @@ def _spool(
 def _cooccurrences(
     tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]
 ) -> Sparse:
-    """The counts of one chunk. A token is its word's rank, or -1 for a rare word, which only takes up room."""
+    """One chunk's counts. A token is its word's rank, or -1 for a rare word, which only takes up room."""
     line = np.repeat(np.arange(len(lengths)), lengths)
     is_word, is_context = tokens >= 0, (tokens >= 0) & (tokens < shape[1])
     if window is None:

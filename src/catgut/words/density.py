@@ -44,7 +44,7 @@ class WordSpace:
         self._normalise = choose("normalisation", normalise, NORMALISATIONS)
         self._taxonomy = Taxonomy.resolve(taxonomy)
         self._matrices: dict[tuple[str, str | None], np.ndarray] = {}
-        # A file is read in parts, as words are asked for. Each word sought maps to the part that would hold it.
+        # A file is read in parts, on demand. Each word sought maps to the part that would hold it.
         self._sought: dict[str, Vectors] = {}
         self._vectors: Vectors | None = None
         self._path: Path | None = None

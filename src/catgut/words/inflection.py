@@ -1,21 +1,30 @@
 """English spelling rules, run backwards: from a form to the stems that would give it."""
 
+# ruff: noqa: SIM905
+
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
 UNCHANGED_PAST = frozenset(
-    "beat beset bet bid broadcast burst cast come become cost cut fit forecast hit hurt knit let misread offset "
-    "outrun overcome overrun put quit read reread reset rid run set shed shut slit split spread thrust upset wed "
-    "wet".split()
+    """
+    beat beset bet bid broadcast burst cast come become cost cut fit forecast hit hurt knit let misread
+    offset outrun overcome overrun put quit read reread reset rid run set shed shut slit split spread
+    thrust upset wed wet
+    """.split()
 )
 """Verbs whose past tense or past participle is spelled as the base is. WordNet does not list them."""
 
 UNCHANGED_PLURAL = frozenset(
-    "aircraft bison cattle cod deer fish moose offspring people police salmon series sheep shrimp spacecraft "
-    "species swine trout".split()
+    """
+    aircraft bison cattle cod deer fish moose offspring people police salmon series sheep shrimp
+    spacecraft species swine trout
+    """.split()
 )
+
+UNGRADED = frozenset("back down home inside off out outside own past".split())
+"""Adjectives and adverbs with no comparative, from which "offer" and "outsider" would seem to come."""
 
 _SUFFIXES = (
     ("ed", "v", "past"),
@@ -32,7 +41,7 @@ _SIBILANT = ("s", "x", "z", "sh", "ch")
 
 
 def regular_stems(form: str) -> Iterator[tuple[str, str, str]]:
-    """Each (stem, part of speech, inflection) that a regular rule turns into ``form``, be the stem a word or not.
+    """Each (stem, part of speech, inflection) that a rule turns into ``form``, be it a word or not.
 
     >>> [stem for stem, _, _ in regular_stems("hoped")], [stem for stem, _, _ in regular_stems("hopped")]
     (['hope'], ['hoppe', 'hopp', 'hop'])
@@ -75,7 +84,7 @@ def _before_s(form: str) -> Iterator[str]:
 
 
 def _before_vowel(stem: str, suffix: str) -> Iterator[str]:
-    if suffix != "ing" or not (stem.endswith(("e", "i")) or len(stem) < 2):
+    if suffix != "ing" or not (stem.endswith(("e", "i", "dy")) or len(stem) < 2):  # "dyeing" keeps its e.
         yield stem + "e"
     unchanged = suffix == "ing" or not (stem.endswith("e") or _CONSONANT_Y.fullmatch(stem))
     if unchanged and not _MUST_DOUBLE.fullmatch(stem):

@@ -1,5 +1,7 @@
 """What the bundled English pack knows about the grammar of WordNet's single-word lemmas."""
 
+# ruff: noqa: SIM905
+
 from __future__ import annotations
 
 import functools
@@ -9,21 +11,37 @@ from typing import NamedTuple
 import numpy as np
 
 from catgut.words._storage import Ragged, bundled, decode, find
-from catgut.words.inflection import UNCHANGED_PAST, UNCHANGED_PLURAL, irregular_inflection, regular_stems
+from catgut.words.inflection import (
+    UNCHANGED_PAST,
+    UNCHANGED_PLURAL,
+    UNGRADED,
+    irregular_inflection,
+    regular_stems,
+)
 from catgut.words.wordnet import PARTS_OF_SPEECH
 
 NOUN_CLASSES = dict(
     enumerate(
-        "tops act animal artifact attribute body cognition communication event feeling food group location motive "
-        "object person phenomenon plant possession process quantity relation shape state substance time".split(),
+        """
+        tops act animal artifact attribute body cognition communication event feeling food group
+        location motive object person phenomenon plant possession process quantity relation shape state
+        substance time
+        """.split(),
         start=3,
     )
 )
 """WordNet's lexicographer files of nouns, by number."""
 
+# WordNet files the most general nouns under "tops", apart from the classes that they head.
+_TOP_NOUNS = {
+    **{name: name for name in NOUN_CLASSES.values()},
+    **dict.fromkeys(("individual", "someone", "somebody", "mortal"), "person"),
+    **dict.fromkeys(("beast", "creature"), "animal"),
+}
+
 
 class Senses(NamedTuple):
-    """How many senses a lemma has in one part of speech, and how often WordNet's corpus was tagged with them."""
+    """How many senses a lemma has in one part of speech, and how often they were tagged in a corpus."""
 
     number: int
     tags: int
@@ -98,7 +116,8 @@ class EnglishPack:
         ['animal', 'person', 'time', None]
         """
         row = find(self._lemmas, lemma)
-        return None if row is None else NOUN_CLASSES.get(int(self._arrays["noun_class"][row]))
+        name = None if row is None else NOUN_CLASSES.get(int(self._arrays["noun_class"][row]))
+        return _TOP_NOUNS.get(lemma.lower(), name) if name == "tops" else name
 
     def analyses(self, form: str) -> list[Analysis]:
         """Every way to read a form: as a lemma, then as an irregular form, then by a regular rule.
@@ -112,11 +131,11 @@ class EnglishPack:
             found.append(Analysis(form, "n", "plural"))
         if form in UNCHANGED_PAST:
             found.append(Analysis(form, "v", "past"))
-        uninflected = set()  # WordNet lists a form as its own base to say that it only looks inflected.
-        for lemma, pos in self._exceptions(form):
-            if lemma is None:
-                uninflected.add(pos)
-            else:
+        # WordNet lists a form as its own base to say that it only looks inflected.
+        exceptions = list(self._exceptions(form))
+        uninflected = {pos for lemma, pos in exceptions if lemma is None}
+        for lemma, pos in exceptions:
+            if lemma and pos not in uninflected:
                 found.append(Analysis(lemma, pos, irregular_inflection(form, pos)))
         regular = [
             Analysis(*stem)
@@ -130,7 +149,7 @@ class EnglishPack:
         return list(dict.fromkeys(found + regular))
 
     def _exceptions(self, form: str) -> Iterator[tuple[str | None, str]]:
-        """WordNet's (lemma, part of speech) pairs for an irregular form. None stands for the form itself."""
+        """The (lemma, part of speech) pairs of an irregular form. None stands for the form itself."""
         row = find(self._forms, form)
         for code in [] if row is None else self._irregular[row]:
             lemma, pos = divmod(code, len(PARTS_OF_SPEECH))
@@ -141,7 +160,7 @@ class EnglishPack:
         return row is not None and bool(self._arrays["strong"][row])
 
     def _plausible(self, stem: str, pos: str, inflection: str, rivalled: bool) -> bool:
-        """Whether a stem is a word that takes the ending. It needs more evidence if the form has other readings."""
+        """Whether a stem takes the ending. It needs more evidence if the form has other readings."""
         senses = self.senses(stem).get(pos)
         if senses is None or len(stem) < 2:
             return False
@@ -150,7 +169,7 @@ class EnglishPack:
         if pos == "n" and self.is_proper(stem):
             return len(stem) > 3 and (senses.tags > 0 or not rivalled)
         if pos in "ar":
-            return len(stem) > 2 and (senses.tags > 0 or not rivalled)
+            return stem not in UNGRADED and len(stem) > 2 and (senses.tags > 0 or not rivalled)
         return senses.tags > 0 or len(stem) > 2 or not rivalled
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 
@@ -42,8 +43,9 @@ def read_rows(
 
     The separator is the first of tab, semicolon, comma and space that splits most lines. Blank rows, lines
     that start with ``#`` and titles are left out. A title is whatever stands above the row that ``header``
-    accepts; that row is returned first. With no such row, it is a leading row of one field, or a leading row
-    of another width than the table's that a blank line sets apart. Rows must be of one width, unless ``ragged``.
+    accepts; that row is returned first. With no such row, it is a leading row of one field, or a leading
+    row of another width than the table's that a blank line sets apart. Rows must be of one width, unless
+    ``ragged``.
     """
     lines = [(number, line) for number, line in read_lines(path) if line.replace('"', "").strip(" \t,;\xa0")]
     filled = {number for number, _ in lines}
@@ -52,7 +54,7 @@ def read_rows(
         raise FormatError(f"{path} is empty")
     try:
         separator = _separator([line for _, line in lines[:_SAMPLE]])
-        rows = [(number, split_row(line, separator)) for number, line in lines]
+        rows = [(number, split_row(unicodedata.normalize("NFC", line), separator)) for number, line in lines]
     except csv.Error as error:
         raise FormatError(f"cannot read {path} as a table: {error}") from error
 

@@ -25,7 +25,7 @@ _BROAD = {"hypernym", "hyperonym", "hyper", "parent", "broader", "superclass", "
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Sorted words and numbered senses: each word's senses, and each sense's words, hyponyms and part of speech."""
+    """Sorted words with their senses, and numbered senses with their words, hyponyms and part of speech."""
 
     words: list[str]
     senses: Ragged
@@ -84,7 +84,7 @@ class Taxonomy:
         self.name = name
 
     def hyponyms(self, word: str, pos: str | None = None, depth: int | None = 10) -> list[str]:
-        """The distinct lemmas of the word's senses and of the senses up to ``depth`` steps below, nearest first.
+        """The distinct lemmas of the word's senses and of those up to ``depth`` steps below, nearest first.
 
         The word itself comes first, and alone if it has no such sense. A ``depth`` of None sets no limit.
         """
@@ -114,7 +114,7 @@ class Taxonomy:
 
     @classmethod
     def load(cls, path: PathLike) -> Taxonomy:
-        """Read a WordNet ``dict`` folder, or a table of two columns: hyponym and hypernym, unless a header differs."""
+        """Read a WordNet ``dict`` folder, or a table of (hyponym, hypernym), unless its header differs."""
         if os.path.isdir(path):
             wordnet = read_wordnet(path)
             return cls(Graph.from_wordnet(wordnet, wordnet.senses), name=Path(path).name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import gzip
+import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
@@ -23,7 +24,7 @@ from catgut.errors import (
     import_extra,
     suggest,
 )
-from catgut.words._storage import DATA, SparseRows, bundled, decode, encode
+from catgut.words._storage import DATA, SortedIndex, SparseRows, bundled, decode, encode
 from catgut.words._vector_text import read_vector_text
 
 FORMAT_VERSION = 1
@@ -37,7 +38,7 @@ class MissingWordError(UnknownWordError, KeyError):
 
 
 class Vectors(Mapping[str, np.ndarray]):
-    """A vector for each word, from a mapping, or from words and a matrix (dense or SciPy sparse) of their rows.
+    """A vector for each word, from a mapping, or from words and a dense or SciPy sparse matrix of rows.
 
     Words are kept in lower case and found in any case. Of rows that differ only in case, the one that was
     in lower case wins, and otherwise the first. A look-up gives a new array, in double precision.
@@ -67,19 +68,20 @@ class Vectors(Mapping[str, np.ndarray]):
         return self._matrix.shape[1]
 
     def __getitem__(self, word: str) -> np.ndarray:
-        if word not in self:
+        place = self._rows.get(word.lower()) if isinstance(word, str) else None
+        if place is None:
             text = str(word)
             raise MissingWordError(
                 f"no vector for {excerpt(text)} in {self.name}{suggest(text.lower(), self)}"
             )
-        row = self._matrix[self._rows[word.lower()]]
+        row = self._matrix[place]
         return row.astype(complex if row.dtype.kind == "c" else float)
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and word.lower() in self._rows
 
     def get(self, word: str, default: Any = None) -> Any:
-        return self[word] if word in self else default
+        return self[word] if word in self else default  # noqa: SIM401
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._rows)
@@ -163,7 +165,7 @@ class Vectors(Mapping[str, np.ndarray]):
             for word, vector in self.items():
                 if vector.dtype.kind == "c" or " " in word or "\t" in word:
                     raise CatgutError(
-                        f"text holds only real vectors of words without spaces, unlike {excerpt(word)}: use .npz"
+                        f"{excerpt(word)} has a space or a complex vector, so it needs an .npz file"
                     )
                 file.write(f"{word} {' '.join(map(repr, vector.tolist()))}\n".encode())
 
@@ -214,18 +216,17 @@ def _as_matrix(matrix: Any, words: list[str]) -> np.ndarray | SparseRows:
     return matrix
 
 
-def _index(words: list[str]) -> dict[str, int]:
+def _index(words: list[str]) -> Mapping[str, int]:
     """The row of each lower-cased word."""
     try:
         text = "".join(words)
     except TypeError:
         raise CatgutError("the words of vectors must be strings") from None
-    rows = dict(zip(words, range(len(words))))
-    if "" in rows or "\n" in text or "\r" in text:
+    if not all(words) or "\n" in text or "\r" in text:
         raise CatgutError("a word must not be empty or hold a line break")
-    if len(rows) == len(words) and text == text.lower():
-        return rows
-    rows = {}
+    if text == text.lower() and all(map(operator.lt, words, words[1:])):
+        return SortedIndex(words)
+    rows: dict[str, int] = {}
     for row, word in enumerate(words):
         key = word.lower()
         if key not in rows or (word == key and words[rows[key]] != key):

@@ -17,7 +17,7 @@ SynsetId = tuple[str, int]
 
 @dataclass(frozen=True, slots=True)
 class Synset:
-    """One sense. ``frames`` pairs a verb frame with a lemma's place, counted from 1, or with 0 for all lemmas."""
+    """One sense. ``frames`` pairs a verb frame with a lemma's place (from 1), or with 0 for all lemmas."""
 
     lexfile: int
     lemmas: tuple[str, ...]

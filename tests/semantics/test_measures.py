@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from support import random_array, random_psd
+
+from catgut.errors import CatgutError, NotPositiveError, ShapeError
+from catgut.semantics.measures import Spectrum, is_hyponym, k_BA, k_E, spectrum
+
+both_fields = pytest.mark.parametrize("complex_", [False, True])
+both_measures = pytest.mark.parametrize("measure", [k_E, k_BA])
+
+
+def by_definition(a, b):
+    """k_E from the error term E that makes B − A + E psd, and k_BA from the trace norm."""
+    values, vectors = np.linalg.eigh(b - a)
+    error = sum(max(-value, 0) * np.outer(vector, vector.conj()) for value, vector in zip(values, vectors.T))
+    return 1 - np.linalg.norm(error) / np.linalg.norm(a), np.trace(b - a).real / np.linalg.norm(b - a, "nuc")
+
+
+@both_fields
+def test_a_broadcast_batch_matches_the_definitions(rng, complex_):
+    a, b = random_psd(rng, 5, complex_, batch=(3, 1)), random_psd(rng, 5, complex_, rank=2, batch=(4,))
+    expected = np.array([[by_definition(one[0], other) for other in b] for one in a])
+    np.testing.assert_allclose(np.stack([k_E(a, b), k_BA(a, b)], -1), expected)
+
+
+@both_fields
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("scale", [1e-20, 1, 1e20])
+def test_adding_a_psd_matrix_gives_a_hypernym(rng, complex_, dtype, scale):
+    a = random_psd(rng, 20, complex_, rank=3, batch=(30,))
+    b = a + random_psd(rng, 20, complex_, rank=1, batch=(30,))
+    a, b = ((scale * x).astype(np.result_type(dtype, np.complex64) if complex_ else dtype) for x in (a, b))
+    assert is_hyponym(a, b).all() and not is_hyponym(b, a).any()
+    assert (k_E(a, b) == 1).all() and (k_BA(a, b) == 1).all() and (k_BA(b, a) == -1).all()
+    assert k_E(a, b).dtype == k_BA(a, b).dtype == dtype
+
+
+@both_measures
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_scale_and_basis_do_not_matter(rng, measure, scale):
+    a, b = random_psd(rng, 4, True, batch=(2,))
+    u = np.linalg.qr(random_array(rng, (4, 4), True))[0]
+    assert measure(scale * u @ a @ u.conj().T, scale * u @ b @ u.conj().T) == pytest.approx(measure(a, b))
+
+
+@both_measures
+def test_one_matrix_computed_in_two_orders(rng, measure):
+    x, y, z = random_psd(rng, 50, batch=(3, 10))
+    assert ((x * y) * z != x * (y * z)).any()
+    assert (measure((x * y) * z, x * (y * z)) == 1).all()
+
+
+def test_a_small_true_difference_counts(rng):
+    a = random_psd(rng, 6)
+    assert k_BA(a * (1 + 1e-9), a) == -1
+    assert not is_hyponym(a * (1 + 1e-9), a)
+
+
+def test_zero_matrices(rng):
+    zero, a = np.zeros((6, 6)), random_psd(rng, 6, rank=2)
+    assert k_E(zero, a) == k_E(1e-200 * a, a) == k_E(zero, zero) == k_BA(zero, zero) == 1
+    assert k_E(a, zero) == pytest.approx(0)
+
+
+def test_empty_batch_and_half_precision():
+    assert k_E(np.zeros((0, 3, 3)), np.eye(3)).shape == (0,)
+    assert k_BA(np.diag([1, 0]).astype(np.float16), np.diag([0, 3]).astype(np.float16)) == pytest.approx(0.5)
+
+
+def test_one_spectrum_serves_both_directions(rng):
+    a, b = random_psd(rng, 4, batch=(2, 5))
+    back = spectrum(a, b).reversed()
+    np.testing.assert_allclose([back.k_E(), back.k_BA()], [k_E(b, a), k_BA(b, a)])
+
+
+def test_diagonals_need_no_factorisation(rng):
+    a, b = rng.random((2, 5, 4))
+    fast, (a, b) = Spectrum.of_diagonals(a, b), (x[..., None] * np.eye(4) for x in (a, b))
+    np.testing.assert_allclose([fast.k_E(), fast.k_BA()], [k_E(a, b), k_BA(a, b)])
+
+
+@pytest.mark.parametrize("measure", [k_E, k_BA, is_hyponym])
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [
+        ([[1, 0], [0, -1]], NotPositiveError),
+        ([[1, 1], [0, 1]], NotPositiveError),
+        ([[1, 0], [0, np.nan]], CatgutError),
+        (np.eye(3), ShapeError),
+        ([1, 2], ShapeError),
+    ],
+)
+def test_bad_input(measure, bad, error):
+    with pytest.raises(error, match="B"):
+        measure(np.eye(2), bad)
+
+
+def test_the_check_can_be_skipped():
+    assert k_BA(np.diag([1, -1]), np.zeros((2, 2)), check=False) == 0
+
+
+@both_measures
+@both_fields
+def test_torch_values_and_gradients(rng, measure, complex_):
+    torch = pytest.importorskip("torch")
+    a, b = random_psd(rng, 3, complex_, batch=(2, 4))
+    single = [torch.tensor(x, dtype=torch.complex64 if complex_ else torch.float32) for x in (a, b)]
+    assert measure(*single).dtype == torch.float32
+    np.testing.assert_allclose(measure(*single), measure(a, b), atol=1e-5)
+    assert is_hyponym(single[0], single[0] + single[1]).all()
+    roots = [torch.tensor(random_array(rng, (2, 3, 3), complex_), requires_grad=True) for _ in "ab"]
+    assert torch.autograd.gradcheck(lambda x, y: measure(x @ x.mH, y @ y.mH), roots)
+
+
+@both_measures
+@both_fields
+def test_torch_gradients_are_finite_where_the_spectrum_is_degenerate(rng, measure, complex_):
+    torch = pytest.importorskip("torch")
+    x, y = random_psd(rng, 5, complex_, rank=1, batch=(2,))
+    for pair in (x, y), (x, x), (x, x + y), (0 * x, y), (x, 0 * y), (0 * x, 0 * y):
+        a, b = (torch.tensor(matrix, requires_grad=True) for matrix in pair)
+        measure(a, b).backward()
+        assert a.grad.isfinite().all() and b.grad.isfinite().all()
