@@ -47,7 +47,7 @@ class _Facts(NamedTuple):
 
     formula: Formula
     parts: tuple[int, ...]  # Argument and result, or the two factors.
-    count: int
+    balance: int  # Positive less negative occurrences of each atom, packed into one int.
     erased: int
     arguments: tuple[tuple[str, int], ...]  # As far as slashes go.
     target: int  # What is left after those.
@@ -92,17 +92,17 @@ class Prover:
             facts = _Facts(formula, (), count, erased, (), number, False, True, True)
         elif isinstance(formula, Product):
             parts = self._number(formula.left), self._number(formula.right)
-            count = self.facts[parts[0]].count + self.facts[parts[1]].count
+            count = self.facts[parts[0]].balance + self.facts[parts[1]].balance
             facts = _Facts(formula, parts, count, erased, (), number, False, False, False)
         else:
             parts = self._number(formula.argument), self._number(formula.result)
             argument, result = self.facts[parts[0]], self.facts[parts[1]]
             if bar:
-                facts = _Facts(formula, parts, result.count, erased, (), number, True, False, False)
+                facts = _Facts(formula, parts, result.balance, erased, (), number, True, False, False)
             else:
                 arguments = ((formula.slash, parts[0]), *result.arguments)
                 plain, simple = argument.is_plain and result.is_plain, not argument.parts and result.is_simple
-                count = result.count - argument.count
+                count = result.balance - argument.balance
                 facts = _Facts(formula, parts, count, erased, arguments, result.target, False, plain, simple)
         self.facts[number] = facts
         return number
@@ -137,8 +137,8 @@ class Prover:
         """The last steps of the proofs of a sequent. Each has provable premises."""
         items, goal, facts = sequent.items, sequent.goal, self.facts
         self.work.spend(4 + len(items))
-        counts = [0, *itertools.accumulate(facts[item >> 3].count for item in items)]
-        if counts[-1] != facts[goal].count:
+        counts = [0, *itertools.accumulate(facts[item >> 3].balance for item in items)]
+        if counts[-1] != facts[goal].balance:
             return
         if step := self._invert(items, goal):
             if self._step(step.premises[0], 0):
@@ -167,9 +167,7 @@ class Prover:
         for index, item in enumerate(items):
             formula, parts = self.facts[item >> 3][:2]
             if isinstance(formula, Product):
-                return _Step(
-                    "unpair", (self._restart(items[:index], parts, items[index + 1 :], goal),), index
-                )
+                return _Step("unpair", (self._restart(items[:index], parts, items[index + 1 :], goal),), index)
         return None
 
     def _cover(
@@ -181,7 +179,7 @@ class Prover:
                 yield (), ()
             return
         self.work.spend(1 + (stop - start) // 8)
-        wanted = counts[start] + self.facts[goals[0]].count
+        wanted = counts[start] + self.facts[goals[0]].balance
         for cut in range(start + 1 if len(goals) > 1 else max(stop, start + 1), stop - len(goals) + 2):
             if counts[cut] == wanted:
                 self.work.spend(1 + (cut - start) // 4)
@@ -195,7 +193,7 @@ class Prover:
         arguments = self.facts[items[head] >> 3].arguments
         lefts = [number for slash, number in reversed(arguments) if slash == "\\"]
         rights = [number for slash, number in arguments if slash == "/"]
-        if counts[stop] - counts[head + 1] != sum(self.facts[number].count for number in rights):
+        if counts[stop] - counts[head + 1] != sum(self.facts[number].balance for number in rights):
             return
         for left_spans, left in self._cover(items, counts, start, head, lefts):
             for right_spans, right in self._cover(items, counts, head + 1, stop, rights):
@@ -206,7 +204,7 @@ class Prover:
         target = self.facts[items[head] >> 3].target
         for start, stop in itertools.product(range(head + 1), range(head + 1, len(items) + 1)):
             self.work.spend()
-            if counts[stop] - counts[start] == self.facts[target].count and _any_fresh(items[start:stop]):
+            if counts[stop] - counts[start] == self.facts[target].balance and _any_fresh(items[start:stop]):
                 rest = self._restart(items[:start], [target], items[stop:], goal)
                 for step in self._focus(items, counts, start, head, stop):
                     if not self._provable(rest):
@@ -223,9 +221,7 @@ class Prover:
             exposes = any(self.facts[n].parts and self.facts[n].target == n for n in (given, result))
             if in_place and items[start] & ALIAS:
                 continue
-            if not exposes and (
-                stop < end_floor or (in_place and stop == end_floor and anaphor < anaphor_floor)
-            ):
+            if not exposes and (stop < end_floor or (in_place and stop == end_floor and anaphor < anaphor_floor)):
                 continue
             alias = ALIAS if items[anaphor] & IDENTITY and given == result else 0
             kept, resolved = given << 3 | FRESH, result << 3 | FRESH | alias
@@ -250,7 +246,7 @@ class Prover:
         aliases = [0, *itertools.accumulate(item & ALIAS for item in items)]
         ranked = []
         for order, anaphor in enumerate(anaphors):
-            wanted = facts[facts[items[anaphor] >> 3].parts[0]].count
+            wanted = facts[facts[items[anaphor] >> 3].parts[0]].balance
             after_pronouns = anaphor not in pronouns and pronouns.issuperset(anaphors[:order])
             self.work.spend(1 + anaphor // 4)
             for stop in range(1, anaphor + 1):
@@ -308,17 +304,13 @@ def _build(tree: Any, items: list[Any], goal: Any) -> d.Derivation:
         return d.Unpairing(goal, pair, first, second, body)
     if rule == "pair":
         cut = places[0][1]
-        return d.Pairing(
-            goal, _build(below[0], items[:cut], goal.left), _build(below[1], items[cut:], goal.right)
-        )
+        return d.Pairing(goal, _build(below[0], items[:cut], goal.left), _build(below[1], items[cut:], goal.right))
     if rule == "link":
         start, stop, place = places
         formula = items[place].formula
         antecedent = _build(below[0], items[start:stop], formula.argument) if len(below) > 1 else items[start]
         kept, resolved = d.Variable(formula.argument), d.Variable(formula.result)
-        body = _build(
-            below[-1], [*items[:start], kept, *items[stop:place], resolved, *items[place + 1 :]], goal
-        )
+        body = _build(below[-1], [*items[:start], kept, *items[stop:place], resolved, *items[place + 1 :]], goal)
         return d.Binding(goal, antecedent, kept, items[place], resolved, body)
     start, head, stop, spans = places
     node = items[head]

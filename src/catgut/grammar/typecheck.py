@@ -20,16 +20,14 @@ def check_meaning(meaning: Term, formula: Formula, lookup: Callable[[str], Seque
     A constant that ``lookup`` knows must have one of its types. Any other has the type that its place forces.
     """
     constants = [term for term in meaning.walk() if isinstance(term, Const)]
-    options = [
-        [entry for entry in lookup(constant.name.replace("_", " ")) if entry.formula]
-        for constant in constants
-    ]
+    options = [[entry for entry in lookup(constant.name.replace("_", " ")) if entry.formula] for constant in constants]
     for constant, entries in zip(constants, options):
         if not entries and re.fullmatch(r"[a-z]\d*'*", constant.name):
             raise FormatError(f"the variable {constant.name} is not bound in {excerpt(str(meaning))}")
+    choices: list[Sequence[Entry | None]] = [entries or (None,) for entries in options]
     work = Work("checking the meaning", 100_000)
     with bounded_depth("the meaning"):
-        for choice in itertools.product(*[entries or [None] for entries in options]):
+        for choice in itertools.product(*choices):
             solver = _Solver(work)
             types = [entry.formula if entry and entry.formula else solver.unknown() for entry in choice]
             if solver.check(meaning, formula, {}, dict(zip(map(id, constants), types))):
@@ -56,9 +54,7 @@ def _replace(term: Term, constants: Mapping[int, Const]) -> Term:
 
 
 def _sides(formula: Function | Product) -> tuple[Formula, Formula]:
-    return (
-        (formula.argument, formula.result) if isinstance(formula, Function) else (formula.left, formula.right)
-    )
+    return (formula.argument, formula.result) if isinstance(formula, Function) else (formula.left, formula.right)
 
 
 class _Solver:
@@ -76,11 +72,7 @@ class _Solver:
         if isinstance(formula, Atom):
             return self.solved(self.bindings[formula.name]) if formula.name in self.bindings else formula
         first, second = map(self.solved, _sides(formula))
-        return (
-            Function(formula.slash, first, second)
-            if isinstance(formula, Function)
-            else Product(first, second)
-        )
+        return Function(formula.slash, first, second) if isinstance(formula, Function) else Product(first, second)
 
     def unify(self, first: Formula, second: Formula) -> bool:
         first, second = self.solved(first), self.solved(second)
@@ -94,9 +86,7 @@ class _Solver:
             return False
         return all(map(self.unify, _sides(first), _sides(second)))
 
-    def check(
-        self, term: Term, formula: Formula, scope: Mapping[str, Formula], types: Mapping[int, Formula]
-    ) -> bool:
+    def check(self, term: Term, formula: Formula, scope: Mapping[str, Formula], types: Mapping[int, Formula]) -> bool:
         if isinstance(term, Const | Var):
             return self.unify(types[id(term)] if isinstance(term, Const) else scope[term.name], formula)
         a, b = self.unknown(), self.unknown()
@@ -104,9 +94,7 @@ class _Solver:
             inner = {**scope, term.name: a}
             return self.unify(formula, Function("/", a, b)) and self.check(term.parts[0], b, inner, types)
         if isinstance(term, Project):
-            return self.check(
-                term.parts[0], Product(a, formula) if term.index else Product(formula, a), scope, types
-            )
+            return self.check(term.parts[0], Product(a, formula) if term.index else Product(formula, a), scope, types)
         if isinstance(term, Apply):
             a = Function("/", b, formula)
         elif not self.unify(formula, Product(a, b)):
