@@ -135,9 +135,7 @@ class _Net:
         wire = self.partner[tree]
         if wire not in scope and wire not in self.heads:
             raise self.analysis._no_term()
-        formula, tree, value = (
-            scope[wire] if wire in scope else (*self.heads[wire][:2], word(self.heads[wire][2]))
-        )
+        formula, tree, value = scope[wire] if wire in scope else (*self.heads[wire][:2], word(self.heads[wire][2]))
         while not isinstance(formula, Atom):
             value = value(self._supply(formula.argument, tree[0], scope, word))
             formula, tree = formula.result, tree[1]

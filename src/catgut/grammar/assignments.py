@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from catgut._limits import Work
@@ -23,6 +23,7 @@ _Ranked = tuple[float, tuple[int, ...]]
 
 class _Edge(NamedTuple):
     target: int
+    features: int
     cost: float
     arcs: tuple[int, ...]  # The first wire of an entry carries its cost and its index.
 
@@ -30,7 +31,8 @@ class _Edge(NamedTuple):
 class Chart:
     """``cheapest[u][v]`` is the least cost of a path from node ``u`` to node ``v`` whose types cancel."""
 
-    def __init__(self, lattice: Lattice, goal: Wires, work: Work) -> None:
+    def __init__(self, lattice: Lattice, goal: Wires, work: Work, features: Sequence[int] = ()) -> None:
+        """``features`` are those of the goal's adjoint."""
         self.work = work
         self.arcs: list[Arc] = []
         bounds = [0]
@@ -44,17 +46,21 @@ class Chart:
                 wires = entry.unbound.wires
                 nodes = [bounds[start], *range(free, free + len(wires) - 1), bounds[stop]]
                 free += len(wires) - 1
-                self._add_path(wires, nodes, entry.cost, (len(self.arcs),))
+                self._add_path(wires, entry.features, nodes, entry.cost, (len(self.arcs),))
                 self.arcs.append((start, stop, entry))
-        self._add_path(right_adjoint(goal), list(range(self.end, len(self.edges))), 0.0, ())
+        self._add_path(
+            right_adjoint(goal), features or [-1] * len(goal), list(range(self.end, len(self.edges))), 0.0, ()
+        )
         self.cheapest: list[dict[int, float]] = [{node: 0.0} for node in range(len(self.edges))]
         for node in reversed(range(len(self.edges))):
             self._fill(node)
         self.ranked: dict[tuple[int, int], tuple[list[_Ranked], Iterator[_Ranked]]] = {}
 
-    def _add_path(self, wires: Wires, nodes: list[int], cost: float, arcs: tuple[int, ...]) -> None:
-        for simple, source, target in zip(wires, nodes, nodes[1:]):
-            self.edges[source].setdefault(simple, []).append(_Edge(target, cost, arcs))
+    def _add_path(
+        self, wires: Wires, features: Sequence[int], nodes: list[int], cost: float, arcs: tuple[int, ...]
+    ) -> None:
+        for simple, bits, source, target in zip(wires, features, nodes, nodes[1:]):
+            self.edges[source].setdefault(simple, []).append(_Edge(target, bits, cost, arcs))
             cost, arcs = 0.0, ()
 
     def _cups(self, node: int) -> Iterator[tuple[_Edge, int, _Edge, float]]:
@@ -66,7 +72,8 @@ class Chart:
                 self.work.spend(1 + len(inside) // 8)
                 for middle, cost in inside.items():
                     for closing in self.edges[middle].get(partner, ()):
-                        yield opening, middle, closing, opening.cost + cost + closing.cost
+                        if opening.features & closing.features:
+                            yield opening, middle, closing, opening.cost + cost + closing.cost
 
     def _fill(self, node: int) -> None:
         ends: dict[int, float] = {}
@@ -133,11 +140,9 @@ class Chart:
                 if stop in best
             ]
             for simple, edges in self.edges[node].items():
-                for target, cost, _ in edges:
+                for target, _, cost, _ in edges:
                     if target in best:
-                        options.append(
-                            (best[target][0] + 1, best[target][1] + cost, (simple, *best[target][2]))
-                        )
+                        options.append((best[target][0] + 1, best[target][1] + cost, (simple, *best[target][2])))
             if options:
                 best[node] = min(options)
         return best[0][2]

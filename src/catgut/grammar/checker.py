@@ -46,9 +46,7 @@ def check_proof(proof: Proof, formulas: Sequence[Formula], goal: Formula) -> Non
             require(node.index not in hypotheses and isinstance(node.term, Var), node)
             hypotheses[node.index], row = node, [("hypothesis", node.index)]
         elif rule in ("E/", "E\\", "E|"):
-            function, argument = (
-                (parts[0], source) if rule == "E|" else parts if rule == "E/" else parts[::-1]
-            )
+            function, argument = (parts[0], source) if rule == "E|" else parts if rule == "E/" else parts[::-1]
             require(argument and function.formula == Function(rule[1], argument.formula, node.formula), node)
             require(argument and node.term == Apply(function.term, argument.term), node)
         elif rule in ("I/", "I\\"):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from catgut.grammar.formulas import Atom, Formula, Function, is_anaphor, spine, without_anaphora
+from catgut.grammar.formulas import Atom, Formula, Function, is_anaphor, spine, wire_features, without_anaphora
 from catgut.grammar.pregroup import Wires, show, to_formula, to_wires
 from catgut.grammar.terms import Term
 
@@ -29,6 +29,7 @@ class Entry:
     ``lemma`` names the word's vector or matrix, and defaults to the word. ``role`` defaults to what the word
     and its type suggest. Among the ways to type a sentence, those of least total ``cost`` come first.
     ``tags`` hold anything else: the tag ``placeholder`` says that the wiring misses the word's real meaning.
+    ``refined`` is the type with features on its atoms, which narrow the search and show in no result.
     """
 
     word: str
@@ -38,6 +39,7 @@ class Entry:
     role: str = ""
     cost: float = 0.0
     tags: frozenset[str] = frozenset()
+    refined: Formula | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lemma", self.lemma or self.word)
@@ -61,6 +63,11 @@ class Entry:
         return replace(self, type=plain, meaning=None, role=self.role if self.role == "possessive" else "")
 
     @cached_property
+    def features(self) -> tuple[int, ...]:
+        """The features of each wire of the unbound entry."""
+        return wire_features(self.refined) if self.refined else (-1,) * len(self.unbound.wires)
+
+    @cached_property
     def is_identity(self) -> bool:
         """Whether the word only repeats its argument, as "herself" and "does too" do."""
         return self.meaning is not None and self.meaning == _IDENTITY
@@ -68,9 +75,7 @@ class Entry:
     @property
     def is_pronoun(self) -> bool:
         """Whether the word looks for an antecedent of atomic type."""
-        return (
-            isinstance(self.type, Function) and is_anaphor(self.type) and isinstance(self.type.argument, Atom)
-        )
+        return isinstance(self.type, Function) and is_anaphor(self.type) and isinstance(self.type.argument, Atom)
 
     @property
     def constant(self) -> str:

@@ -2,8 +2,9 @@ r"""Formulas of LCC (Definition 1 of the paper): atoms, ``A\B``, ``B/A``, ``A|B`
 
 from __future__ import annotations
 
+import functools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from catgut._limits import MAX_WIRES
 from catgut.errors import LimitError, excerpt
@@ -14,7 +15,10 @@ ATOM = r"[^\W\dʳˡ][^\Wʳˡ]*"
 
 @dataclass(frozen=True)
 class Atom:
+    """Atoms of one name meet if their ``features``, which are bit sets, overlap. Only the search sees features."""
+
     name: str
+    features: int = field(default=-1, repr=False)
 
     def __str__(self) -> str:
         return self.name
@@ -71,6 +75,27 @@ def without_anaphora(formula: Formula) -> Formula:
     if formula.slash == "|":
         return without_anaphora(formula.result)
     return Function(formula.slash, without_anaphora(formula.argument), without_anaphora(formula.result))
+
+
+@functools.lru_cache(maxsize=4096)
+def without_features(formula: Formula) -> Formula:
+    if isinstance(formula, Atom):
+        return Atom(formula.name)
+    if isinstance(formula, Product):
+        return Product(without_features(formula.left), without_features(formula.right))
+    return Function(formula.slash, without_features(formula.argument), without_features(formula.result))
+
+
+@functools.lru_cache(maxsize=4096)
+def wire_features(formula: Formula) -> tuple[int, ...]:
+    """The features of each wire of a formula's pregroup type, in which ``A|B`` is ``B``."""
+    if isinstance(formula, Atom):
+        return (formula.features,)
+    if isinstance(formula, Product):
+        return wire_features(formula.left) + wire_features(formula.right)
+    argument = () if formula.slash == "|" else wire_features(formula.argument)[::-1]
+    result = wire_features(formula.result)
+    return result + argument if formula.slash == "/" else argument + result
 
 
 def parse_formula(text: str) -> Formula:

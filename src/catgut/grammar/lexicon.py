@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from catgut._files import PathLike, read_lines
 from catgut.errors import CatgutError, FormatError, UnknownWordError, choose, excerpt, suggest
 from catgut.grammar.entries import CONTENT_ROLES, WIRED_ROLES, Entry
+from catgut.grammar.formulas import Formula
 from catgut.grammar.pregroup import parse_type
 from catgut.grammar.terms import Term
 from catgut.grammar.typecheck import check_meaning
@@ -78,9 +79,7 @@ class Lexicon:
                 continue
             start = len(chunk) - len(chunk.lstrip(_OPENING))
             stop = max(start, len(chunk.rstrip(_CLOSING)))
-            ends = (
-                end for end in range(min(len(chunk), stop + 3), stop, -1) if self._has_part(chunk[start:end])
-            )
+            ends = (end for end in range(min(len(chunk), stop + 3), stop, -1) if self._has_part(chunk[start:end]))
             stop = next(ends, stop)
             tokens += [mark for mark in chunk[:start] if mark in self._entries]
             tokens += [chunk[start:stop]] if stop > start else []
@@ -89,9 +88,7 @@ class Lexicon:
 
     def _has_part(self, token: str) -> bool:
         token = token.casefold()
-        return token in self._entries or (
-            self._longest > 1 and any(token in w.split() for w in self._entries)
-        )
+        return token in self._entries or (self._longest > 1 and any(token in w.split() for w in self._entries))
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = [
@@ -114,9 +111,15 @@ class Lexicon:
         within = [word for word in self._entries if token.casefold() in word.split()]
         if within:
             return UnknownWordError(f"{excerpt(token)} is in the lexicon only as part of {within[0]!r}")
-        return UnknownWordError(
-            f"{excerpt(token)} is not in the lexicon{suggest(token.casefold(), self._entries)}"
-        )
+        return UnknownWordError(f"{excerpt(token)} is not in the lexicon{suggest(token.casefold(), self._entries)}")
+
+    def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
+        """The goal, with any features that its atoms must have."""
+        return goal
+
+    def _ceiling(self, lattice: Lattice) -> float:
+        """The most that a choice of entries may cost."""
+        return math.inf
 
     def _admits(self, analysis: Analysis) -> bool:
         """Whether a reading passes any checks that types do not express, such as agreement."""

@@ -17,9 +17,7 @@ def paraphrase(analysis: Analysis) -> str:
     if analysis.derivation is None:
         return analysis.text
     with bounded_depth("the reading"):
-        words = _Speller(analysis).check(
-            quote(analysis.value(lambda i: _spoken(analysis, i))), analysis.goal, {}
-        )
+        words = _Speller(analysis).check(quote(analysis.value(lambda i: _spoken(analysis, i))), analysis.goal, {})
     text = " ".join(words)
     for clitic in ("'s", "'", "n't", ",", ".", ";"):
         text = f"{text} ".replace(f" {clitic} ", f"{clitic} ").rstrip()
@@ -53,11 +51,7 @@ def _identities(copied: Term) -> set[str]:
     inner = [term.name for term in copied.walk() if isinstance(term, Lambda)]
     antecedents: dict[int | None, list[Term]] = {}
     for term in copied.walk():
-        if (
-            isinstance(term, Apply)
-            and isinstance(pronoun := term.parts[0], Const)
-            and pronoun.entry.is_pronoun
-        ):
+        if isinstance(term, Apply) and isinstance(pronoun := term.parts[0], Const) and pronoun.entry.is_pronoun:
             antecedents.setdefault(pronoun.position, []).append(term.parts[1])
     return {
         "sloppy" if any(term.mentions(name) for term in terms for name in parameters) else "strict"
@@ -86,9 +80,7 @@ class _Speller:
         if isinstance(term, Lambda):
             return self.check(term.parts[0], formula.result, {**scope, term.name: formula.argument})
         if isinstance(term, Pair):
-            return self.check(term.parts[0], formula.left, scope) + self.check(
-                term.parts[1], formula.right, scope
-            )
+            return self.check(term.parts[0], formula.left, scope) + self.check(term.parts[1], formula.right, scope)
         return self.infer(term, scope)[0]
 
     def infer(self, term: Term, scope: Mapping[str, Formula]) -> tuple[list[str], Any]:
@@ -107,9 +99,7 @@ class _Speller:
     def resolve(self, term: Term, words: list[str], antecedent: list[str]) -> list[str]:
         anaphor, source = term.parts
         entry = anaphor.entry if isinstance(anaphor, Const) else None
-        while (
-            isinstance(source, Apply) and isinstance(head := source.parts[0], Const) and head.entry.is_pronoun
-        ):
+        while isinstance(source, Apply) and isinstance(head := source.parts[0], Const) and head.entry.is_pronoun:
             source = source.parts[1]
         possessive = entry is not None and entry.role == "possessive"
         if isinstance(source, Var) or not antecedent:

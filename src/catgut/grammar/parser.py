@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -10,9 +11,9 @@ from catgut._limits import MAX_WORDS, WORK_PER_READING, Work, bounded_depth, che
 from catgut.errors import CatgutError, LimitError, ParseError, choose, excerpt
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.assignments import Arc, Chart
-from catgut.grammar.formulas import Formula, is_anaphor, without_anaphora
+from catgut.grammar.formulas import Formula, is_anaphor, wire_features, without_anaphora
 from catgut.grammar.lexicon import Lattice, Lexicon
-from catgut.grammar.pregroup import Wires, parse_type, show, to_wires
+from catgut.grammar.pregroup import Wires, parse_type, show, to_formula, to_wires
 from catgut.grammar.prover import Prover
 from catgut.grammar.reductions import reductions
 
@@ -60,29 +61,30 @@ class Search:
         needs_pregroups = lexicon._is_pregroup or isinstance(self.goal, tuple)
         self.grammar = choose("grammar", grammar or GRAMMARS[needs_pregroups], GRAMMARS)
         if self.grammar == "lcc" and needs_pregroups:
-            raise CatgutError(
-                "LCC needs types with slashes, and these are pregroup types: use the pregroup grammar"
-            )
-        self.wires: Wires = (
-            self.goal if isinstance(self.goal, tuple) else to_wires(without_anaphora(self.goal))
-        )
+            raise CatgutError("LCC needs types with slashes, and these are pregroup types: use the pregroup grammar")
+        self.wires: Wires = self.goal if isinstance(self.goal, tuple) else to_wires(without_anaphora(self.goal))
+        self.refined: Any = self.goal
+        self.features: Sequence[int] = [-1] * len(self.wires)  # Of the goal's adjoint.
         self.prover = Prover(self.work)
         self.seen: set[str] = set()
         self.causes: dict[int, str] = {}  # Why assignments failed, by how far they came.
 
     def assignments(self, lattice: Lattice) -> Iterable[tuple[float, list[Arc]]]:
+        if formula := to_formula(self.goal) if isinstance(self.goal, tuple) else self.goal:
+            self.refined = self.lexicon._refine(formula, lattice)
+            self.features = wire_features(self.refined)[::-1]
         if all(len(arcs) == 1 and arcs[0][0] == start + 1 for start, arcs in enumerate(lattice)):
             return [(0.0, [(start, *arcs[0]) for start, arcs in enumerate(lattice)])]
-        return Chart(lattice, self.wires, self.work).assignments()
+        ceiling = self.lexicon._ceiling(lattice)
+        choices = Chart(lattice, self.wires, self.work, self.features).assignments()
+        return itertools.takewhile(lambda choice: choice[0] <= ceiling, choices)
 
     def read(self, tokens: Sequence[Token]) -> Iterator[Analysis]:
         """The new readings under one choice of entries."""
         self.work.spend(10 * len(tokens))
         for analysis in self._prove(tuple(tokens)) if self.grammar == "lcc" else self._reduce(tokens):
             if not self.lexicon._admits(analysis):
-                self.causes.setdefault(
-                    3, "its words do not agree, or a pronoun has no antecedent that fits it"
-                )
+                self.causes.setdefault(3, "its words do not agree, or a pronoun has no antecedent that fits it")
                 self.work.spend(10 * len(tokens))
             elif (key := self._key(analysis)) not in self.seen:
                 self.seen.add(key)
@@ -98,13 +100,15 @@ class Search:
     def _reduce(self, tokens: Sequence[Token]) -> Iterator[Analysis]:
         unbound = tuple(Token(text, entry.unbound) for text, entry in tokens)
         goal = self.goal if isinstance(self.goal, tuple) else without_anaphora(self.goal)
-        for cups in reductions(tuple(wire for _, entry in unbound for wire in entry.wires), self.wires):
+        wires = tuple(wire for _, entry in unbound for wire in entry.wires)
+        features = [*(bits for _, entry in tokens for bits in entry.features), *self.features]
+        for cups in reductions(wires, self.wires, features):
             yield Analysis(unbound, goal, cups=cups)
 
     def _prove(self, tokens: tuple[Token, ...]) -> Iterator[Analysis]:
-        formulas: list[Any] = [entry.type for _, entry in tokens]
+        formulas: list[Any] = [entry.refined or entry.type for _, entry in tokens]
         erased = [without_anaphora(formula) for formula in formulas]
-        if not self.prover.proves(erased, without_anaphora(self.goal)):
+        if not self.prover.proves(erased, without_anaphora(self.refined)):
             return
         if (position := self._stranded(formulas, erased)) is not None:
             word, entry = tokens[position]
@@ -115,7 +119,7 @@ class Search:
         if erased != formulas:
             self.causes.setdefault(1, "its anaphors cannot all have an antecedent at once")
         identities = [entry.is_identity for _, entry in tokens]
-        for derivation in self.prover.derivations(formulas, self.goal, identities):
+        for derivation in self.prover.derivations(formulas, self.refined, identities):
             yield Analysis(tokens, self.goal, derivation)
 
     def _stranded(self, formulas: list[Any], erased: list[Formula]) -> int | None:
@@ -126,14 +130,19 @@ class Search:
         for position, formula in enumerate(formulas):
             if is_anaphor(formula) and formulas.index(formula) == position:
                 alone = [*erased[:position], formula, *erased[position + 1 :]]
-                if not self.prover.proves(alone, self.goal):
+                if not self.prover.proves(alone, self.refined):
                     return position
         return None
 
     def explain(self, lattice: Lattice) -> str:
         if self.causes:
             return self.causes[max(self.causes)]
-        chart = Chart(lattice, self.wires, Work("the search for readings"))
-        if self.grammar == "lcc" and next(chart.assignments(), None):
+        chart = Chart(lattice, self.wires, Work("the search for readings"), self.features)
+        cheapest = next(chart.assignments(), None)
+        if cheapest and cheapest[0] > self.lexicon._ceiling(lattice):
+            return "its types reduce only if too many words take rare ones"
+        if chart.residue() == self.wires and not cheapest:
+            return "the forms of its words do not fit together"
+        if self.grammar == "lcc" and cheapest:
             return "its types reduce as a pregroup's, but have no proof in LCC"
         return f"its types reduce as far as {show(chart.residue())}, not to {show(self.wires)}"

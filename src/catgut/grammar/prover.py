@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from catgut._limits import Work
 from catgut.grammar import derivations as d
-from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor, without_anaphora
+from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor, without_anaphora, without_features
 
 # An item of a sequent is an int: the number of its formula, times 8, plus these flags.
 FRESH = 1  # It is new since the last focus. A link among old items belongs lower in the proof.
@@ -54,6 +54,7 @@ class _Facts(NamedTuple):
     is_anaphor: bool
     is_plain: bool  # It has neither | nor *.
     is_simple: bool  # It is plain and first-order, so that A ⇒ A has one proof.
+    shape: int  # The formula without its features.
 
 
 class Prover:
@@ -63,6 +64,7 @@ class Prover:
         self.work = work
         self.numbers: dict[Formula, int] = {}
         self.facts: dict[int, _Facts] = {}
+        self.units: dict[str, int] = {}
         self.memo: dict[_Sequent, tuple[list[_Step], Iterator[_Step]]] = {}
 
     def proves(self, formulas: Sequence[Formula], goal: Formula) -> bool:
@@ -72,10 +74,10 @@ class Prover:
         self, formulas: Sequence[Formula], goal: Formula, identities: Sequence[bool] = ()
     ) -> Iterator[d.Derivation]:
         """Derivations, lazily. ``identities`` marks anaphors that mean ``λx. x``, which spares duplicates."""
-        words: list[d.Derivation] = [d.Lexical(formula, index) for index, formula in enumerate(formulas)]
+        words: list[d.Derivation] = [d.Lexical(without_features(f), index) for index, f in enumerate(formulas)]
         for tree in self._trees(self._root(formulas, goal, identities)):
             self.work.spend(10 * len(words))
-            yield _build(tree, words, goal)
+            yield _build(tree, words, without_features(goal))
 
     def _root(self, formulas: Sequence[Formula], goal: Formula, identities: Sequence[bool]) -> _Sequent:
         pairs = itertools.zip_longest(formulas, identities, fillvalue=False)
@@ -83,27 +85,29 @@ class Prover:
         return self._sequent(tuple(items), self._number(goal))
 
     def _number(self, formula: Formula) -> int:
-        if formula in self.numbers:
-            return self.numbers[formula]
+        if (known := self.numbers.get(formula)) is not None:
+            return known
+        bare = without_features(formula)
+        shape = len(self.numbers) if bare == formula else self._number(bare)
         number = self.numbers[formula] = len(self.numbers)
         erased, bar = self._number(without_anaphora(formula)), is_anaphor(formula)
         if isinstance(formula, Atom):
-            count = 1 << 20 * sum(isinstance(other, Atom) for other in self.numbers)
-            facts = _Facts(formula, (), count, erased, (), number, False, True, True)
+            count = self.units.setdefault(formula.name, 1 << 20 * len(self.units))
+            facts = _Facts(formula, (), count, erased, (), number, False, True, True, shape)
         elif isinstance(formula, Product):
             parts = self._number(formula.left), self._number(formula.right)
             count = self.facts[parts[0]].balance + self.facts[parts[1]].balance
-            facts = _Facts(formula, parts, count, erased, (), number, False, False, False)
+            facts = _Facts(formula, parts, count, erased, (), number, False, False, False, shape)
         else:
             parts = self._number(formula.argument), self._number(formula.result)
             argument, result = self.facts[parts[0]], self.facts[parts[1]]
             if bar:
-                facts = _Facts(formula, parts, result.balance, erased, (), number, True, False, False)
+                facts = _Facts(formula, parts, result.balance, erased, (), number, True, False, False, shape)
             else:
                 arguments = ((formula.slash, parts[0]), *result.arguments)
                 plain, simple = argument.is_plain and result.is_plain, not argument.parts and result.is_simple
                 count = result.balance - argument.balance
-                facts = _Facts(formula, parts, count, erased, arguments, result.target, False, plain, simple)
+                facts = _Facts(formula, parts, count, erased, arguments, result.target, False, plain, simple, shape)
         self.facts[number] = facts
         return number
 
@@ -154,10 +158,19 @@ class Prover:
                 yield _Step("pair", premises, spans)
         for head, item in enumerate(items):
             target = facts[item >> 3].target
-            if target == goal:
+            if target == goal or self._meets(target, goal):
                 yield from self._focus(items, counts, 0, head, len(items))
             if facts[target].parts and target != item >> 3:
                 yield from self._expose(items, counts, head, goal)
+
+    def _meets(self, first: int, second: int) -> bool:
+        """Whether two formulas differ only in features, and those overlap at every atom."""
+        one, other = self.facts[first], self.facts[second]
+        if one.shape != other.shape:
+            return False
+        if isinstance(one.formula, Atom) and isinstance(other.formula, Atom):
+            return bool(one.formula.features & other.formula.features)
+        return all(map(self._meets, one.parts, other.parts))
 
     def _invert(self, items: Items, goal: int) -> _Step | None:
         formula, parts = self.facts[goal][:2]
@@ -217,14 +230,15 @@ class Prover:
         for start, stop, anaphor in self._candidates(sequent, counts):
             self.work.spend(1 + len(items) // 4)
             given, result = self.facts[items[anaphor] >> 3].parts
-            in_place = stop == start + 1 and items[start] >> 3 == given and self.facts[given].is_simple
+            in_place = stop == start + 1 and self.facts[given].is_simple and self._meets(items[start] >> 3, given)
             exposes = any(self.facts[n].parts and self.facts[n].target == n for n in (given, result))
             if in_place and items[start] & ALIAS:
                 continue
             if not exposes and (stop < end_floor or (in_place and stop == end_floor and anaphor < anaphor_floor)):
                 continue
-            alias = ALIAS if items[anaphor] & IDENTITY and given == result else 0
-            kept, resolved = given << 3 | FRESH, result << 3 | FRESH | alias
+            same = items[anaphor] & IDENTITY and self.facts[given].shape == self.facts[result].shape
+            alias = ALIAS if same else 0
+            kept, resolved = (items[start] & ~7 if in_place else given << 3) | FRESH, result << 3 | FRESH | alias
             after = (*items[:start], kept, *items[stop:anaphor], resolved, *items[anaphor + 1 :])
             if exposes:
                 rest = self._restart(after, (), (), goal)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from catgut.grammar.pregroup import Wires, right_adjoint
@@ -10,8 +10,10 @@ from catgut.grammar.pregroup import Wires, right_adjoint
 Cups = tuple[tuple[int, int], ...]
 
 
-def reductions(wires: Wires, goal: Wires) -> Iterator[Cups]:
+def reductions(wires: Wires, goal: Wires, features: Sequence[int] = ()) -> Iterator[Cups]:
     """The sets of nested cups that leave exactly ``goal``, lazily. No step of the search is wasted.
+
+    ``features``, if given, has a bit set for each wire and then for each of the goal's adjoint. A cup needs an overlap.
 
     >>> from catgut.grammar.pregroup import parse_wires
     >>> list(reductions(parse_wires("n n.r s n.l n"), parse_wires("s")))
@@ -30,6 +32,8 @@ def reductions(wires: Wires, goal: Wires) -> Iterator[Cups]:
         while found:
             partner = found.bit_length() - 1
             found ^= 1 << partner
+            if features and not features[index] & features[partner]:
+                continue
             partners[index].append(partner)
             cancels[index] |= cancels[partner + 1]
     if not cancels[0] >> len(row) & 1:

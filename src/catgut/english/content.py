@@ -1,0 +1,103 @@
+"""Entries for nouns, verbs, adjectives and adverbs, ranked by WordNet's sense counts and verb frames."""
+
+# ruff: noqa: SIM905
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from catgut.english.features import typed
+from catgut.english.names import noun_gender
+from catgut.english.verbs import verb_entries
+from catgut.grammar.entries import Entry
+from catgut.words.pack import Analysis, english_pack
+
+MAX_RARITY = 5
+_MASS_CLASSES = {"substance", "food", "feeling", "phenomenon", "attribute", "state", "process"}
+_MASS_NOUNS = frozenset(
+    """
+    advice art baseball basketball bed biology business camp cash chemistry chess church class clothing college
+    court data education electricity equipment evidence exercise football fun furniture golf grass hair help history
+    home homework ice information jazz knowledge land language law life luggage mail math mathematics medicine money
+    music nature news paint peace physics poetry practice prison progress research school science sleep soccer
+    society software space spring summer autumn winter television tennis time today town traffic travel trouble tv
+    war work noon midnight night dawn
+    """.split()
+)
+_COLLECTIVES = frozenset(
+    "audience band class committee couple crew crowd data family government lot majority number pair rest staff team".split()
+)
+_PLURAL_NOUNS = frozenset("cattle clothes jeans pants people police scissors trousers".split())
+
+
+def content_entries(word: str, extra: int = 0) -> list[Entry]:
+    """The entries of an open-class word. Each part of speech costs more the rarer it is for this form."""
+    analyses = _analyses(word)
+    weights = {analysis: _weight(analysis) for analysis in analyses}
+    entries: list[Entry] = []
+    for analysis, weight in weights.items():
+        cost = extra + min(MAX_RARITY, round(math.log(max(weights.values()) / weight, 4)))
+        entries += _BUILDERS[analysis.pos](word, analysis, cost)
+    return entries
+
+
+def _analyses(word: str) -> list[Analysis]:
+    """The commonest lemma for each part of speech and inflection."""
+    pack = english_pack()
+    found = pack.analyses(word)
+    if not found and "-" in word:
+        found = [one for one in pack.analyses(word.replace("-", "")) or pack.analyses(word.rpartition("-")[2])]
+        found += [Analysis(one.lemma, "a", "base") for one in found[:1]]
+    best: dict[tuple[str, str], Analysis] = {}
+    for analysis in sorted(found, key=_weight, reverse=True):
+        if analysis.lemma != "be":
+            best.setdefault(analysis[1:], analysis)
+    return list(best.values())
+
+
+def _weight(analysis: Analysis) -> float:
+    """About how often the form is used so: an inflected form has a share of its lemma's count."""
+    number, tags = english_pack().senses(analysis.lemma).get(analysis.pos, (1, 0))
+    share = 0.4 if analysis.pos == "v" or analysis.inflection != "base" else 1.0
+    return share * (tags + 0.5 * min(number, 4) + 0.5)
+
+
+def _noun(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
+    lemma, kind = analysis.lemma, english_pack().noun_class(analysis.lemma)
+    plural = analysis.inflection == "plural" or word in _PLURAL_NOUNS
+    number = ["pl"] if plural else [] if lemma in _COLLECTIVES else ["sg"]
+    tags = number + noun_gender(lemma)
+    is_mass = kind in _MASS_CLASSES or lemma in _MASS_NOUNS or word.endswith("ing")
+    yield from typed(word, "n_core_pre_post_time" if kind == "time" else "n", "noun", lemma, cost, tags)
+    yield from typed(word, "np", "noun", lemma, cost + (0 if plural else 1 if is_mass else 2), [*tags, "bare"])
+    cost += 4 if plural else 2
+    yield from typed(word, "n/n_core", "adjective", lemma, cost, ["compound"])
+    yield from typed(word, "np/n_core", "adjective", lemma, cost + 2, ["compound", "bare"])
+
+
+def _adjective(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
+    lemma = analysis.lemma
+    yield from typed(word, "n_pre_post/n_pre", "adjective", lemma, cost, [])
+    yield from typed(word, "np/n_pre", "adjective", lemma, cost + 1, ["bare"])
+    yield from typed(word, r"np\s_adj", "adjective", lemma, cost, [])
+    yield from typed(word, r"(np\s_madj)/(np\s_to)", "adjective", lemma, cost + 1, [])
+    yield from typed(word, r"(np\s_madj)/((np\s_to)/np)", "adjective", lemma, cost + 2, [])
+    yield from typed(word, r"(np\s_madj)/s_that", "adjective", lemma, cost + 1, [])
+    yield from typed(word, r"(np\s_madj)/s", "adjective", lemma, cost + 3, [])
+    if analysis.inflection == "superlative":
+        yield from typed(word, "n_post", "noun", lemma, cost + 2, [])
+
+
+def _adverb(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
+    lemma, flat = analysis.lemma, 0 if word.endswith("ly") else 2
+    yield from typed(word, r"(np\s_vX)\(np\s_X)", "adverb", lemma, cost, [])
+    yield from typed(word, r"(np\s_mX)/(np\s_X)", "adverb", lemma, cost + 1 + flat, [])
+    yield from typed(word, "s/s", "adverb", lemma, cost + 2 + flat, [])
+    if flat:
+        yield from typed(word, r"np\s_adj", "adjective", lemma, cost + 2, [])
+    else:
+        yield from typed(word, "(n_pre_post/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 1, ["degree"])
+
+
+_BUILDERS = {"n": _noun, "v": verb_entries, "a": _adjective, "r": _adverb}

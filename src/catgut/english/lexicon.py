@@ -1,0 +1,213 @@
+"""The English lexicon: function words, content words and names, put together for one text."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from catgut.english.agreement import admits, fits
+from catgut.english.content import content_entries
+from catgut.english.features import BITS, adopt, refine, typed
+from catgut.english.function_words import definitions, ellipses, function_entries
+from catgut.english.names import GIVEN_NAMES, name_entries, numeral_entries
+from catgut.english.tokens import NUMBER, STOPS, TITLES, tokenize
+from catgut.errors import CatgutError, UnknownWordError, excerpt, suggest
+from catgut.grammar.analysis import Analysis
+from catgut.grammar.entries import Entry
+from catgut.grammar.formulas import Atom, Formula
+from catgut.grammar.lexicon import Lattice, Lexicon, tidy
+from catgut.words.pack import english_pack
+
+OUTRANKED = 2
+"""What an English entry costs more than the dearest entry that the user gives the same word."""
+_LONGEST = 4
+_CACHED_WORDS = 50_000
+
+
+class English(Lexicon):
+    r"""Every word of the bundled pack in any inflection, the function words, and any capitalised name.
+
+    >>> [str(entry) for entry in english().lookup("Cats") if entry.cost == 0]
+    ['cats : n', 'cats : np']
+    """
+
+    def __init__(self, extend: Iterable[Entry] = ()) -> None:
+        super().__init__(map(adopt, extend))
+        self._longest = max(self._longest, _LONGEST)
+        self._cached = functools.lru_cache(_CACHED_WORDS)(self._look_up)
+
+    def lookup(self, phrase: str) -> Sequence[Entry]:
+        """The entries of a word or phrase at the start of a sentence, where a capital says little."""
+        return self._cached(phrase, False)
+
+    def __iter__(self) -> Iterator[Entry]:
+        """The user's entries and the function words. The open classes are made on demand."""
+        yield from super().__iter__()
+        if hasattr(self, "_cached"):
+            for word in definitions() | ellipses():
+                yield from function_entries(word)
+
+    def __repr__(self) -> str:
+        return f"<English, extended by {len(self._entries)} words>" if self._entries else "<English>"
+
+    def __reduce__(self) -> tuple[type[English], tuple[list[Entry]]]:
+        return English, (list(super().__iter__()),)
+
+    def _look_up(self, phrase: str, inside: bool) -> tuple[Entry, ...]:
+        own = super().lookup(phrase)
+        entries = _entries(phrase, inside)
+        if own:
+            extra = OUTRANKED + max(entry.cost for entry in own)
+            entries = [replace(entry, cost=entry.cost + extra) for entry in entries]
+        best: dict[tuple[object, ...], Entry] = {}
+        for entry in sorted(entries, key=lambda entry: entry.cost):
+            best.setdefault((entry.role, entry.tags), entry)
+        return (*own, *best.values())
+
+    def _tokenize(self, text: str) -> list[str]:
+        if not self._entries:
+            return tokenize(text)
+        # A user's word may hold any marks, as "C++" does, so it goes through the tokeniser under an alias.
+        own = [chunk.strip('"().,;:!?') for chunk in tidy(text).split()]
+        own = [chunk for chunk in own if chunk and self._has_part(chunk) and not chunk.isalnum()]
+        aliases = {f"_{index}_": chunk for index, chunk in enumerate(own)}
+        text = tidy(text)
+        for alias, chunk in sorted(aliases.items(), key=lambda item: -len(item[1])):
+            text = text.replace(chunk, alias)
+        return [aliases.get(token, token) for token in tokenize(text)]
+
+    def _lattice(self, tokens: Sequence[str]) -> Lattice:
+        lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
+        reached = {0}
+        for start, arcs in enumerate(lattice):
+            if start in reached:
+                reached.update(stop for stop, _ in arcs)
+        if max(reached) < len(tokens):
+            raise self._unknown(tokens[max(reached)])
+        return _with_commas(tokens, _without_stranded_pronouns(lattice))
+
+    def _arcs(self, tokens: Sequence[str], start: int) -> list[tuple[int, Entry]]:
+        if tokens[start] in STOPS:
+            is_last = not any(token in STOPS for token in tokens[start + 1 :])
+            return [(start + 1, _stop(tokens[start], is_last))]
+        inside = start > 0 and tokens[start - 1] not in STOPS
+        return [
+            (stop, entry)
+            for stop in range(start + 1, min(start + self._longest, len(tokens)) + 1)
+            for entry in self._cached(" ".join(tokens[start:stop]), inside)
+        ]
+
+    def _unknown(self, token: str) -> UnknownWordError:
+        word = token.casefold()
+        if self._has_part(word):
+            return super()._unknown(token)
+        letters = set(word)
+        known = itertools.chain(self._entries, definitions(), english_pack())
+        near = (one for one in known if one[0] in word[:2] and len(letters.symmetric_difference(one)) <= 2)
+        return UnknownWordError(
+            f"{excerpt(token)} is not in the English lexicon{suggest(word, dict.fromkeys(near))}; "
+            "a name needs a capital, and any other word a lexicon that extends English"
+        )
+
+    def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
+        if goal == Atom("s") and any(entry.word in STOPS for arcs in lattice for _, entry in arcs):
+            return Atom("s", BITS["text"])
+        return refine(goal)
+
+    def _ceiling(self, lattice: Lattice) -> float:
+        """Almost any string of nouns and verbs parses somehow, so rare uses have a budget."""
+        return 8 + sum(1 + min((entry.cost for _, entry in arcs), default=0) for arcs in lattice)
+
+    def _admits(self, analysis: Analysis) -> bool:
+        return admits(analysis)
+
+
+def english(extend: Lexicon | None = None) -> English:
+    """The English lexicon. The entries of ``extend`` outrank those that English has for the same words."""
+    if extend is None:
+        return _english()
+    if not isinstance(extend, Lexicon):
+        raise CatgutError(f"extend must be a Lexicon, not {type(extend).__name__}: use Lexicon.parse or .load")
+    return English(Lexicon.__iter__(extend))
+
+
+@functools.cache
+def _english() -> English:
+    return English()
+
+
+def _entries(phrase: str, inside: bool) -> list[Entry]:
+    """``inside`` a sentence, a capital marks a name."""
+    word, capital = phrase.lower(), phrase[:1].isupper()
+    entries = function_entries(word)
+    if " " in word:
+        first, *rest = phrase.split()
+        opens = capital and (inside or _is_name(first.lower()) or first.lower() not in definitions())
+        if opens and all(part[0].isupper() and part != "I" for part in (first, *rest)):
+            entries += name_entries(word, 0 if inside or _is_name(first.lower()) else 2)
+        return entries
+    if NUMBER.fullmatch(word):
+        return list(numeral_entries(word))
+    closed = bool(entries)
+    if not closed or any("open" in entry.tags for entry in entries):
+        entries += content_entries(word, int(closed))
+    if closed and not (capital and inside and word != "i"):
+        return entries
+    if _is_name(word) or (capital and (inside or not entries)):
+        if capital or english_pack().is_proper(word):
+            entries = [replace(entry, cost=entry.cost + 1) for entry in entries]
+        entries += name_entries(word, 2 if closed else 0 if capital or not entries else 1)
+    elif capital:
+        entries += name_entries(word, 3)
+    return entries
+
+
+def _is_name(word: str) -> bool:
+    return word in GIVEN_NAMES or word in TITLES or english_pack().is_proper(word)
+
+
+@functools.cache
+def _stop(mark: str, is_last: bool) -> Entry:
+    """A stop joins its sentence to the rest of the text."""
+    type_ = r"(s\s_text)/s" if is_last else r"(s\s_text)/s_text"
+    return next(typed(mark, type_, "coordinator", mark, 0, ()))
+
+
+def _without_stranded_pronouns(lattice: Lattice) -> Lattice:
+    """Where no earlier word could head its antecedent, a pronoun keeps only its free entries."""
+    heads: set[frozenset[str]] = set()
+    result = []
+    for arcs in lattice:
+        kept = [
+            (stop, entry)
+            for stop, entry in arcs
+            if not entry.is_pronoun or any(fits(entry.tags, head) for head in heads)
+        ]
+        result.append(kept if any(entry.word == arcs[0][1].word for _, entry in kept) else arcs)
+        for _, entry in arcs:
+            if entry.role == "noun" and entry.cost < 4:
+                heads.add(entry.tags)
+            elif "and" in entry.tags or "indefinite" in entry.tags:
+                heads.update([frozenset(["pl"]), frozenset(["pl", "first"])])
+    return result
+
+
+def _with_commas(tokens: Sequence[str], lattice: Lattice) -> Lattice:
+    """A comma that joins nothing goes with the word before it, if a phrase can end there."""
+    return [
+        arcs
+        + [
+            (stop + 1, entry)
+            for stop, entry in arcs
+            if stop < len(tokens) and tokens[stop] == "," and _may_pause(entry)
+        ]
+        for arcs in lattice
+    ]
+
+
+def _may_pause(entry: Entry) -> bool:
+    last = entry.unbound.wires[-1]
+    is_adjective = entry.role == "adjective" and "compound" not in entry.tags and last.name == "n"
+    return last.z >= 0 or last.name == "s" or is_adjective

@@ -1,0 +1,92 @@
+"""Entries for verbs: each complement that WordNet's frames allow, in each form that the word can be."""
+
+# ruff: noqa: SIM905
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterator
+
+from catgut.english.features import typed
+from catgut.grammar.entries import Entry
+from catgut.words.pack import Analysis, english_pack
+
+UNLISTED = 3
+"""The cost of using a verb with or without an object where WordNet has no such frame."""
+
+_TO, _BASE, _ING, _ADJ = (rf"(np\s_{form})" for form in ("to", "b", "ing", "adj"))
+# The complements in the order in which they are taken, their least cost, WordNet's frames, and further verbs.
+_FRAMES: list[tuple[tuple[str, ...], int, tuple[int, ...], str]] = [
+    ((), 0, (1, 2, 3, 4, 12, 13, 22, 23, 27), "eat help know read try understand win"),
+    (("np",), 0, (8, 9, 10, 11, 15, 16, 17, 18, 19, 20, 21, 31), "become"),
+    (("np", "np"), 1, (14,), "ask bake build call cook cost elect find make name take teach tell wish"),
+    ((_ADJ,), 0, (6, 7), "feel get go grow keep look remain seem smell sound stay taste turn"),
+    ((r"(np\s_pass)",), 1, (), "get"),
+    (("np", _ADJ), 1, (5,), "drive get keep leave paint"),
+    ((_TO,), 0, (28,), "appear choose come fail forget get happen hope learn love manage seem tend use"),
+    (("np", _TO), 0, (24,), "advise allow ask help invite need remind teach tell"),
+    (("np", _BASE), 1, (25,), "feel hear help let make see watch"),
+    (("np", _ING), 2, (), "catch find hear keep leave notice see spend watch"),
+    ((_BASE,), 2, (), "dare help"),
+    ((_ING,), 0, (33,), "begin come finish go hate keep like love prefer start stop try"),
+    (("s_that_wh",), 0, (26, 29, 34), "ask forget hope wonder"),
+    (("s",), 1, (26,), "forget hope seem"),
+    (("np", "s_that_wh"), 0, (), "ask assure convince inform promise remind show teach tell warn"),
+    (("np", "s"), 1, (), "assure convince promise remind tell warn"),
+]
+_PAST_ONLY = frozenset(
+    """
+    arose ate awoke became began bit blew broke came chose did drank drew drove fell flew forbade forgave forgot
+    froze gave grew hid knew overcame ran rang rode rose sang sank saw shook shrank spoke sprang stole swam swore
+    threw took tore undertook went withdrew woke wore wove wrote
+    """.split()
+)
+_PARTICIPLE_ONLY = re.compile(r".*(en|wn|orn|orne|gone|done|come)|begun|drunk|lain|run|rung|sung|sunk|swum")
+
+
+def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
+    lemma, inflection = analysis.lemma, analysis.inflection
+    is_participle = inflection == "past" and word not in _PAST_ONLY
+    forms, tags = {"base": ("fin_b", ["plain"]), "s": ("fin", ["sg"]), "ing": ("ing", [])}.get(
+        inflection, ("en" if _PARTICIPLE_ONLY.fullmatch(word) else "fin_en" if is_participle else "fin", [])
+    )
+
+    def entries(result: str, complements: tuple[str, ...], cost: int, role: str = "verb") -> Iterator[Entry]:
+        for complement in reversed(complements):
+            result = f"({result})/{complement}"
+        return typed(word, result, role, lemma, cost, tags if role == "verb" else ())
+
+    for complements, rarity in frames(lemma).items():
+        total = cost + rarity
+        # An adverb after a clause belongs to that clause.
+        closed = complements and complements[-1] != "np"
+        form = "_".join("m" + one for one in forms.split("_")) if closed else forms
+        yield from entries(rf"np\s_{form}", complements, total)
+        if is_participle and complements[:1] == ("np",):
+            yield from entries(r"np\s_pass", complements[1:], total)
+            if len(complements) == 1:
+                yield from entries(r"n\n_post", (), total + 3, "adjective")
+        if inflection == "ing" and complements in ((), ("np",), (_TO,)):
+            yield from entries("np", complements, total + 2, "verb" if complements else "noun")
+            yield from entries(r"n\n_post", complements, total + 3, "adjective")
+    if is_participle or inflection == "ing":
+        yield from typed(word, "n_pre_post/n_pre", "adjective", lemma, cost + 3, [])
+        yield from typed(word, "np/n_pre", "adjective", lemma, cost + 4, ["bare"])
+
+
+@functools.cache
+def frames(lemma: str) -> dict[tuple[str, ...], int]:
+    """The cost of each list of complements. Any verb can do with one object or with none.
+
+    >>> frames("devour")
+    {(): 3, ('np',): 0}
+    """
+    weights = english_pack().frames(lemma)
+    top = max(weights.values(), default=1)
+    costs: dict[tuple[str, ...], int] = {(): UNLISTED, ("np",): UNLISTED}
+    for complements, least, numbers, verbs in _FRAMES:
+        weight = top if lemma in verbs.split() else sum(weights.get(number, 0) for number in numbers)
+        if weight:
+            costs[complements] = least + (8 * weight < top)
+    return costs
