@@ -20,15 +20,17 @@ _NUMBERS = frozenset(("sg", "pl"))
 _PERSONS = frozenset(("first", "second"))
 _GENDERS = {"male": {"male"}, "female": {"female"}, "person": {"male", "female"}, "thing": {"thing"}}
 _NOMINAL = _NUMBERS | _PERSONS | set(_GENDERS)
-_MODIFIERS = ("adverb", "preposition", "coordinator", "relative")
-_NP, _S = Atom("np"), Atom("s")
+_N, _NP, _S = Atom("n"), Atom("np"), Atom("s")
+_Given = tuple[tuple[Function, Any], ...]
+"""The arguments that a word has had so far, each with the type that took it."""
 
 
 class _Phrase(NamedTuple):
     """The tags of a phrase's head, and the position of the word that introduced its referent.
 
     Some tags are marks left on the way: ``governed`` on a subject that has had its finite verb, ``passed`` on
-    one handed down by a modifier or an auxiliary, and ``joined`` on a coordination.
+    one handed down by a modifier or an auxiliary, ``trailed`` on one handed down by a preposition, ``joined`` on a
+    coordination, ``clauses`` on two clauses, and ``modified`` or ``stacked`` after one modifier or several.
     """
 
     tags: frozenset[str] = frozenset()
@@ -36,6 +38,9 @@ class _Phrase(NamedTuple):
 
     def marked(self, *tags: str) -> _Phrase:
         return _Phrase(self.tags.union(tags), self.referent)
+
+    def without(self, *tags: str) -> _Phrase:
+        return _Phrase(self.tags.difference(tags), self.referent)
 
 
 class _Clash(Exception):
@@ -77,7 +82,7 @@ def fits(pronoun: frozenset[str], antecedent: frozenset[str]) -> bool:
     genders = [_GENDERS[tag] for tags in (pronoun, antecedent) for tag in tags & _GENDERS.keys()]
     return (
         pronoun & _PERSONS == antecedent & _PERSONS
-        and (len((pronoun | antecedent) & _NUMBERS) < 2 or "indefinite" in antecedent)
+        and (_one_number(pronoun, antecedent) or "indefinite" in antecedent)
         and (len(genders) < 2 or bool(genders[0] & genders[1]))
         and "expletive" not in antecedent
     )
@@ -90,7 +95,7 @@ def _copy(value: Any, formula: Formula) -> tuple[Any, Any]:
 
     def kept(subject: _Phrase) -> Any:
         _require("trailed" not in subject.tags)
-        return value(_Phrase(subject.tags - {"passed"}, subject.referent))
+        return value(subject.without("passed"))
 
     return kept, value
 
@@ -125,7 +130,7 @@ class _Word(NamedTuple):
     position: int
     in_ellipsis: bool
 
-    def value(self, formula: Any, given: tuple[tuple[Function, Any], ...]) -> Any:
+    def value(self, formula: Any, given: _Given) -> Any:
         if isinstance(formula, Function):
             return lambda argument: self.value(formula.result, (*given, (formula, argument)))
         if given and is_anaphor(given[0][0]):
@@ -137,75 +142,83 @@ class _Word(NamedTuple):
                     return _Phrase(self.entry.tags & _NOMINAL | {kind}, antecedent.referent)
         return self.clause(given) if formula == _S else self.nominal(given)
 
-    def clause(self, given: tuple[tuple[Function, Any], ...]) -> _Phrase:
+    def clause(self, given: _Given) -> _Phrase:
         tags, role = self.entry.tags, self.entry.role
         subject = _Phrase()
         if given and given[-1][0].argument == _NP and (given[-1][0].slash == "\\" or "ellipsis" in tags):
             subject, given = given[-1][1], given[:-1]
         objects = [value for step, value in given if step.argument == _NP]
-        if role not in _MODIFIERS:
-            if "existential" in tags:
-                _require(
-                    objects[0].tags & {"joined", "bare"}
-                    or len((objects[0].tags | tags) & _NUMBERS) < 2
-                    or "governed" in subject.tags
-                )
-            else:
-                _require(_agrees(tags, subject.tags))
-            subject = _Phrase(subject.tags - {"trailed"} | {"governed"}, subject.referent)
+        _bind(subject, objects)
+        if "existential" in tags:
+            _require(objects[0].tags & {"joined", "bare", "counted"} or _one_number(objects[0].tags, tags))
+        elif "emphatic" in tags:
+            _require(subject.referent is None or fits(tags, subject.tags))
         elif role == "preposition":
             subject = subject.marked("trailed")
-        for index, one in enumerate(objects):
-            others = [other.referent for other in (subject, *objects[:index])]
-            if "reflexive" in one.tags:
-                _require(None in others or one.referent in others or "reflexive" in one.tags and "free" in one.tags)
-            elif "pronoun" in one.tags and one.referent is not None:
-                _require(one.referent not in others)
-        if objects and role == "verb":
-            subject = objects[0].marked("governed")
-        for step, value in given:
-            _saturate(value, step.argument, subject.marked("passed"))
-        if role == "coordinator" and "and" in tags and given[-1][0].argument == _S:
-            _require(self.in_ellipsis or "joined" not in given[-1][1].tags)
-            return _Phrase(frozenset(["joined"]))
+        elif role in ("verb", "adjective") or tags & {"auxiliary", "finite"}:
+            _require(_agrees(tags, subject.tags))
+            subject = (objects[0] if objects else subject).marked("governed").without("trailed")
+        parts = [(step.argument, _saturate(value, step.argument, subject.marked("passed"))) for step, value in given]
+        inner = frozenset().union(*(part.tags for formula, part in parts if isinstance(formula, Function)))
+        if role == "coordinator" and parts and parts[-1][0] == _S:
+            _require(self.in_ellipsis or "and" not in tags or "joined" not in parts[-1][1].tags)
+            return _Phrase().marked("clauses", *(["joined"] if "and" in tags else []))
+        _require("joined" not in inner and ("clauses" not in inner or role == "coordinator"))
+        _require("degree" not in tags or "stacked" not in inner)
+        if role in ("adverb", "preposition"):
+            return _Phrase().marked(
+                "stacked" if role == "preposition" or "modified" in inner else "modified", "modified"
+            )
         return _Phrase()
 
-    def nominal(self, given: tuple[tuple[Function, Any], ...]) -> _Phrase:
+    def nominal(self, given: _Given) -> _Phrase:
         tags, role = self.entry.tags, self.entry.role
         if not given:
             return _Phrase(tags | {"free"} if "reflexive" in tags else tags, self.position)
         step, head = given[-1]
-        if role == "verb" or not isinstance(head, _Phrase):
+        if role == "verb" or step.argument not in (_N, _NP):
             head = _Phrase(frozenset(["sg", "thing"]), self.position)
         for other, value in given:
-            result = _saturate(value, other.argument, _Phrase(head.tags - {"passed"}, head.referent))
-            if "degree" in tags and other is given[0][0] and isinstance(other.argument, Function):
-                _require("compounded" not in result.tags - head.tags)
-        if role == "coordinator" and len(given) == 2:
-            persons = (head.tags | given[0][1].tags) & _PERSONS
-            number = {"pl"} if "and" in tags and step.argument == _NP else set()
-            return _Phrase(frozenset({"joined", *number, *sorted(persons)[:1]}), self.position)
-        if "compound" in tags:
-            head = head.marked("compounded")
-        if role == "possessive" or "bare" in tags:
-            return head.marked(*tags & {"bare"})
-        if role != "verb" and step.slash == "/":
-            _require(len((head.tags | tags) & _NUMBERS) < 2 or "counted" in head.tags)
-            if "counted" in tags:
-                head = head.marked("counted")
-            if "indefinite" in tags:
-                head = head.marked("indefinite")
-        return head
+            if isinstance(other.argument, Function):
+                inner = _saturate(value, other.argument, head.without("passed", "modified", "stacked")).tags
+                _require("degree" not in tags or "stacked" not in inner)
+                _require(role != "relative" or "joined" not in inner)
+        if role == "coordinator" and len(given) == 2 and isinstance(right := given[0][1], _Phrase):
+            _require(step.argument == _NP or _one_number(head.tags, right.tags))
+            number = {"pl"} if "and" in tags and (step.argument == _NP or "pl" in head.tags) else set()
+            person = sorted((head.tags | right.tags) & _PERSONS)[:1]
+            return _Phrase(frozenset({"joined", *number, *person}), self.position)
+        if role != "verb" and step.slash == "/" and role != "possessive":
+            _require(_one_number(head.tags, tags) or "counted" in head.tags)
+        if "compound" in tags or "modified" in head.tags:
+            head = head.marked("stacked")
+        return head.marked("modified", *tags & {"bare", "counted", "indefinite"})
+
+
+def _bind(subject: _Phrase, objects: list[_Phrase]) -> None:
+    """Principles A and B of binding theory. A subject that no word introduces may be anything."""
+    for index, one in enumerate(objects):
+        others = [other.referent for other in (subject, *objects[:index])]
+        if "reflexive" in one.tags:
+            _require(None in others or one.referent in others or "free" in one.tags and fits(one.tags, subject.tags))
+        elif "pronoun" in one.tags and one.referent is not None:
+            _require(one.referent not in others)
+
+
+def _one_number(first: frozenset[str], second: frozenset[str]) -> bool:
+    return len((first | second) & _NUMBERS) < 2
 
 
 def _agrees(verb: frozenset[str], subject: frozenset[str]) -> bool:
     """``sg`` is the form of "eats", ``plain`` that of "eat" and "are", ``first`` "am", and ``was`` "was"."""
     if "governed" in subject or not subject & (_NUMBERS | _PERSONS):
         return True
+    if "bare" in subject and "sg" in subject and "plain" in verb or "uninflected" in subject and "ellipsis" in verb:
+        return True
     if "sg" in verb:
         return not subject & {"pl", "first", "second"} or bool(subject & {"counted"})
     if "plain" in verb:
-        return "sg" not in subject or "bare" in subject or "first" in subject
+        return "sg" not in subject or "first" in subject
     if "pl" in verb:
         return "sg" not in subject
     if "was" in verb:

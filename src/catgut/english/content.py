@@ -26,7 +26,10 @@ _MASS_NOUNS = frozenset(
     """.split()
 )
 _COLLECTIVES = frozenset(
-    "audience band class committee couple crew crowd data family government lot majority number pair rest staff team".split()
+    """
+    audience band class committee couple crew crowd data family government lot majority number pair rest staff
+    team
+    """.split()
 )
 _PLURAL_NOUNS = frozenset("cattle clothes jeans pants people police scissors trousers".split())
 
@@ -47,7 +50,7 @@ def _analyses(word: str) -> list[Analysis]:
     pack = english_pack()
     found = pack.analyses(word)
     if not found and "-" in word:
-        found = [one for one in pack.analyses(word.replace("-", "")) or pack.analyses(word.rpartition("-")[2])]
+        found = pack.analyses(word.replace("-", "")) or pack.analyses(word.rpartition("-")[2])
         found += [Analysis(one.lemma, "a", "base") for one in found[:1]]
     best: dict[tuple[str, str], Analysis] = {}
     for analysis in sorted(found, key=_weight, reverse=True):
@@ -60,7 +63,7 @@ def _weight(analysis: Analysis) -> float:
     """About how often the form is used so: an inflected form has a share of its lemma's count."""
     number, tags = english_pack().senses(analysis.lemma).get(analysis.pos, (1, 0))
     share = 0.4 if analysis.pos == "v" or analysis.inflection != "base" else 1.0
-    return share * (tags + 0.5 * min(number, 4) + 0.5)
+    return share * (tags + (0.25 if analysis.pos == "v" else 0.5) * (min(number, 4) + 1))
 
 
 def _noun(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
@@ -69,8 +72,11 @@ def _noun(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     number = ["pl"] if plural else [] if lemma in _COLLECTIVES else ["sg"]
     tags = number + noun_gender(lemma)
     is_mass = kind in _MASS_CLASSES or lemma in _MASS_NOUNS or word.endswith("ing")
-    yield from typed(word, "n_core_pre_post_time" if kind == "time" else "n", "noun", lemma, cost, tags)
-    yield from typed(word, "np", "noun", lemma, cost + (0 if plural else 1 if is_mass else 2), [*tags, "bare"])
+    yield from typed(word, "n", "noun", lemma, cost + (kind == "time"), tags)
+    if kind == "time" or lemma in ("time", "weekend", "summer", "winter", "spring"):
+        yield from typed(word, "n_time", "noun", lemma, cost, tags)
+    bare = ["bare"] if word != lemma else ["bare", "uninflected"]
+    yield from typed(word, "np", "noun", lemma, cost + (0 if plural else 1 if is_mass else 2), tags + bare)
     cost += 4 if plural else 2
     yield from typed(word, "n/n_core", "adjective", lemma, cost, ["compound"])
     yield from typed(word, "np/n_core", "adjective", lemma, cost + 2, ["compound", "bare"])
@@ -80,11 +86,11 @@ def _adjective(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     lemma = analysis.lemma
     yield from typed(word, "n_pre_post/n_pre", "adjective", lemma, cost, [])
     yield from typed(word, "np/n_pre", "adjective", lemma, cost + 1, ["bare"])
-    yield from typed(word, r"np\s_adj", "adjective", lemma, cost, [])
-    yield from typed(word, r"(np\s_madj)/(np\s_to)", "adjective", lemma, cost + 1, [])
-    yield from typed(word, r"(np\s_madj)/((np\s_to)/np)", "adjective", lemma, cost + 2, [])
-    yield from typed(word, r"(np\s_madj)/s_that", "adjective", lemma, cost + 1, [])
-    yield from typed(word, r"(np\s_madj)/s", "adjective", lemma, cost + 3, [])
+    yield from typed(word, r"np\s_adj_degree", "adjective", lemma, cost, [])
+    yield from typed(word, r"(np\s_madj_degree)/(np\s_to)", "adjective", lemma, cost + 1, [])
+    yield from typed(word, r"(np\s_madj_degree)/((np\s_to)/np)", "adjective", lemma, cost + 2, [])
+    yield from typed(word, r"(np\s_madj_degree)/s_that", "adjective", lemma, cost + 1, [])
+    yield from typed(word, r"(np\s_madj_degree)/s", "adjective", lemma, cost + 3, [])
     if analysis.inflection == "superlative":
         yield from typed(word, "n_post", "noun", lemma, cost + 2, [])
 

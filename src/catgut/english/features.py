@@ -6,10 +6,11 @@ Two atoms meet if they share a feature. Features steer the search and are erased
 (perfect), ``pass`` or ``adj`` (any other predicate). A prefix narrows a form to a phrase that an adverb may still
 follow (``v``), one that is coordinated or has an adverb before it (``m``), or one under an auxiliary (``x``), so
 that a modifier has one place. ``X`` stands for each form in turn, and ``Y`` for each but ``fin``. Besides these
-there are ``to``, ``that``, ``wh``, ``than`` and ``text`` (several sentences).
+there are ``to``, ``that``, ``wh``, ``degree`` (an adjective that "very" can precede) and ``text`` (several sentences).
 
 **Noun phrases** are ``nom`` as subjects and ``acc`` as objects unless marked. Pronouns supply ``sb`` or ``ob``, a
-coordination ``co``, and the subject of "there is" ``there``.
+coordination ``co``, and the subject of "there is" ``there``. A modifier asks for a ``head``, which a
+coordination and a hypothetical subject are not.
 
 **Nouns** can take a noun before them (``core``), an adjective (``pre``), or a modifier after them (``post``).
 Some are also a ``time``.
@@ -26,11 +27,14 @@ from catgut.grammar.formulas import Atom, Formula, Function, Product, parse_form
 
 FORMS = ("fin", "b", "ing", "en", "pass", "adj")
 _NAMES = [layer + form for form in FORMS for layer in "vmx"]
-_NAMES += ["to", "that", "wh", "than", "text", "sb", "ob", "co", "there", "core", "pre", "post", "time"]
+_NAMES += ["to", "that", "wh", "text", "degree", "subject", "object", "head", "co", "there"]
+_NAMES += ["core", "pre", "post", "time"]
 BITS = {name: 1 << place for place, name in enumerate(_NAMES)}
 BITS |= {form: BITS["v" + form] | BITS["m" + form] | BITS["x" + form] for form in FORMS}
-BITS |= {"nom": BITS["sb"] | BITS["co"], "acc": BITS["ob"] | BITS["co"]}
-_DEFAULTS = {"s": "fin", "np": "sb_ob_co", "n": "core_pre_post"}
+BITS |= {"nom": BITS["subject"] | BITS["co"], "acc": BITS["object"] | BITS["co"]}
+BITS["any"] = BITS["nom"] | BITS["acc"] | BITS["head"]
+BITS |= {"sb": BITS["subject"] | BITS["head"], "ob": BITS["object"] | BITS["head"]}
+_DEFAULTS = {"s": "fin", "np": "sb_ob", "n": "core_pre_post"}
 
 
 def refine(formula: Formula, case: str = "") -> Formula:
@@ -42,7 +46,7 @@ def refine(formula: Formula, case: str = "") -> Formula:
     if isinstance(formula, Product):
         return Product(refine(formula.left), refine(formula.right))
     if isinstance(formula, Function):
-        case = {"/": "acc", "\\": "nom"}.get(formula.slash, "")
+        case = {"/": "acc", "\\": "nom"}.get(formula.slash, "any")
         return Function(formula.slash, refine(formula.argument, case), refine(formula.result))
     name, _, spelled = formula.name.partition("_")
     features = (spelled or (case if name == "np" else "") or _DEFAULTS.get(name, "")).split("_")

@@ -18,11 +18,13 @@ from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Formula
 from catgut.grammar.lexicon import Lattice, Lexicon, tidy
+from catgut.grammar.pregroup import Simple
 from catgut.words.pack import english_pack
 
 OUTRANKED = 2
 """What an English entry costs more than the dearest entry that the user gives the same word."""
 _LONGEST = 4
+_TELEGRAPHIC = ("and", "does", "that", "who", "which")
 _CACHED_WORDS = 50_000
 
 
@@ -80,6 +82,8 @@ class English(Lexicon):
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
+        if _is_telegraphic(tokens):
+            lattice = [[(stop, _telegraphic(entry)) for stop, entry in arcs] for arcs in lattice]
         reached = {0}
         for start, arcs in enumerate(lattice):
             if start in reached:
@@ -91,7 +95,8 @@ class English(Lexicon):
     def _arcs(self, tokens: Sequence[str], start: int) -> list[tuple[int, Entry]]:
         if tokens[start] in STOPS:
             is_last = not any(token in STOPS for token in tokens[start + 1 :])
-            return [(start + 1, _stop(tokens[start], is_last))]
+            stop = start + 1 + ([token.lower() for token in tokens[start + 1 : start + 2]] == ["and"])
+            return [(stop, _stop(tokens[start], is_last))]
         inside = start > 0 and tokens[start - 1] not in STOPS
         return [
             (stop, entry)
@@ -114,7 +119,7 @@ class English(Lexicon):
     def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
         if goal == Atom("s") and any(entry.word in STOPS for arcs in lattice for _, entry in arcs):
             return Atom("s", BITS["text"])
-        return refine(goal)
+        return refine(goal, "any")
 
     def _ceiling(self, lattice: Lattice) -> float:
         """Almost any string of nouns and verbs parses somehow, so rare uses have a budget."""
@@ -156,7 +161,9 @@ def _entries(phrase: str, inside: bool) -> list[Entry]:
     if closed and not (capital and inside and word != "i"):
         return entries
     if _is_name(word) or (capital and (inside or not entries)):
-        if capital or english_pack().is_proper(word):
+        if word in GIVEN_NAMES and english_pack().is_proper(word):
+            entries = []
+        elif capital or english_pack().is_proper(word):
             entries = [replace(entry, cost=entry.cost + 1) for entry in entries]
         entries += name_entries(word, 2 if closed else 0 if capital or not entries else 1)
     elif capital:
@@ -173,6 +180,23 @@ def _stop(mark: str, is_last: bool) -> Entry:
     """A stop joins its sentence to the rest of the text."""
     type_ = r"(s\s_text)/s" if is_last else r"(s\s_text)/s_text"
     return next(typed(mark, type_, "coordinator", mark, 0, ()))
+
+
+def _is_telegraphic(tokens: Sequence[str]) -> bool:
+    """Whether the text is written as research data sets are: in lower case, with no inflection or determiner."""
+    pack = english_pack()
+    return all(
+        token in _TELEGRAPHIC or (token.islower() and token in pack and token not in ("a", "i")) for token in tokens
+    )
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def _telegraphic(entry: Entry) -> Entry:
+    """There a bare noun is the rule, and a modifier the exception."""
+    if entry.role == "noun" and "uninflected" in entry.tags:
+        return replace(entry, cost=max(0, entry.cost - 2))
+    is_gerund = entry.role == "verb" and entry.wires[0] == Simple("np")
+    return replace(entry, cost=entry.cost + 3) if is_gerund or entry.role in ("adjective", "adverb") else entry
 
 
 def _without_stranded_pronouns(lattice: Lattice) -> Lattice:

@@ -73,4 +73,4 @@ def numeral_entries(word: str) -> Iterator[Entry]:
     yield from typed(word, "n_pre_post/n_pre", "transparent", word, 1, ["placeholder"])
     yield from typed(word, "np", "noun", word, 0, ["name", "thing", "placeholder"])
     yield from typed(word, "n", "noun", word, 1, ["name", "thing", "placeholder"])
-    yield from typed(word, r"np_sb_ob\np", "transparent", word, 3, ["placeholder"])
+    yield from typed(word, r"np_head\np", "transparent", word, 3, ["placeholder"])

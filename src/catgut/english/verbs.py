@@ -16,22 +16,48 @@ UNLISTED = 3
 """The cost of using a verb with or without an object where WordNet has no such frame."""
 
 _TO, _BASE, _ING, _ADJ = (rf"(np\s_{form})" for form in ("to", "b", "ing", "adj"))
-# The complements in the order in which they are taken, their least cost, WordNet's frames, and further verbs.
+_LINKING = "appear become feel get go grow keep look prove remain seem smell sound stay taste turn"
+_GIVING = """
+    ask award bake bring build buy call charge consider cook cost deny draw elect feed fetch find get give grant hand
+    knit leave lend mail make name offer order owe pass pay pour promise read save sell send serve show sing take
+    teach tell throw wish write
+    """
+_INTENDING = """
+    afford agree aim appear arrange attempt choose claim continue decide deserve expect fail forget get happen
+    hesitate hope intend learn like love manage mean offer plan prefer prepare pretend promise refuse remember seem
+    struggle tend threaten try use volunteer vote wait wish
+    """
+_URGING = """
+    advise allow ask beg cause convince enable encourage expect force get help instruct invite like need order permit
+    persuade remind require suppose teach tell urge warn
+    """
+_SAYING = """
+    admit agree announce argue believe claim complain confirm decide discover doubt dream expect explain fear feel find
+    forget guess hear hope imagine insist know learn mean notice predict promise prove realise realize remember report
+    see seem show suggest suppose suspect understand warn wish worry
+    """
+_ENJOYING = """
+    avoid begin come consider continue deny enjoy finish go hate keep like love mind miss practise practice prefer quit
+    recommend regret remember risk start stop suggest try
+    """
+# The complements in the order in which they are taken, their least cost, WordNet's frames, and the verbs for which
+# they are common whatever WordNet says.
 _FRAMES: list[tuple[tuple[str, ...], int, tuple[int, ...], str]] = [
     ((), 0, (1, 2, 3, 4, 12, 13, 22, 23, 27), "eat help know read try understand win"),
     (("np",), 0, (8, 9, 10, 11, 15, 16, 17, 18, 19, 20, 21, 31), "become"),
-    (("np", "np"), 1, (14,), "ask bake build call cook cost elect find make name take teach tell wish"),
-    ((_ADJ,), 0, (6, 7), "feel get go grow keep look remain seem smell sound stay taste turn"),
+    (("np", "np"), 1, (14,), _GIVING),
+    ((_ADJ,), 0, (), _LINKING),
+    ((_ADJ,), 1, (6, 7), "fall"),
     ((r"(np\s_pass)",), 1, (), "get"),
     (("np", _ADJ), 1, (5,), "drive get keep leave paint"),
-    ((_TO,), 0, (28,), "appear choose come fail forget get happen hope learn love manage seem tend use"),
-    (("np", _TO), 0, (24,), "advise allow ask help invite need remind teach tell"),
+    ((_TO,), 0, (28,), _INTENDING),
+    (("np", _TO), 0, (24,), _URGING),
     (("np", _BASE), 1, (25,), "feel hear help let make see watch"),
-    (("np", _ING), 2, (), "catch find hear keep leave notice see spend watch"),
+    (("np", _ING), 1, (), "catch find hear keep leave notice see spend watch"),
     ((_BASE,), 2, (), "dare help"),
-    ((_ING,), 0, (33,), "begin come finish go hate keep like love prefer start stop try"),
-    (("s_that_wh",), 0, (26, 29, 34), "ask forget hope wonder"),
-    (("s",), 1, (26,), "forget hope seem"),
+    ((_ING,), 0, (33,), _ENJOYING),
+    (("s_that_wh",), 0, (26, 29, 34), _SAYING + "ask wonder"),
+    (("s",), 1, (26,), _SAYING),
     (("np", "s_that_wh"), 0, (), "ask assure convince inform promise remind show teach tell warn"),
     (("np", "s"), 1, (), "assure convince promise remind tell warn"),
 ]
@@ -88,5 +114,5 @@ def frames(lemma: str) -> dict[tuple[str, ...], int]:
     for complements, least, numbers, verbs in _FRAMES:
         weight = top if lemma in verbs.split() else sum(weights.get(number, 0) for number in numbers)
         if weight:
-            costs[complements] = least + (8 * weight < top)
+            costs[complements] = min(costs.get(complements, UNLISTED), least + (8 * weight < top))
     return costs

@@ -257,7 +257,7 @@ class Prover:
         for index, count in enumerate(counts):
             starts.setdefault(count, []).append(index)
         fresh = [0, *itertools.accumulate(item & FRESH for item in items)]
-        aliases = [0, *itertools.accumulate(item & ALIAS for item in items)]
+        aliases = [0, *itertools.accumulate(item & ALIAS if facts[item >> 3].parts else 0 for item in items)]
         ranked = []
         for order, anaphor in enumerate(anaphors):
             wanted = facts[facts[items[anaphor] >> 3].parts[0]].balance
