@@ -30,7 +30,7 @@ class _Phrase(NamedTuple):
 
     Some tags are marks left on the way: ``governed`` on a subject that has had its finite verb, ``passed`` on
     one handed down by a modifier or an auxiliary, ``trailed`` on one handed down by a preposition, ``joined`` on a
-    coordination, ``clauses`` on two clauses, and ``modified`` or ``stacked`` after one modifier or several.
+    coordination, and ``modified`` or ``stacked`` after one modifier or several.
     """
 
     tags: frozenset[str] = frozenset()
@@ -52,11 +52,15 @@ def admits(analysis: Analysis) -> bool:
     entries = [entry for _, entry in analysis.tokens]
     ellipses = [position for position, entry in enumerate(entries) if "ellipsis" in entry.tags]
     if ellipses and not any(
-        entry.role == "verb" or "finite" in entry.tags or "auxiliary" in entry.tags for entry in entries[: ellipses[0]]
+        entry.role == "verb" or "governs" in entry.tags or "auxiliary" in entry.tags for entry in entries[: ellipses[0]]
     ):
         return False
     if any(entry.formula is None or "*" in entry.type_text for entry in entries):
         return True
+
+    owners = [position for position, entry in enumerate(entries) for _ in entry.wires]
+    if any(owners[i] == owners[j] and "own" not in entries[owners[i]].tags for i, j in analysis.cups or ()):
+        return False  # A word has taken the empty phrase as an argument.
 
     def word(position: int) -> Any:
         return _Word(entries[position], position, bool(ellipses)).value(entries[position].formula, ())
@@ -149,21 +153,21 @@ class _Word(NamedTuple):
             subject, given = given[-1][1], given[:-1]
         objects = [value for step, value in given if step.argument == _NP]
         _bind(subject, objects)
+        _require("measure" not in tags or "unit" in objects[0].tags)
         if "existential" in tags:
             _require(objects[0].tags & {"joined", "bare", "counted"} or _one_number(objects[0].tags, tags))
         elif "emphatic" in tags:
             _require(subject.referent is None or fits(tags, subject.tags))
         elif role == "preposition":
             subject = subject.marked("trailed")
-        elif role in ("verb", "adjective") or tags & {"auxiliary", "finite"}:
+        elif role in ("verb", "adjective") or tags & {"auxiliary", "governs"}:
             _require(_agrees(tags, subject.tags))
             subject = (objects[0] if objects else subject).marked("governed").without("trailed")
         parts = [(step.argument, _saturate(value, step.argument, subject.marked("passed"))) for step, value in given]
         inner = frozenset().union(*(part.tags for formula, part in parts if isinstance(formula, Function)))
-        if role == "coordinator" and parts and parts[-1][0] == _S:
-            _require(self.in_ellipsis or "and" not in tags or "joined" not in parts[-1][1].tags)
-            return _Phrase().marked("clauses", *(["joined"] if "and" in tags else []))
-        _require("joined" not in inner and ("clauses" not in inner or role == "coordinator"))
+        if role == "coordinator" and "and" in tags and parts and parts[-1][0] == _S:
+            _require(self.in_ellipsis or "joined" not in parts[-1][1].tags)
+            return _Phrase().marked("joined")
         _require("degree" not in tags or "stacked" not in inner)
         if role in ("adverb", "preposition"):
             return _Phrase().marked(
@@ -176,13 +180,16 @@ class _Word(NamedTuple):
         if not given:
             return _Phrase(tags | {"free"} if "reflexive" in tags else tags, self.position)
         step, head = given[-1]
-        if role == "verb" or step.argument not in (_N, _NP):
+        if role == "noun":
+            head = _Phrase(tags, self.position)
+        elif role == "verb" or step.argument not in (_N, _NP):
             head = _Phrase(frozenset(["sg", "thing"]), self.position)
+        governs = role == "verb" or "governs" in tags
         for other, value in given:
             if isinstance(other.argument, Function):
-                inner = _saturate(value, other.argument, head.without("passed", "modified", "stacked")).tags
+                subject = head.without("passed", "modified", "stacked")
+                inner = _saturate(value, other.argument, subject.marked("governed") if governs else subject).tags
                 _require("degree" not in tags or "stacked" not in inner)
-                _require(role != "relative" or "joined" not in inner)
         if role == "coordinator" and len(given) == 2 and isinstance(right := given[0][1], _Phrase):
             _require(step.argument == _NP or _one_number(head.tags, right.tags))
             number = {"pl"} if "and" in tags and (step.argument == _NP or "pl" in head.tags) else set()

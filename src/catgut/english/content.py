@@ -27,10 +27,13 @@ _MASS_NOUNS = frozenset(
 )
 _COLLECTIVES = frozenset(
     """
-    audience band class committee couple crew crowd data family government lot majority number pair rest staff
+    audience band class committee couple crew crowd data family government lot majority number pair percent rest staff
     team
     """.split()
 )
+_UNITS = frozenset("block degree foot lot point size step time while".split())
+_MEASURED = frozenset("deep early high late long old short tall thick wide".split())
+_MODERN = {"app": "application", "smartphone": "phone", "podcast": "broadcast", "selfie": "photograph"}
 _PLURAL_NOUNS = frozenset("cattle clothes jeans pants people police scissors trousers".split())
 
 
@@ -49,6 +52,8 @@ def _analyses(word: str) -> list[Analysis]:
     """The commonest lemma for each part of speech and inflection."""
     pack = english_pack()
     found = pack.analyses(word)
+    if not found and (stem := word.removesuffix("s")) in _MODERN:
+        found = [Analysis(_MODERN[stem], "n", "base" if stem == word else "plural")]
     if not found and "-" in word:
         found = pack.analyses(word.replace("-", "")) or pack.analyses(word.rpartition("-")[2])
         found += [Analysis(one.lemma, "a", "base") for one in found[:1]]
@@ -70,13 +75,16 @@ def _noun(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     lemma, kind = analysis.lemma, english_pack().noun_class(analysis.lemma)
     plural = analysis.inflection == "plural" or word in _PLURAL_NOUNS
     number = ["pl"] if plural else [] if lemma in _COLLECTIVES else ["sg"]
-    tags = number + noun_gender(lemma)
+    tags = number + noun_gender(lemma) + (["unit"] if kind in ("time", "quantity") or lemma in _UNITS else [])
     is_mass = kind in _MASS_CLASSES or lemma in _MASS_NOUNS or word.endswith("ing")
     yield from typed(word, "n", "noun", lemma, cost + (kind == "time"), tags)
     if kind == "time" or lemma in ("time", "weekend", "summer", "winter", "spring"):
         yield from typed(word, "n_time", "noun", lemma, cost, tags)
     bare = ["bare"] if word != lemma else ["bare", "uninflected"]
     yield from typed(word, "np", "noun", lemma, cost + (0 if plural else 1 if is_mass else 2), tags + bare)
+    yield from typed(word, "n_pre_post/(s_fin/np_gap_acc)", "noun", lemma, cost + 3, tags)  # The film we saw.
+    if plural:
+        yield from typed(word, "np/(s_fin/np_gap_acc)", "noun", lemma, cost + 4, tags)
     cost += 4 if plural else 2
     yield from typed(word, "n/n_core", "adjective", lemma, cost, ["compound"])
     yield from typed(word, "np/n_core", "adjective", lemma, cost + 2, ["compound", "bare"])
@@ -91,6 +99,8 @@ def _adjective(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     yield from typed(word, r"(np\s_madj_degree)/((np\s_to)/np)", "adjective", lemma, cost + 2, [])
     yield from typed(word, r"(np\s_madj_degree)/s_that", "adjective", lemma, cost + 1, [])
     yield from typed(word, r"(np\s_madj_degree)/s", "adjective", lemma, cost + 3, [])
+    if analysis.inflection == "comparative" or word in _MEASURED:
+        yield from typed(word, r"np_ob\(np\s_adj)", "adjective", lemma, cost, ["measure"])
     if analysis.inflection == "superlative":
         yield from typed(word, "n_post", "noun", lemma, cost + 2, [])
 

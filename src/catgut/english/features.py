@@ -6,11 +6,13 @@ Two atoms meet if they share a feature. Features steer the search and are erased
 (perfect), ``pass`` or ``adj`` (any other predicate). A prefix narrows a form to a phrase that an adverb may still
 follow (``v``), one that is coordinated or has an adverb before it (``m``), or one under an auxiliary (``x``), so
 that a modifier has one place. ``X`` stands for each form in turn, and ``Y`` for each but ``fin``. Besides these
-there are ``to``, ``that``, ``wh``, ``degree`` (an adjective that "very" can precede) and ``text`` (several sentences).
+there are ``to``, ``that``, ``wh``, ``copula`` ("is a doctor"), ``degree`` (an adjective that "very" can precede) ``clauses`` and ``joined`` (two
+clauses, with "because" or with "and"; a bare ``s`` has these too), ``paused`` (joined after a comma, and so never
+embedded) and ``text`` (several sentences).
 
 **Noun phrases** are ``nom`` as subjects and ``acc`` as objects unless marked. Pronouns supply ``sb`` or ``ob``, a
 coordination ``co``, and the subject of "there is" ``there``. A modifier asks for a ``head``, which a
-coordination and a hypothetical subject are not.
+coordination and a hypothetical subject are not. The missing object of a relative clause is a ``gap``.
 
 **Nouns** can take a noun before them (``core``), an adjective (``pre``), or a modifier after them (``post``).
 Some are also a ``time``.
@@ -19,6 +21,7 @@ Some are also a ``time``.
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -27,14 +30,31 @@ from catgut.grammar.formulas import Atom, Formula, Function, Product, parse_form
 
 FORMS = ("fin", "b", "ing", "en", "pass", "adj")
 _NAMES = [layer + form for form in FORMS for layer in "vmx"]
-_NAMES += ["to", "that", "wh", "text", "degree", "subject", "object", "head", "co", "there"]
+_NAMES += [
+    "to",
+    "that",
+    "wh",
+    "text",
+    "clauses",
+    "joined",
+    "paused",
+    "degree",
+    "copula",
+    "subject",
+    "object",
+    "head",
+    "co",
+    "gap",
+    "there",
+]
 _NAMES += ["core", "pre", "post", "time"]
 BITS = {name: 1 << place for place, name in enumerate(_NAMES)}
 BITS |= {form: BITS["v" + form] | BITS["m" + form] | BITS["x" + form] for form in FORMS}
 BITS |= {"nom": BITS["subject"] | BITS["co"], "acc": BITS["object"] | BITS["co"]}
 BITS["any"] = BITS["nom"] | BITS["acc"] | BITS["head"]
 BITS |= {"sb": BITS["subject"] | BITS["head"], "ob": BITS["object"] | BITS["head"]}
-_DEFAULTS = {"s": "fin", "np": "sb_ob", "n": "core_pre_post"}
+_MODIFIER = re.compile(r"\(np\\s_v(fin|b|ing|en)\)\\\(np\\s_\1\)")
+_DEFAULTS = {"s": "fin_clauses_joined", "np": "sb_ob", "n": "core_pre_post"}
 
 
 def refine(formula: Formula, case: str = "") -> Formula:
@@ -68,10 +88,30 @@ def typed(word: str, type_: str, role: str, lemma: str, cost: float, tags: Itera
         yield Entry(word, plain, None, lemma, role, cost, frozenset((*tags, f"as={text}")), refined)
 
 
+def around_gap(entry: Entry) -> Iterator[Entry]:
+    """A modifier of verb phrases as one of verbs whose object is a gap: "the book that I read *yesterday*"."""
+    text, count = _MODIFIER.subn(r"((np\\s_v\1)/np)\\((np\\s_\1)/np_gap)", spelling(entry))
+    if count == 1:
+        yield retyped(entry, text)
+
+
+def retyped(entry: Entry, type_: str) -> Entry:
+    """The entry with another type."""
+    tags = entry.tags - {f"as={spelling(entry)}"}
+    return next(typed(entry.word, type_, entry.role, entry.lemma, entry.cost, tags))
+
+
+def spelling(entry: Entry) -> str:
+    """An entry's type with its features, as it was written."""
+    return next(tag for tag in entry.tags if tag.startswith("as="))[3:]
+
+
 def adopt(entry: Entry) -> Entry:
-    """A user's entry, in which a bare ``s`` is finite, as it is in English's own."""
-    if entry.formula is None:
+    """A user's entry, tagged ``own``. A bare ``s`` in it is finite, as it is in English's entries."""
+    if entry.refined is not None or "own" in entry.tags:
         return entry
-    refined = refine(entry.formula)
-    type_ = entry.type if isinstance(entry.type, tuple) else without_features(refined)
-    return replace(entry, type=type_, refined=refined, tags=entry.tags | {f"as={entry.formula}"})
+    refined = entry.formula and refine(entry.formula)
+    type_ = entry.type if isinstance(entry.type, tuple) or not refined else without_features(refined)
+    return replace(
+        entry, type=type_, refined=refined, tags=entry.tags | {"own", f"as={entry.type_text.replace(' ', '@')}"}
+    )

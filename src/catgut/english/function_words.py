@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from catgut._files import read_lines
-from catgut.english.features import typed
+from catgut.english.features import spelling, typed
 from catgut.grammar.entries import Entry
 from catgut.grammar.lexicon import _options
 from catgut.grammar.terms import Term
@@ -20,6 +20,7 @@ FILE = Path(__file__).parent / "function-words.lexicon"
 # How an auxiliary stands for a verb phrase: the words around it, and the cost.
 _ELLIPSES = {"{}": 1, "{} too": 0, "{} also": 0, "{} as well": 0, "{} not": 1, "{} not either": 0}
 _ELLIPSES |= {"so {}": 0, "neither {}": 0, "nor {}": 0}
+_FINITE = r"(np\s_vfin_mfin_clauses_joined)"
 
 
 @functools.cache
@@ -66,18 +67,20 @@ def _constants(word: str) -> list[Entry]:
 def _elliptical(phrase: str, form: str, word: str) -> Iterator[Entry]:
     r"""An auxiliary of type ``(np\s)/P`` as an anaphor of type ``P|(np\s)``, or ``P|(s/np)`` after "so"."""
     auxiliary = next(entry for entry in _constants(word) if "auxiliary" in entry.tags)
-    spelled = next(tag for tag in auxiliary.tags if tag.startswith("as="))
+    spelled = spelling(auxiliary)
     complement = spelled.rpartition("/")[2]
     result = r"(np\s)" if form.startswith("{}") else "(s/np_nom)"
     negative = bool(re.search("not|neither|nor", form))
-    tags = auxiliary.tags - {spelled, "auxiliary"} | {"ellipsis"} | ({"placeholder"} if negative else set())
-    body = "(not p)" if negative else "p"
+    tags = auxiliary.tags - {f"as={spelled}", "auxiliary"} | {"ellipsis"} | ({"placeholder"} if negative else set())
+    spoken = f"{word} (not p)" if negative else f"{word} p"
+    # An antecedent that starts with "not" or another auxiliary is the last resort.
+    plain = re.sub(r"_(\w+?)(?=[_)])", r"_v\1_m\1", complement)
     if auxiliary.lemma == "do":
-        choices = [(r"(np\s_vfin_mfin)", body), (complement, body)]
+        choices = [(_FINITE, spoken if negative else "p"), (plain, spoken)]
     elif auxiliary.lemma == "be":
-        choices = [(complement, f"{word} {body}"), (r"(np\s_xfin)", body)]
+        choices = [(plain, spoken), (r"(np\s_copula)", "not p" if negative else "p"), (complement, spoken)]
     else:
-        choices = [(complement, f"{word} {body}"), (r"(np\s_vfin_mfin)", f"{word} {body}")]
+        choices = [(plain, spoken), (_FINITE, spoken), (complement, spoken)]
     for rank, (antecedent, meaning) in enumerate(choices):
         for entry in typed(phrase, f"{antecedent}|{result}", "verb", auxiliary.lemma, _ELLIPSES[form] + rank, tags):
             yield _meaning(entry, rf"\p. {meaning}")

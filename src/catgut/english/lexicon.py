@@ -7,9 +7,11 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from catgut.english.agreement import admits, fits
+from catgut.english.agreement import admits
+from catgut.english.antecedents import narrow
 from catgut.english.content import content_entries
-from catgut.english.features import BITS, adopt, refine, typed
+from catgut.english.context import SENTENCE, in_context, stop_arc
+from catgut.english.features import adopt, around_gap, refine
 from catgut.english.function_words import definitions, ellipses, function_entries
 from catgut.english.names import GIVEN_NAMES, name_entries, numeral_entries
 from catgut.english.tokens import NUMBER, STOPS, TITLES, tokenize
@@ -18,13 +20,11 @@ from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Formula
 from catgut.grammar.lexicon import Lattice, Lexicon, tidy
-from catgut.grammar.pregroup import Simple
 from catgut.words.pack import english_pack
 
 OUTRANKED = 2
 """What an English entry costs more than the dearest entry that the user gives the same word."""
 _LONGEST = 4
-_TELEGRAPHIC = ("and", "does", "that", "who", "which")
 _CACHED_WORDS = 50_000
 
 
@@ -60,6 +60,7 @@ class English(Lexicon):
     def _look_up(self, phrase: str, inside: bool) -> tuple[Entry, ...]:
         own = super().lookup(phrase)
         entries = _entries(phrase, inside)
+        entries += [other for entry in entries for other in around_gap(entry)]
         if own:
             extra = OUTRANKED + max(entry.cost for entry in own)
             entries = [replace(entry, cost=entry.cost + extra) for entry in entries]
@@ -82,21 +83,17 @@ class English(Lexicon):
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
-        if _is_telegraphic(tokens):
-            lattice = [[(stop, _telegraphic(entry)) for stop, entry in arcs] for arcs in lattice]
         reached = {0}
         for start, arcs in enumerate(lattice):
             if start in reached:
                 reached.update(stop for stop, _ in arcs)
         if max(reached) < len(tokens):
             raise self._unknown(tokens[max(reached)])
-        return _with_commas(tokens, _without_stranded_pronouns(lattice))
+        return in_context(tokens, lattice)
 
     def _arcs(self, tokens: Sequence[str], start: int) -> list[tuple[int, Entry]]:
         if tokens[start] in STOPS:
-            is_last = not any(token in STOPS for token in tokens[start + 1 :])
-            stop = start + 1 + ([token.lower() for token in tokens[start + 1 : start + 2]] == ["and"])
-            return [(stop, _stop(tokens[start], is_last))]
+            return [stop_arc(tokens, start)]
         inside = start > 0 and tokens[start - 1] not in STOPS
         return [
             (stop, entry)
@@ -117,13 +114,16 @@ class English(Lexicon):
         )
 
     def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
-        if goal == Atom("s") and any(entry.word in STOPS for arcs in lattice for _, entry in arcs):
-            return Atom("s", BITS["text"])
+        if goal == Atom("s"):
+            goal = Atom("s_text" if any(entry.word in STOPS for arcs in lattice for _, entry in arcs) else SENTENCE)
         return refine(goal, "any")
+
+    def _narrow(self, entries: Sequence[Entry]) -> list[Formula]:
+        return narrow(entries)
 
     def _ceiling(self, lattice: Lattice) -> float:
         """Almost any string of nouns and verbs parses somehow, so rare uses have a budget."""
-        return 8 + sum(1 + min((entry.cost for _, entry in arcs), default=0) for arcs in lattice)
+        return 6 + sum(0.5 + min((entry.cost for _, entry in arcs), default=0) for arcs in lattice)
 
     def _admits(self, analysis: Analysis) -> bool:
         return admits(analysis)
@@ -149,9 +149,12 @@ def _entries(phrase: str, inside: bool) -> list[Entry]:
     entries = function_entries(word)
     if " " in word:
         first, *rest = phrase.split()
-        opens = capital and (inside or _is_name(first.lower()) or first.lower() not in definitions())
-        if opens and all(part[0].isupper() and part != "I" for part in (first, *rest)):
-            entries += name_entries(word, 0 if inside or _is_name(first.lower()) else 2)
+        if all(part[0].isupper() and part != "I" for part in (first, *rest)):
+            parts = {analysis.pos for analysis in english_pack().analyses(first)}
+            if inside or _is_name(first.lower()) or not (parts or first.lower() in definitions()):
+                entries += name_entries(word, 0)
+            elif first.lower() not in definitions() and not first.endswith("ly"):
+                entries += name_entries(word, 2)
         return entries
     if NUMBER.fullmatch(word):
         return list(numeral_entries(word))
@@ -173,65 +176,3 @@ def _entries(phrase: str, inside: bool) -> list[Entry]:
 
 def _is_name(word: str) -> bool:
     return word in GIVEN_NAMES or word in TITLES or english_pack().is_proper(word)
-
-
-@functools.cache
-def _stop(mark: str, is_last: bool) -> Entry:
-    """A stop joins its sentence to the rest of the text."""
-    type_ = r"(s\s_text)/s" if is_last else r"(s\s_text)/s_text"
-    return next(typed(mark, type_, "coordinator", mark, 0, ()))
-
-
-def _is_telegraphic(tokens: Sequence[str]) -> bool:
-    """Whether the text is written as research data sets are: in lower case, with no inflection or determiner."""
-    pack = english_pack()
-    return all(
-        token in _TELEGRAPHIC or (token.islower() and token in pack and token not in ("a", "i")) for token in tokens
-    )
-
-
-@functools.lru_cache(_CACHED_WORDS)
-def _telegraphic(entry: Entry) -> Entry:
-    """There a bare noun is the rule, and a modifier the exception."""
-    if entry.role == "noun" and "uninflected" in entry.tags:
-        return replace(entry, cost=max(0, entry.cost - 2))
-    is_gerund = entry.role == "verb" and entry.wires[0] == Simple("np")
-    return replace(entry, cost=entry.cost + 3) if is_gerund or entry.role in ("adjective", "adverb") else entry
-
-
-def _without_stranded_pronouns(lattice: Lattice) -> Lattice:
-    """Where no earlier word could head its antecedent, a pronoun keeps only its free entries."""
-    heads: set[frozenset[str]] = set()
-    result = []
-    for arcs in lattice:
-        kept = [
-            (stop, entry)
-            for stop, entry in arcs
-            if not entry.is_pronoun or any(fits(entry.tags, head) for head in heads)
-        ]
-        result.append(kept if any(entry.word == arcs[0][1].word for _, entry in kept) else arcs)
-        for _, entry in arcs:
-            if entry.role == "noun" and entry.cost < 4:
-                heads.add(entry.tags)
-            elif "and" in entry.tags or "indefinite" in entry.tags:
-                heads.update([frozenset(["pl"]), frozenset(["pl", "first"])])
-    return result
-
-
-def _with_commas(tokens: Sequence[str], lattice: Lattice) -> Lattice:
-    """A comma that joins nothing goes with the word before it, if a phrase can end there."""
-    return [
-        arcs
-        + [
-            (stop + 1, entry)
-            for stop, entry in arcs
-            if stop < len(tokens) and tokens[stop] == "," and _may_pause(entry)
-        ]
-        for arcs in lattice
-    ]
-
-
-def _may_pause(entry: Entry) -> bool:
-    last = entry.unbound.wires[-1]
-    is_adjective = entry.role == "adjective" and "compound" not in entry.tags and last.name == "n"
-    return last.z >= 0 or last.name == "s" or is_adjective

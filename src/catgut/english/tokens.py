@@ -33,6 +33,7 @@ def tokenize(text: str) -> list[str]:
     if text.isupper() and " " in text:
         text = text.lower()
     text = re.sub(r"(?<![\w'])'(?!s\b)(\w.*?)'(?!\w)", r"\1", text)
+    text = re.sub(r",(?= (too|either|as well)\b ?([.,;!]|and|but|$))", "", text)
     tokens: list[str] = []
     for match in _TOKEN.finditer(text):
         token = "," if match[0].startswith("--") else _MARKS.get(match[0], match[0])

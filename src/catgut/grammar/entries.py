@@ -60,7 +60,8 @@ class Entry:
         """The entry as pregroups see it: they cannot copy, so an anaphor is a word like any other."""
         if isinstance(self.type, tuple) or (plain := without_anaphora(self.type)) == self.type:
             return self
-        return replace(self, type=plain, meaning=None, role=self.role if self.role == "possessive" else "")
+        role = self.role if self.role == "possessive" else ""
+        return replace(self, type=plain, meaning=None, role=role, tags=self.tags | {"unbound"})
 
     @cached_property
     def features(self) -> tuple[int, ...]:

@@ -15,10 +15,11 @@ ATOM = r"[^\W\dʳˡ][^\Wʳˡ]*"
 
 @dataclass(frozen=True)
 class Atom:
-    """Atoms of one name meet if their ``features``, which are bit sets, overlap. Only the search sees features."""
+    """Atoms of one name meet if they overlap in both bit sets, ``features`` and ``sorts``. Only the search sees those."""
 
     name: str
     features: int = field(default=-1, repr=False)
+    sorts: int = field(default=-1, repr=False)
 
     def __str__(self) -> str:
         return self.name

@@ -117,6 +117,10 @@ class Lexicon:
         """The goal, with any features that its atoms must have."""
         return goal
 
+    def _narrow(self, entries: Sequence[Entry]) -> list[Any]:
+        """The formulas that the prover works on, once each word has its entry."""
+        return [entry.refined or entry.type for entry in entries]
+
     def _ceiling(self, lattice: Lattice) -> float:
         """The most that a choice of entries may cost."""
         return math.inf

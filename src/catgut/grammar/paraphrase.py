@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from catgut._limits import bounded_depth
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import interpret
-from catgut.grammar.formulas import Atom, Formula, Function, is_anaphor
+from catgut.grammar.formulas import Atom, Formula, Function, is_anaphor, spine
 from catgut.grammar.terms import Apply, Const, Lambda, Pair, Project, Term, Var, quote
+
+_PREDICATE = Function("\\", Atom("np"), Atom("s"))
 
 
 def paraphrase(analysis: Analysis) -> str:
@@ -17,11 +20,10 @@ def paraphrase(analysis: Analysis) -> str:
     if analysis.derivation is None:
         return analysis.text
     with bounded_depth("the reading"):
-        words = _Speller(analysis).check(quote(analysis.value(lambda i: _spoken(analysis, i))), analysis.goal, {})
-    text = " ".join(words)
-    for clitic in ("'s", "'", "n't", ",", ".", ";"):
-        text = f"{text} ".replace(f" {clitic} ", f"{clitic} ").rstrip()
-    return text[:1].upper() + text[1:] if analysis.text[0].isupper() else text
+        term = quote(analysis.value(lambda position: _spoken(analysis, position)))
+        text = " ".join(_Speller(analysis, term).check(term, analysis.goal, {}))
+    text = re.sub(r" ('s|'re|'ve|'ll|'d|'m|'|n't|[,.;])(?= |$)", r"\1", text)
+    return re.sub(r"(^|\. )\w", lambda match: match[0].upper(), text) if analysis.text[0].isupper() else text
 
 
 def label(analysis: Analysis) -> str | None:
@@ -70,11 +72,33 @@ def _spoken(analysis: Analysis, position: int) -> Any:
     )
 
 
+def _controlled(term: Term, subject: Term | None) -> Iterator[tuple[str, Term]]:
+    """Each variable that stands for a subject handed down by an auxiliary, a modifier or a control verb."""
+    if isinstance(term, Lambda):
+        if subject is not None:
+            yield term.name, subject
+        yield from _controlled(term.parts[0], None)
+        return
+    head, arguments = term.unapply()
+    steps = spine(head.entry.formula)[0] if isinstance(head, Const) else []
+    if steps[-1:] != [_PREDICATE]:
+        subject = None
+    elif isinstance(head, Const):
+        objects = [one for step, one in zip(steps, arguments) if step.argument == _PREDICATE.argument]
+        if objects and (head.entry.role == "verb" or len(arguments) == len(steps)):
+            subject = objects[0 if head.entry.role == "verb" else -1]
+    for step, argument in zip(steps, arguments):
+        yield from _controlled(argument, subject if step.argument == _PREDICATE else None)
+
+
 class _Speller:
     """Puts each argument on the side of its function that the slash names."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, term: Term) -> None:
         self.tokens = analysis.tokens
+        self.subjects = dict(_controlled(term, None))
+        self.copies = any(is_anaphor(entry.formula) for _, entry in self.tokens)
+        self.uninflected = False  # The next verb follows a restored auxiliary: "did not leave".
 
     def check(self, term: Term, formula: Any, scope: Mapping[str, Formula]) -> list[str]:
         if isinstance(term, Lambda):
@@ -93,14 +117,17 @@ class _Speller:
             return ([], formula.right) if term.index else (words, formula.left)
         argument = self.check(term.parts[1], formula.argument, scope)
         if formula.slash == "|":
-            return self.resolve(term, words, argument), formula.result
+            return self.resolve(term, words, argument, scope), formula.result
         return words + argument if formula.slash == "/" else argument + words, formula.result
 
-    def resolve(self, term: Term, words: list[str], antecedent: list[str]) -> list[str]:
+    def resolve(self, term: Term, words: list[str], antecedent: list[str], scope: Mapping[str, Formula]) -> list[str]:
         anaphor, source = term.parts
         entry = anaphor.entry if isinstance(anaphor, Const) else None
         while isinstance(source, Apply) and isinstance(head := source.parts[0], Const) and head.entry.is_pronoun:
             source = source.parts[1]
+        while isinstance(source, Var) and source.name in self.subjects:
+            source = self.subjects[source.name]
+            antecedent = self.infer(source, scope)[0]
         possessive = entry is not None and entry.role == "possessive"
         if isinstance(source, Var) or not antecedent:
             return [*words, "own"] if possessive else words
@@ -111,6 +138,15 @@ class _Speller:
     def spell(self, constant: Const) -> str:
         entry = constant.entry
         if constant.position is None:
+            self.uninflected |= "auxiliary" in entry.tags and entry.lemma not in ("be", "have")
             return str(entry.word)
-        is_name = "name" in entry.tags or (isinstance(entry.formula, Atom) and entry.lemma == entry.word)
-        return self.tokens[constant.position].text if constant.position or is_name else str(entry.word)
+        if self.uninflected and entry.role == "verb":
+            self.uninflected = False
+            return str(entry.lemma)
+        text = self.tokens[constant.position].text
+        opens = not constant.position or self.tokens[constant.position - 1].entry.word == "."
+        is_name = "name" in entry.tags or entry.word == "i"
+        is_name |= entry.refined is None and isinstance(entry.formula, Atom) and entry.lemma == entry.word
+        if opens and not is_name:
+            text = entry.word + (" ," if text.endswith(" ,") else "")
+        return str(text.removesuffix(" ,") if self.copies else text)

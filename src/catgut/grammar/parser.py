@@ -106,7 +106,7 @@ class Search:
             yield Analysis(unbound, goal, cups=cups)
 
     def _prove(self, tokens: tuple[Token, ...]) -> Iterator[Analysis]:
-        formulas: list[Any] = [entry.refined or entry.type for _, entry in tokens]
+        formulas = self.lexicon._narrow([entry for _, entry in tokens])
         erased = [without_anaphora(formula) for formula in formulas]
         if not self.prover.proves(erased, without_anaphora(self.refined)):
             return

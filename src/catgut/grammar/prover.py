@@ -169,7 +169,7 @@ class Prover:
         if one.shape != other.shape:
             return False
         if isinstance(one.formula, Atom) and isinstance(other.formula, Atom):
-            return bool(one.formula.features & other.formula.features)
+            return bool(one.formula.features & other.formula.features and one.formula.sorts & other.formula.sorts)
         return all(map(self._meets, one.parts, other.parts))
 
     def _invert(self, items: Items, goal: int) -> _Step | None:
