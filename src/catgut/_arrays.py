@@ -53,9 +53,7 @@ def unify(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
         if any(map(is_complex, arrays)):
             dtype = torch.promote_types(dtype, torch.complex64)
         return [
-            array.to(dtype)
-            if is_tensor(array)
-            else torch.tensor(array, dtype=dtype, device=tensors[0].device)
+            array.to(dtype) if is_tensor(array) else torch.tensor(array, dtype=dtype, device=tensors[0].device)
             for array in arrays
         ]
     if not arrays:
@@ -75,9 +73,11 @@ def constant(values: Any, like: Array) -> Array:
         torch = sys.modules["torch"]
         dtype = torch.promote_types(like.dtype, torch.complex64) if is_complex(values) else like.dtype
         return torch.tensor(values, dtype=dtype, device=like.device)
-    return values.astype(
-        np.result_type(like.dtype, np.complex64) if is_complex(values) else like.dtype, copy=False
-    )
+    return values.astype(np.result_type(like.dtype, np.complex64) if is_complex(values) else like.dtype, copy=False)
+
+
+def zeros(shape: Sequence[int], like: Array) -> Array:
+    return like.new_zeros(tuple(shape)) if is_tensor(like) else np.zeros(shape, like.dtype)
 
 
 def permute(array: Array, axes: Sequence[int]) -> Array:
@@ -141,13 +141,9 @@ def require_psd(matrices: Array, name: str) -> None:
     scale = xp.amax(abs(matrices), (-2, -1))[..., None, None]
     scaled = matrices / xp.where(scale > 0, scale, xp.ones_like(scale))
     if float(abs(scaled - adjoint(scaled)).max()) > slack:
-        raise NotPositiveError(
-            f"{name} is not positive semidefinite: it is not Hermitian (symmetric, if real)"
-        )
+        raise NotPositiveError(f"{name} is not positive semidefinite: it is not Hermitian (symmetric, if real)")
     try:
         xp.linalg.cholesky(scaled + constant(slack * np.eye(scaled.shape[-1]), scaled))
     except xp.linalg.LinAlgError:
         lowest = float(xp.linalg.eigvalsh(matrices).min())
-        raise NotPositiveError(
-            f"{name} is not positive semidefinite: it has the eigenvalue {lowest:.3g}"
-        ) from None
+        raise NotPositiveError(f"{name} is not positive semidefinite: it has the eigenvalue {lowest:.3g}") from None

@@ -1,0 +1,1 @@
+"""Compr rules: Kraus diagrams, closed forms, laws, Fuzz and Phaser."""

@@ -1,0 +1,80 @@
+"""Verb-only, Fuzz and Phaser. They are not bilinear, so they are not Compr rules and have no diagram.
+
+Differentiating an eigendecomposition divides by gaps between eigenvalues, which are 0 for a rank-deficient matrix.
+So the decomposition is detached, and the exact first-order change is put back by hand: `_Spectrum.change` is zero,
+but carries the gradient.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from catgut._arrays import Array, adjoint, detach, epsilon, namespace, require_finite, tolerance, zeros
+from catgut.errors import NotPositiveError
+
+
+class _Spectrum:
+    def __init__(self, matrix: Array, name: str) -> None:
+        require_finite(matrix, name)
+        self.xp = xp = namespace(matrix)
+        hermitian = (matrix + adjoint(matrix)) / 2
+        values, self.vectors = xp.linalg.eigh(detach(hermitian))
+        self.scale = xp.amax(abs(values), -1)[..., None]
+        lopsided = abs(detach(matrix - hermitian)) > tolerance(matrix) ** 0.5 * self.scale[..., None]
+        if bool(lopsided.any()) or bool((values < -tolerance(matrix) * self.scale).any()):
+            raise NotPositiveError(f"{name} is not positive semidefinite")
+        self.values = xp.where(values > values.shape[-1] * epsilon(values) * self.scale, values, 0)
+        tracked = getattr(matrix, "requires_grad", False)
+        self.change = self.inward(hermitian - detach(hermitian)) if tracked else None
+
+    def inward(self, matrix: Array) -> Array:
+        return adjoint(self.vectors) @ matrix @ self.vectors
+
+    def over(self, divisors: Array, usable: Array) -> Array:
+        return self.change * usable / self.xp.where(usable, divisors, 1)
+
+
+def phaser(n: Array, v: Array, name: str = "v") -> Array:
+    """``√v n √v``."""
+    spectrum = _Spectrum(v, name)
+    roots, vectors = spectrum.values**0.5, spectrum.vectors
+    root = (vectors * roots[..., None, :]) @ adjoint(vectors)
+    if spectrum.change is not None:
+        sums = roots[..., None, :] + roots[..., :, None]
+        root = root + vectors @ spectrum.over(sums, sums > 0) @ adjoint(vectors)
+    return root @ n @ root
+
+
+def fuzz(n: Array, v: Array, name: str = "v") -> Array:
+    """``Σ p P n P`` over the spectral projectors ``P`` of ``v``. Equal eigenvalues share one, so ``fuzz(n, I) = n``."""
+    spectrum = _Spectrum(v, name)
+    values, vectors, xp = spectrum.values, spectrum.vectors, spectrum.xp
+    previous = xp.concatenate([values[..., :1], values[..., :-1]], -1)
+    spaces = (values - previous > epsilon(values) ** (2 / 3) * spectrum.scale).cumsum(-1)
+    together = spaces[..., None, :] == spaces[..., :, None]
+    if spectrum.change is not None:
+        vectors = vectors + vectors @ spectrum.over(values[..., None, :] - values[..., :, None], ~together)
+        values = values + spectrum.change.diagonal(0, -2, -1).real
+    weights = (values[..., None, :] + values[..., :, None]) / 2 * together
+    return vectors @ (adjoint(vectors) @ n @ vectors * weights) @ adjoint(vectors)
+
+
+def verb_only(n: Array, v: Array) -> Array:
+    return v + zeros((*n.shape[:-2], 1, 1), v)
+
+
+def fuzz_switched(n: Array, v: Array) -> Array:
+    return fuzz(v, n, "n")
+
+
+def phaser_switched(n: Array, v: Array) -> Array:
+    return phaser(v, n, "n")
+
+
+BASELINES: dict[str, Callable[[Array, Array], Array]] = {
+    "verb-only": verb_only,
+    "fuzz": fuzz,
+    "fuzz-switched": fuzz_switched,
+    "phaser": phaser,
+    "phaser-switched": phaser_switched,
+}

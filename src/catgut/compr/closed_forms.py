@@ -1,0 +1,90 @@
+"""The closed form of a fused Kraus diagram: one factor for each block, written out or computed."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from catgut._arrays import Array, constant, namespace, zeros
+from catgut.compr.partitions import INPUTS, Block, Partition
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LATEX = {"⊙": r"\odot", "I": r"\mathbb{I}", "J": r"\mathbb{J}"} | {
+    name: rf"\mathrm{{{name}}}" for name in ("tr", "sum", "diag")
+}
+
+
+@dataclass(frozen=True, repr=False)
+class ClosedForm:
+    """A rule's formula times ``m ** power``. ``J`` is the all-ones matrix, and ``sum`` adds all the entries."""
+
+    _partition: Partition
+    power: int = 0
+
+    def __str__(self) -> str:
+        scale = "m" + str(abs(self.power)).translate(_SUPERSCRIPTS) * (abs(self.power) > 1)
+        text = formula(self._partition)
+        return text if not self.power else f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
+
+    __repr__ = __str__
+
+    @property
+    def latex(self) -> str:
+        r"""The same, for math mode.
+
+        >>> print(ClosedForm(Partition.read("ne-vs"), -1).latex)
+        \frac{1}{m}\,\mathrm{tr}(n)\,v
+        """
+        text = formula(self._partition).replace(" ⊙ ", "⊙").replace(" ", r"\,").replace("^T", r"^{\top}")
+        for plain, latex in _LATEX.items():
+            text = text.replace(plain, f" {latex} " if plain == "⊙" else latex)
+        scale = "m" + f"^{{{abs(self.power)}}}" * (abs(self.power) > 1)
+        return text if not self.power else rf"{scale}\,{text}" if self.power > 0 else rf"\frac{{1}}{{{scale}}}\,{text}"
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex}$"
+
+
+def formula(partition: Partition) -> str:
+    """The scalars, and then the matrix.
+
+    >>> formula(Partition.read("nv-se"))
+    'tr(n v^T) I'
+    """
+    factors = [_scalar(block) for block in partition if block.legs[-1] != "s"]
+    legs, env = partition.output
+    if legs == "s":
+        return " ".join([*factors, "I" if env else "J"])
+    return " ".join([*factors, " ".join(f"diag({leg})" for leg in legs[:-1]) if env else " ⊙ ".join(legs[:-1])])
+
+
+def _scalar(block: Block) -> str:
+    if len(block.legs) == 2 and not block.env:
+        return f"tr({block.legs[0]} {block.legs[1]}^T)"
+    return f"{'tr' if block.env else 'sum'}({' ⊙ '.join(block.legs)})"
+
+
+def compute(partition: Partition, matrices: Sequence[Array], power: int) -> Array:
+    """The closed form on batches of m × m matrices. A block that touches the environment needs only diagonals."""
+    xp, m = namespace(matrices[0]), matrices[0].shape[-1]
+    scalars, kept = [], []
+    for legs, env in partition:
+        parts = [matrices[INPUTS.index(leg)] for leg in legs.removesuffix("s")]
+        parts = [part.diagonal(0, -2, -1) for part in parts] if env else parts
+        axes = "...i" if env else "...ij"
+        if legs[-1] == "s":
+            kept = parts
+        else:
+            scalars.append(xp.einsum(",".join([axes] * len(parts)) + "->...", *parts))
+    is_diagonal = partition.output.env
+    if scalars or power or len(kept) < 2:
+        weight = functools.reduce(operator.mul, scalars, constant(float(m) ** power, matrices[0]))
+        kept = [weight[..., None] if is_diagonal else weight[..., None, None], *kept]
+    product = functools.reduce(operator.mul, kept)
+    if not is_diagonal:
+        return product if product.shape[-1] == m else product + zeros((m, m), product)
+    result = zeros((*product.shape[:-1], m * m), product)
+    result[..., :: m + 1] = product
+    return result.reshape((*product.shape[:-1], m, m))

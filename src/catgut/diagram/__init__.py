@@ -1,0 +1,1 @@
+"""Derivations as networks and as DisCoPy diagrams; Copy; equality; JSON."""

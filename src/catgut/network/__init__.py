@@ -1,0 +1,1 @@
+"""Wires as shared indices: plan, price and run a contraction, batched."""
