@@ -12,7 +12,8 @@ from typing import Any
 from catgut._version import __version__ as __version__
 
 _HOMES = {
-    "errors": "CatgutError FormatError LimitError MissingExtraError NotPositiveError ParseError ShapeError UnknownWordError",
+    "errors": "CatgutError FormatError LimitError MissingExtraError NotPositiveError ParseError ShapeError "
+    "UnknownWordError",
     "grammar.lexicon": "Lexicon",
     "grammar.terms": "Term",
     "text.readings": "Reading english_lexicon iter_readings parse",

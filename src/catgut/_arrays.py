@@ -81,7 +81,7 @@ def zeros(shape: Sequence[int], like: Array) -> Array:
 
 
 def permute(array: Array, axes: Sequence[int]) -> Array:
-    return array.transpose(axes) if isinstance(array, np.ndarray | np.generic) else array.permute(tuple(axes))
+    return array.permute(tuple(axes)) if is_tensor(array) else array.transpose(axes)
 
 
 def detach(array: Array) -> Array:

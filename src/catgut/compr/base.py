@@ -79,7 +79,9 @@ class Rule:
         if not isinstance(weight, numbers.Real):
             return NotImplemented
         return Mixture(
-            [(float(weight) * own, rule) for own, rule in _terms(self)] if weight >= 0 else [(float(weight), self)]
+            [(float(weight) * own, rule) for own, rule in _terms(self)]
+            if float(weight) >= 0
+            else [(float(weight), self)]
         )
 
     __rmul__ = __mul__

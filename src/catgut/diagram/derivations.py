@@ -160,7 +160,8 @@ class CartesianCopying(BoxFunctor):
 
         return python.Function(function, self(diagram.dom), self(diagram.cod))
 
-    on_box = on_diagram
+    def on_box(self, box: Any) -> Any:
+        return self.on_diagram(box)
 
 
 def diagram_term(diagram: Any) -> tuple[Term, Formula]:

@@ -146,7 +146,8 @@ class _Resolver:
 
     def infer(self, term: Term, scope: Mapping[str, Any]) -> tuple[list[Node], Any, Any]:
         if isinstance(term, Var):
-            return [], *scope[term.name]
+            formula, tree = scope[term.name]
+            return [], formula, tree
         if isinstance(term, Const):
             wires, tree = open_tree(self.builder, term.entry.formula)
             return [word_node(term.entry, wires, term.position)], term.entry.formula, tree

@@ -95,7 +95,13 @@ def _write_data(box: Any) -> dict[str, Any]:
 
 def _write_entry(entry: Entry) -> dict[str, Any]:
     type_ = list(map(list, entry.type)) if isinstance(entry.type, tuple) else str(entry.type)
-    written = {"word": entry.word, "type": type_, "lemma": entry.lemma, "role": entry.role, "tags": sorted(entry.tags)}
+    written: dict[str, Any] = {
+        "word": entry.word,
+        "type": type_,
+        "lemma": entry.lemma,
+        "role": entry.role,
+        "tags": sorted(entry.tags),
+    }
     if entry.meaning is not None:
         constants = dict.fromkeys(term.entry for term in entry.meaning.walk() if isinstance(term, Const))
         written |= {"meaning": str(entry.meaning), "constants": list(map(_write_entry, constants))}
@@ -131,7 +137,7 @@ class _Reader:
             raise LimitError(f"the diagram is nested more than {MAX_NESTING} deep")
         factory = self.category.Diagram
         dom = cod = self.type(tree["dom"])
-        layers = []
+        layers: list[Any] = []
         for row in tree["layers"]:
             self.work.spend((len(cod) + 1) * (len(row) + 1) * 5)
             parts, at = [], 0

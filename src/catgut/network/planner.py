@@ -118,7 +118,7 @@ class _Planner:
 
     def contract(self, factors: list[_Factor], sums: list[_Sum], output: Indices, scope: set[int]) -> _Factor:
         """A new array on ``output``. Any other index of ``scope`` is summed, even if nothing lies on it."""
-        loops = scope.difference(output, *(item.indices for item in (*factors, *sums)))
+        loops = scope.difference(output, *(f.indices for f in factors), *(item.indices for item in sums))
         while sums:
             factors, sums = self.absorb_a_sum(factors, sums, output)
         result = self.product(factors or [self.fill(lambda: 1.0, (), "1")], set(output))

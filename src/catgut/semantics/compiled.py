@@ -169,7 +169,7 @@ class Compiled:
             order = sorted(
                 range(len(node.ports)), key=lambda i: bool(kind and not node.inputs and node.ports[i][1] % 2 == 0)
             )
-            wires, ports = (tuple(row[i] for i in order) for row in (node.wires, node.ports))
+            wires, ports = tuple(node.wires[i] for i in order), tuple(node.ports[i] for i in order)
             return replace(node, wires=wires, ports=ports, mixed=True)
 
         network = self._network.substitute(image)

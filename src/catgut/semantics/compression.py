@@ -92,7 +92,7 @@ class _Wires:
 
 
 def word_wiring(node: Node, own: Node | None = None, choice: RuleChoice | None = None, m: int = 1) -> Network:
-    """The inside of a word: spiders alone, or its ``own`` one-wire node lifted by rules, or by a spider without them."""
+    """The inside of a word: spiders alone, or its ``own`` one-wire node lifted by the rules or else by a spider."""
     builder = Builder()
     wire = None if own is None else builder.wire(SPACE)
     if own is not None and wire is not None:

@@ -42,7 +42,8 @@ class TensorFunctor(BoxFunctor):
             raise ShapeError("a functor takes no batch: use evaluate")
         return tensor.Tensor[array.dtype.type](array, self(diagram.dom), self(diagram.cod))
 
-    on_box = on_diagram
+    def on_box(self, box: Any) -> Any:
+        return self.on_diagram(box)
 
 
 class CPMFunctor(TensorFunctor):

@@ -91,7 +91,9 @@ def _constant(formula: Formula, value: Any) -> Any:
 
 
 def _combine(role: str, own: Any, arguments: list[_Argument], algebra: Algebra) -> Any:
-    value, waiting, passed = own, [], set()
+    value = own
+    waiting: list[Operand] = []
+    passed: set[int] = set()
 
     def settle() -> Any:
         operands = [operand for operand in waiting if operand.value is not None]

@@ -115,7 +115,7 @@ class Composition:
         self.model, self._has_tensor = find_model(model), has_tensor
         self._algebra: Any = _Vectors(self.model, choose("coordinator", coordinator, COORDINATORS))
         self._names = (f"x{index}" for index in itertools.count())
-        self._contraction = None
+        self._contraction: Contraction | None = None
         with bounded_depth("the reading"):
             if choose("kind of copying", copy, COPYING) == "cartesian":
                 self.expression = self._whole(evaluate(analysis.term, self._word))

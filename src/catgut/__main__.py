@@ -1,0 +1,4 @@
+from catgut.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+"""The command line: arguments in, tables out. Commands import what they need when they run."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command, and end with one line on standard error if it fails."""
+    try:
+        from catgut.cli.app import app
+        from catgut.cli.common import printable
+        from catgut.errors import CatgutError
+
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            app(arguments, prog_name="catgut")
+        except CatgutError as error:
+            print(f"catgut: {printable(error)}", file=sys.stderr)
+            sys.exit(1)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except MemoryError:
+        sys.exit("catgut: out of memory")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
+        sys.exit(141 if isinstance(error, BrokenPipeError) else f"catgut: {error}")

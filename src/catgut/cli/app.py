@@ -1,0 +1,40 @@
+"""The list of commands."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from catgut import __version__
+from catgut.cli import compare, rules, sentences
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"catgut {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Meaning as string diagrams. Try: catgut entails "cats climb" "mammals move" """
+
+
+app.command()(compare.entails)
+app.command()(sentences.parse)
+app.command("eval")(sentences.evaluate)
+app.command()(compare.similar)
+app.command()(sentences.copying)
+app.command()(rules.rules)
+app.command()(rules.laws)
