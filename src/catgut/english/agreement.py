@@ -14,7 +14,7 @@ from catgut.errors import CatgutError, LimitError
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import interpret
 from catgut.grammar.entries import Entry
-from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor
+from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor, spine
 
 _NUMBERS = frozenset(("sg", "pl"))
 _PERSONS = frozenset(("first", "second"))
@@ -92,6 +92,13 @@ def fits(pronoun: frozenset[str], antecedent: frozenset[str]) -> bool:
     )
 
 
+def binds(entry: Entry) -> bool:
+    """Whether a word supplies the subject of its predicate, as a relative pronoun or a user's quantifier does."""
+    if entry.role == "relative" or "own" not in entry.tags or entry.formula is None:
+        return entry.role == "relative"
+    return not any(map(_is_predicate, spine(entry.formula)[0]))
+
+
 def _copy(value: Any, formula: Formula) -> tuple[Any, Any]:
     """A copied verb phrase may bind pronouns to its own subject: that is the sloppy reading."""
     if not _is_predicate(formula):
@@ -153,8 +160,8 @@ class _Word(NamedTuple):
             subject, given = given[-1][1], given[:-1]
         objects = [value for step, value in given if step.argument == _NP]
         _bind(subject, objects)
-        _require("measure" not in tags or "unit" in objects[0].tags)
-        if "existential" in tags:
+        _require("measure" not in tags or all("unit" in one.tags for one in objects[:1]))
+        if "existential" in tags and objects:
             _require(objects[0].tags & {"joined", "bare", "counted"} or _one_number(objects[0].tags, tags))
         elif "emphatic" in tags:
             _require(subject.referent is None or fits(tags, subject.tags))
@@ -163,16 +170,16 @@ class _Word(NamedTuple):
         elif role in ("verb", "adjective") or tags & {"auxiliary", "governs"}:
             _require(_agrees(tags, subject.tags))
             subject = (objects[0] if objects else subject).marked("governed").without("trailed")
-        parts = [(step.argument, _saturate(value, step.argument, subject.marked("passed"))) for step, value in given]
+        subject = subject if binds(self.entry) else subject.marked("passed")
+        parts = [(step.argument, _saturate(value, step.argument, subject)) for step, value in given]
         inner = frozenset().union(*(part.tags for formula, part in parts if isinstance(formula, Function)))
         if role == "coordinator" and "and" in tags and parts and parts[-1][0] == _S:
             _require(self.in_ellipsis or "joined" not in parts[-1][1].tags)
             return _Phrase().marked("joined")
         _require("degree" not in tags or "stacked" not in inner)
         if role in ("adverb", "preposition"):
-            return _Phrase().marked(
-                "stacked" if role == "preposition" or "modified" in inner else "modified", "modified"
-            )
+            is_simple = role == "adverb" and "modified" not in inner
+            return _Phrase().marked("modified") if is_simple else _Phrase().marked("modified", "stacked")
         return _Phrase()
 
     def nominal(self, given: _Given) -> _Phrase:
@@ -190,6 +197,11 @@ class _Word(NamedTuple):
                 subject = head.without("passed", "modified", "stacked")
                 inner = _saturate(value, other.argument, subject.marked("governed") if governs else subject).tags
                 _require("degree" not in tags or "stacked" not in inner)
+        if len(given) == 2 and isinstance(complement := given[0][1], _Phrase) and role != "verb":
+            _require(role == "coordinator" or head.referent is None or complement.referent != head.referent)
+            if "apposition" in tags:
+                _require(not complement.tags & {"pronoun", "unbound"} and _one_number(head.tags, complement.tags))
+                return head
         if role == "coordinator" and len(given) == 2 and isinstance(right := given[0][1], _Phrase):
             _require(step.argument == _NP or _one_number(head.tags, right.tags))
             number = {"pl"} if "and" in tags and (step.argument == _NP or "pl" in head.tags) else set()

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from catgut.english.agreement import fits
+from catgut.english.agreement import binds, fits
 from catgut.english.features import BITS
 from catgut.english.tokens import STOPS
 from catgut.grammar.entries import Entry
@@ -45,7 +45,10 @@ def without_stranded_pronouns(lattice: Lattice) -> Lattice:
         kept = [(stop, entry) for stop, entry in arcs if not entry.is_pronoun or sorts(entry.tags) & seen]
         result.append(kept if any("unbound" in entry.tags for _, entry in kept) else arcs)
         for _, entry in arcs:
-            seen |= sorts(entry.tags) if entry.role == "noun" else _PLURAL if entry.tags & {"and", "indefinite"} else 0
+            if entry.role == "noun" or "own" in entry.tags:
+                seen |= sorts(entry.tags)
+            elif entry.tags & {"and", "indefinite"}:
+                seen |= _PLURAL
     return result
 
 
@@ -59,7 +62,7 @@ def narrow(entries: Sequence[Entry]) -> list[Any]:
     if not any(entry.is_pronoun for entry in entries):
         return formulas
     return [
-        _sorted(formula, _yields(entries, place), sorts(entry.tags), entry.role == "relative")
+        _sorted(formula, _yields(entries, place), sorts(entry.tags), binds(entry))
         for place, (formula, entry) in enumerate(zip(formulas, entries))
     ]
 
@@ -108,16 +111,16 @@ def _yields(entries: Sequence[Entry], place: int) -> int:
 
 
 @functools.lru_cache(maxsize=4096)
-def _sorted(formula: Formula, yields: int, takes: int, binds: bool) -> Formula:
-    """A hypothetical subject is an antecedent only if a relative pronoun ``binds`` it, or an ellipsis copies it."""
+def _sorted(formula: Formula, yields: int, takes: int, is_binder: bool) -> Formula:
+    """A hypothetical subject is an antecedent only if the word binds it, or an ellipsis copies it."""
     if not isinstance(formula, Function):
         return replace(formula, sorts=yields) if isinstance(formula, Atom) and formula.name == "np" else formula
     argument = formula.argument
     if formula.slash == "|" and isinstance(argument, Atom):
         argument = replace(argument, sorts=takes)
-    elif formula.slash != "|" and isinstance(argument, Function) and not binds:
+    elif formula.slash != "|" and isinstance(argument, Function) and not is_binder:
         argument = _unnamed(argument)
-    return Function(formula.slash, argument, _sorted(formula.result, yields, takes, binds))
+    return Function(formula.slash, argument, _sorted(formula.result, yields, takes, is_binder))
 
 
 def _unnamed(formula: Formula) -> Formula:

@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections.abc import Iterator
 
 from catgut.english.features import typed
@@ -33,7 +34,16 @@ _COLLECTIVES = frozenset(
 )
 _UNITS = frozenset("block degree foot lot point size step time while".split())
 _MEASURED = frozenset("deep early high late long old short tall thick wide".split())
-_MODERN = {"app": "application", "smartphone": "phone", "podcast": "broadcast", "selfie": "photograph"}
+_DOUBTFUL = frozenset("certain clear sure unclear unsure".split())
+# Everyday words that WordNet 3.0 lacks, as forms of a word that it has.
+_MODERN = {
+    "app": Analysis("application", "n", "base"),
+    "apps": Analysis("application", "n", "plural"),
+    "smartphone": Analysis("phone", "n", "base"),
+    "smartphones": Analysis("phone", "n", "plural"),
+    "texted": Analysis("write", "v", "past"),
+    "texting": Analysis("write", "v", "ing"),
+}
 _PLURAL_NOUNS = frozenset("cattle clothes jeans pants people police scissors trousers".split())
 
 
@@ -51,9 +61,8 @@ def content_entries(word: str, extra: int = 0) -> list[Entry]:
 def _analyses(word: str) -> list[Analysis]:
     """The commonest lemma for each part of speech and inflection."""
     pack = english_pack()
-    found = pack.analyses(word)
-    if not found and (stem := word.removesuffix("s")) in _MODERN:
-        found = [Analysis(_MODERN[stem], "n", "base" if stem == word else "plural")]
+    word = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+    found = [_MODERN[word]] if word in _MODERN else pack.analyses(word)
     if not found and "-" in word:
         found = pack.analyses(word.replace("-", "")) or pack.analyses(word.rpartition("-")[2])
         found += [Analysis(one.lemma, "a", "base") for one in found[:1]]
@@ -99,6 +108,8 @@ def _adjective(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     yield from typed(word, r"(np\s_madj_degree)/((np\s_to)/np)", "adjective", lemma, cost + 2, [])
     yield from typed(word, r"(np\s_madj_degree)/s_that", "adjective", lemma, cost + 1, [])
     yield from typed(word, r"(np\s_madj_degree)/s", "adjective", lemma, cost + 3, [])
+    if lemma in _DOUBTFUL:
+        yield from typed(word, r"(np\s_madj_degree)/s_wh", "adjective", lemma, cost, [])
     if analysis.inflection == "comparative" or word in _MEASURED:
         yield from typed(word, r"np_ob\(np\s_adj)", "adjective", lemma, cost, ["measure"])
     if analysis.inflection == "superlative":

@@ -6,7 +6,8 @@ Two atoms meet if they share a feature. Features steer the search and are erased
 (perfect), ``pass`` or ``adj`` (any other predicate). A prefix narrows a form to a phrase that an adverb may still
 follow (``v``), one that is coordinated or has an adverb before it (``m``), or one under an auxiliary (``x``), so
 that a modifier has one place. ``X`` stands for each form in turn, and ``Y`` for each but ``fin``. Besides these
-there are ``to``, ``that``, ``wh``, ``copula`` ("is a doctor"), ``degree`` (an adjective that "very" can precede) ``clauses`` and ``joined`` (two
+there are ``to``, ``that``, ``wh``, ``copula`` ("is a doctor"),
+``degree`` (an adjective that "very" can precede) ``clauses`` and ``joined`` (two
 clauses, with "because" or with "and"; a bare ``s`` has these too), ``paused`` (joined after a comma, and so never
 embedded) and ``text`` (several sentences).
 

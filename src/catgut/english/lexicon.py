@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from catgut.english.agreement import admits
@@ -12,7 +12,7 @@ from catgut.english.antecedents import narrow
 from catgut.english.content import content_entries
 from catgut.english.context import SENTENCE, in_context, stop_arc
 from catgut.english.features import adopt, around_gap, refine
-from catgut.english.function_words import definitions, ellipses, function_entries
+from catgut.english.function_words import definitions, function_entries
 from catgut.english.names import GIVEN_NAMES, name_entries, numeral_entries
 from catgut.english.tokens import NUMBER, STOPS, TITLES, tokenize
 from catgut.errors import CatgutError, UnknownWordError, excerpt, suggest
@@ -31,6 +31,8 @@ _CACHED_WORDS = 50_000
 class English(Lexicon):
     r"""Every word of the bundled pack in any inflection, the function words, and any capitalised name.
 
+    Entries are made on demand, so iterating gives only those that the user added.
+
     >>> [str(entry) for entry in english().lookup("Cats") if entry.cost == 0]
     ['cats : n', 'cats : np']
     """
@@ -44,18 +46,11 @@ class English(Lexicon):
         """The entries of a word or phrase at the start of a sentence, where a capital says little."""
         return self._cached(phrase, False)
 
-    def __iter__(self) -> Iterator[Entry]:
-        """The user's entries and the function words. The open classes are made on demand."""
-        yield from super().__iter__()
-        if hasattr(self, "_cached"):
-            for word in definitions() | ellipses():
-                yield from function_entries(word)
-
     def __repr__(self) -> str:
         return f"<English, extended by {len(self._entries)} words>" if self._entries else "<English>"
 
     def __reduce__(self) -> tuple[type[English], tuple[list[Entry]]]:
-        return English, (list(super().__iter__()),)
+        return English, (list(self),)
 
     def _look_up(self, phrase: str, inside: bool) -> tuple[Entry, ...]:
         own = super().lookup(phrase)
@@ -73,13 +68,13 @@ class English(Lexicon):
         if not self._entries:
             return tokenize(text)
         # A user's word may hold any marks, as "C++" does, so it goes through the tokeniser under an alias.
-        own = [chunk.strip('"().,;:!?') for chunk in tidy(text).split()]
-        own = [chunk for chunk in own if chunk and self._has_part(chunk) and not chunk.isalnum()]
-        aliases = {f"_{index}_": chunk for index, chunk in enumerate(own)}
-        text = tidy(text)
-        for alias, chunk in sorted(aliases.items(), key=lambda item: -len(item[1])):
-            text = text.replace(chunk, alias)
-        return [aliases.get(token, token) for token in tokenize(text)]
+        chunks, aliases = tidy(text).split(), {}
+        for index, chunk in enumerate(chunks):
+            word = chunk.strip('"().,;:!?')
+            if word and not word.isalnum() and self._has_part(word):
+                aliases[f"_{index}_"] = word
+                chunks[index] = chunk.replace(word, f"_{index}_")
+        return [aliases.get(token, token) for token in tokenize(" ".join(chunks))]
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
@@ -107,7 +102,7 @@ class English(Lexicon):
             return super()._unknown(token)
         letters = set(word)
         known = itertools.chain(self._entries, definitions(), english_pack())
-        near = (one for one in known if one[0] in word[:2] and len(letters.symmetric_difference(one)) <= 2)
+        near = (one for one in known if one[0] in word[:2] and len(letters.symmetric_difference(one)) <= 3)
         return UnknownWordError(
             f"{excerpt(token)} is not in the English lexicon{suggest(word, dict.fromkeys(near))}; "
             "a name needs a capital, and any other word a lexicon that extends English"
@@ -135,7 +130,7 @@ def english(extend: Lexicon | None = None) -> English:
         return _english()
     if not isinstance(extend, Lexicon):
         raise CatgutError(f"extend must be a Lexicon, not {type(extend).__name__}: use Lexicon.parse or .load")
-    return English(Lexicon.__iter__(extend))
+    return English(extend)
 
 
 @functools.cache
@@ -161,7 +156,7 @@ def _entries(phrase: str, inside: bool) -> list[Entry]:
     closed = bool(entries)
     if not closed or any("open" in entry.tags for entry in entries):
         entries += content_entries(word, int(closed))
-    if closed and not (capital and inside and word != "i"):
+    if closed and not (capital and word != "i" and (inside or word in ("may", "will"))):
         return entries
     if _is_name(word) or (capital and (inside or not entries)):
         if word in GIVEN_NAMES and english_pack().is_proper(word):

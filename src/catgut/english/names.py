@@ -63,6 +63,7 @@ def name_entries(word: str, cost: int) -> Iterator[Entry]:
     number = [] if word.endswith("s") and first not in GIVEN_NAMES else ["sg"]
     yield from typed(word, "np", "noun", word, cost, tags + number)
     yield from typed(word, "n", "noun", word, cost + 2, tags + number)
+    cost += 2 * (first in GIVEN_NAMES)
     yield from typed(word, "n/n_pre", "adjective", word, cost + 2, ["name"])
     yield from typed(word, "np/n_core", "adjective", word, cost + 3, ["name", "bare"])
 

@@ -14,8 +14,9 @@ from catgut.words.pack import Analysis, english_pack
 
 UNLISTED = 3
 """The cost of using a verb with or without an object where WordNet has no such frame."""
+_MOST = 6  # Even the rarest verb must fit in the budget of a two-word sentence.
 
-_TO, _BASE, _ING, _ADJ = (rf"(np\s_{form})" for form in ("to", "b", "ing", "adj"))
+_TO, _BASE, _ING, _ADJ, _QUALITY = (rf"(np\s_{form})" for form in ("to", "b", "ing", "adj", "degree"))
 _LINKING = "appear become feel get go grow keep look prove remain seem smell sound stay taste turn"
 _GIVING = """
     ask award bake bring build buy call charge consider cook cost deny draw elect feed fetch find get give grant hand
@@ -23,9 +24,9 @@ _GIVING = """
     teach tell throw wish write
     """
 _INTENDING = """
-    afford agree aim appear arrange attempt choose claim continue decide deserve expect fail forget get happen
-    hesitate hope intend learn like love manage mean offer plan prefer prepare pretend promise refuse remember seem
-    struggle tend threaten try use volunteer vote wait wish
+    afford agree aim appear arrange attempt begin choose claim continue decide deserve expect fail forget get happen
+    hesitate hope intend learn like love manage mean need offer plan prefer prepare pretend promise refuse remember seem
+    start struggle tend threaten try use volunteer vote wait want wish
     """
 _URGING = """
     advise allow ask beg cause convince enable encourage expect force get help instruct invite like need order permit
@@ -46,9 +47,11 @@ _FRAMES: list[tuple[tuple[str, ...], int, tuple[int, ...], str]] = [
     ((), 0, (1, 2, 3, 4, 12, 13, 22, 23, 27), "eat help know read try understand win"),
     (("np",), 0, (8, 9, 10, 11, 15, 16, 17, 18, 19, 20, 21, 31), "become"),
     (("np", "np"), 1, (14,), _GIVING),
-    ((_ADJ,), 0, (), _LINKING),
-    ((_ADJ,), 1, (6, 7), "fall"),
+    ((_QUALITY,), 0, (), _LINKING),
+    ((_QUALITY,), 1, (6, 7), "fall"),
+    ((_ADJ,), 2, (), _LINKING),
     ((r"(np\s_pass)",), 1, (), "get"),
+    (("np", r"(np\s_pass)"), 2, (), "get"),
     (("np", _ADJ), 1, (5,), "drive get keep leave paint"),
     ((_TO,), 0, (28,), _INTENDING),
     (("np", _TO), 0, (24,), _URGING),
@@ -61,6 +64,7 @@ _FRAMES: list[tuple[tuple[str, ...], int, tuple[int, ...], str]] = [
     (("np", "s_that_wh"), 0, (), "ask assure convince inform promise remind show teach tell warn"),
     (("np", "s"), 1, (), "assure convince promise remind tell warn"),
 ]
+_QUOTING = ("answer", "ask", "explain", "reply", "say", "shout", "whisper")
 _PAST_ONLY = frozenset(
     """
     arose ate awoke became began bit blew broke came chose did drank drew drove fell flew forbade forgave forgot
@@ -84,9 +88,9 @@ def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
         return typed(word, result, role, lemma, cost, tags if role == "verb" else ())
 
     for complements, rarity in frames(lemma).items():
-        total = cost + rarity
+        total = min(cost + rarity, _MOST) if complements in ((), ("np",)) else cost + rarity
         # An adverb after a clause belongs to that clause.
-        closed = complements and complements[-1] != "np"
+        closed = complements and complements[-1] not in ("np", _QUALITY)
         form = "_".join("m" + one for one in forms.split("_")) if closed else forms
         yield from entries(rf"np\s_{form}", complements, total)
         if is_participle and complements[:1] == ("np",):
@@ -96,6 +100,11 @@ def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
         if inflection == "ing" and complements in ((), ("np",), (_TO,)):
             yield from entries("np", complements, total + 2, "verb" if complements else "noun")
             yield from entries(r"n\n_post", complements, total + 3, "adjective")
+    if inflection == "ing":  # Smiling, she left.
+        yield from entries("s/s", (), cost + 5, "adverb")
+    if lemma in _QUOTING and "fin" in forms:  # "I won," said Tom; "I won," Tom said.
+        yield from entries(r"(s\s_clauses)/np_nom", (), cost + 2)
+        yield from entries(r"np\(s\s_clauses)", (), cost + 4)
     if is_participle or inflection == "ing":
         yield from typed(word, "n_pre_post/n_pre", "adjective", lemma, cost + 3, [])
         yield from typed(word, "np/n_pre", "adjective", lemma, cost + 4, ["bare"])

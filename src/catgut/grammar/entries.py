@@ -61,7 +61,8 @@ class Entry:
         if isinstance(self.type, tuple) or (plain := without_anaphora(self.type)) == self.type:
             return self
         role = self.role if self.role == "possessive" else ""
-        return replace(self, type=plain, meaning=None, role=role, tags=self.tags | {"unbound"})
+        tags = self.tags | {"unbound" if self.is_pronoun else "placeholder"}
+        return replace(self, type=plain, meaning=None, role=role, tags=tags)
 
     @cached_property
     def features(self) -> tuple[int, ...]:

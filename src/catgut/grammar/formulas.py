@@ -15,7 +15,7 @@ ATOM = r"[^\W\dʳˡ][^\Wʳˡ]*"
 
 @dataclass(frozen=True)
 class Atom:
-    """Atoms of one name meet if they overlap in both bit sets, ``features`` and ``sorts``. Only the search sees those."""
+    """Atoms of one name meet if both their bit sets, ``features`` and ``sorts``, overlap. Only the search sees them."""
 
     name: str
     features: int = field(default=-1, repr=False)
