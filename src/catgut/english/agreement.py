@@ -191,6 +191,7 @@ class _Word(NamedTuple):
             head = _Phrase(tags, self.position)
         elif role == "verb" or step.argument not in (_N, _NP):
             head = _Phrase(frozenset(["sg", "thing"]), self.position)
+        _require("reduced" not in tags or "bare" in head.tags)  # "cars made here", but not "Mary hurt".
         governs = role == "verb" or "governs" in tags
         for other, value in given:
             if isinstance(other.argument, Function):

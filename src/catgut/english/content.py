@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -44,7 +45,8 @@ _MODERN = {
     "texted": Analysis("write", "v", "past"),
     "texting": Analysis("write", "v", "ing"),
 }
-_PLURAL_NOUNS = frozenset("cattle clothes jeans pants people police scissors trousers".split())
+_LOOKS_PLURAL = re.compile(r"[^siu]s$")  # WordNet has "remains" and "news" alike as lemmas.
+_PLURAL_NOUNS = frozenset("cattle clothes jeans pants people personnel police scissors trousers".split())
 
 
 def content_entries(word: str, extra: int = 0) -> list[Entry]:
@@ -83,7 +85,7 @@ def _weight(analysis: Analysis) -> float:
 def _noun(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     lemma, kind = analysis.lemma, english_pack().noun_class(analysis.lemma)
     plural = analysis.inflection == "plural" or word in _PLURAL_NOUNS
-    number = ["pl"] if plural else [] if lemma in _COLLECTIVES else ["sg"]
+    number = ["pl"] if plural else [] if lemma in _COLLECTIVES or _LOOKS_PLURAL.search(word) else ["sg"]
     tags = number + noun_gender(lemma) + (["unit"] if kind in ("time", "quantity") or lemma in _UNITS else [])
     is_mass = kind in _MASS_CLASSES or lemma in _MASS_NOUNS or word.endswith("ing")
     yield from typed(word, "n", "noun", lemma, cost + (kind == "time"), tags)
@@ -125,6 +127,7 @@ def _adverb(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
         yield from typed(word, r"np\s_adj", "adjective", lemma, cost + 2, [])
     else:
         yield from typed(word, "(n_pre_post/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 1, ["degree"])
+        yield from typed(word, "(np/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 2, ["bare", "degree"])
 
 
 _BUILDERS = {"n": _noun, "v": verb_entries, "a": _adjective, "r": _adverb}

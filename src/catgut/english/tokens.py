@@ -30,6 +30,8 @@ def tokenize(text: str) -> list[str]:
     ['Dr', 'Lee', "'s", 'cats', 'will', 'not', 'eat', '.', 'So', ',', 'we', 'left']
     """
     text = tidy(text)
+    text = re.sub(r"(?<=[$£€]) (?=\d)|(?<=\d) (?=%)", "", text).replace("\u2010", "-").replace("\u2011", "-")
+    text = re.sub(r"(?<=[a-z] [A-HJ-Z])\.(?= [A-Z])", _initial, text)
     if text.isupper() and " " in text:
         text = text.lower()
     text = re.sub(r"(?<![\w'])'(?!s\b)(\w.*?)'(?!\w)", r"\1", text)
@@ -42,6 +44,11 @@ def tokenize(text: str) -> list[str]:
         elif tokens and tokens[-1] not in STOPS:
             tokens[-1:] = [token] if tokens[-1] == "," else [tokens[-1], token]
     return tokens[:-1] if tokens and tokens[-1] in (*STOPS, ",") else tokens
+
+
+def _initial(match: re.Match[str]) -> str:
+    """The stop of a middle initial, which stands between two capitalised words, ends no sentence."""
+    return "" if match.string[: match.start()].split()[-2][0].isupper() else "."
 
 
 def _words(token: str) -> list[str]:

@@ -83,9 +83,10 @@ def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     )
 
     def entries(result: str, complements: tuple[str, ...], cost: int, role: str = "verb") -> Iterator[Entry]:
+        is_reduced = result == r"np_head\np"
         for complement in reversed(complements):
             result = f"({result})/{complement}"
-        return typed(word, result, role, lemma, cost, tags if role == "verb" else ())
+        return typed(word, result, role, lemma, cost, tags if role == "verb" else ["reduced"] * is_reduced)
 
     for complements, rarity in frames(lemma).items():
         total = min(cost + rarity, _MOST) if complements in ((), ("np",)) else cost + rarity
@@ -96,10 +97,12 @@ def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
         if is_participle and complements[:1] == ("np",):
             yield from entries(r"np\s_pass", complements[1:], total)
             if len(complements) == 1:
-                yield from entries(r"n\n_post", (), total + 3, "adjective")
+                yield from entries(r"n\n_post", (), total + 2, "adjective")
+                yield from entries(r"np_head\np", (), total + 4, "adjective")
         if inflection == "ing" and complements in ((), ("np",), (_TO,)):
             yield from entries("np", complements, total + 2, "verb" if complements else "noun")
-            yield from entries(r"n\n_post", complements, total + 3, "adjective")
+            yield from entries(r"n\n_post", complements, total + 2, "adjective")
+            yield from entries(r"np_head\np", complements, total + 4, "adjective")
     if inflection == "ing":  # Smiling, she left.
         yield from entries("s/s", (), cost + 5, "adverb")
     if lemma in _QUOTING and "fin" in forms:  # "I won," said Tom; "I won," Tom said.
