@@ -73,7 +73,7 @@ def _node(box: Any, above: tuple[int, ...], below: tuple[int, ...]) -> Node:
         wires,
         types,
         inputs=len(sides[0]),
-        key=(box.name, types),
+        key=(box.name, types) if box.data is None else (box.name, types, id(box.data)),
         data=box.data,
         conjugate=box.is_dagger,
         flipped=box.is_dagger != bool(turns % 2),

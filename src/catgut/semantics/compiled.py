@@ -22,9 +22,9 @@ from catgut.semantics.sources import find_arrays, is_space
 
 SEMANTICS = ("tensor", "cpm")
 
-# What a box is given: nothing (it is wired), an array for all its wires, a word's own vector or matrix to be lifted,
-# or a channel, which is marked by its number of inputs.
-WIRED, WHOLE, OWN = "wired", "whole", "own"
+# What a box is given: nothing (it is wired), its own data, an array for all its wires, a word's own vector or matrix
+# to be lifted, or a channel, which is marked by its number of inputs.
+WIRED, DATA, WHOLE, OWN = "wired", "data", "whole", "own"
 
 
 class Compiled:
@@ -121,7 +121,7 @@ class Compiled:
                 value = self._own(node, value, from_space)
                 m = m or (value.shape[-1] if len(node.ports) > 1 else 0)
             else:
-                kinds.append(WHOLE)
+                kinds.append(DATA if value is node.data else WHOLE)
             operands[node.key] = value
         signature = (m, *kinds)
         if signature not in self._programs:
@@ -153,7 +153,7 @@ class Compiled:
             return None
 
         def image(node: Node) -> Network | Node:
-            if node.discard:
+            if node.discard or kinds[node.key] == DATA:
                 return node
             kind, node = kinds[node.key], replace(node, data=None)
             if kind == WIRED:
