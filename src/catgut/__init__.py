@@ -17,6 +17,7 @@ _HOMES = {
     "grammar.lexicon": "Lexicon",
     "grammar.terms": "Term",
     "text.readings": "Reading english_lexicon iter_readings parse",
+    "text.batches": "evaluate_texts",
     "text.entailment": "entails",
     "text.similarity": "compose similar",
     "text.copying": "copying",

@@ -15,7 +15,8 @@ from catgut.grammar.entries import CONTENT_ROLES
 
 LCC, PREGROUP = (catgut.Lexicon.load(REFERENCE / f"{name}.lexicon") for name in ("lcc", "pregroup"))
 ROLES = catgut.Lexicon.parse(
-    "al, bo, cy : np\nthe : np/n\ncat, hat : n\nold : n/n\ngives : ((np\\s)/np)/np\nsees : (np\\s)/np\nruns, hops : np\\s\n"
+    "al, bo, cy : np\nthe : np/n\ncat, hat : n\nold : n/n\n"
+    "gives : ((np\\s)/np)/np\nsees : (np\\s)/np\nruns, hops : np\\s\n"
     "fast : (np\\s)\\(np\\s)\nnear : ((np\\s)\\(np\\s))/np\nwith : (n\\n)/np\nand : ((np\\s)\\(np\\s))/(np\\s)\n"
     "who : (n\\n)/(np\\s)\neveryone : s/(np\\s)\nthinks : (np\\s)/s"
 )
@@ -27,7 +28,7 @@ class Words(dict):
     """A random density matrix for each content word."""
 
     def __init__(self, rng, m=3, complex_=True):
-        names = {entry.word for lexicon in (LCC, PREGROUP, ROLES) for entry in lexicon if entry.role in CONTENT_ROLES}
+        names = {entry.word for entry in (*LCC, *PREGROUP, *ROLES) if entry.role in CONTENT_ROLES}
         super().__init__({name: random_psd(rng, m, complex_) / m for name in sorted(names)})
 
     __getattr__ = dict.__getitem__

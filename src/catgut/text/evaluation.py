@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from catgut._arrays import Array, inexact, require_finite
+from catgut._arrays import Array, inexact, require_finite, require_psd
 from catgut._files import PathLike, read_arrays
 from catgut.errors import ShapeError
 from catgut.grammar.pregroup import show
 from catgut.grammar.terms import Const
+from catgut.network.graph import Node
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.sources import find_arrays, is_space, spellings
 from catgut.text.readings import Reading
@@ -28,18 +29,19 @@ def word_arrays(readings: Sequence[Reading], semantics: str, arrays: PathLike | 
     return Vectors.resolve(vectors, {name for entry in entries for name in spellings(entry)})
 
 
+def check_single(node: Node, value: Any, cpm: bool) -> Array:
+    """The array of one word, where an axis too many is a mistake and not a batch."""
+    value = inexact(value, repr(node.name))
+    if value.ndim != (2 if cpm else len(node.ports)) or (cpm and value.shape[0] != value.shape[1]):
+        wanted = "to be a density matrix" if cpm else f"one axis for each of its wires: {show(node.entry.wires)}"
+        raise ShapeError(f"{node.name!r} has shape {tuple(value.shape)}, but needs {wanted}")
+    (require_psd if cpm else require_finite)(value, f"the array of {node.name!r}")
+    return value
+
+
 def single_value(run: Compiled, arrays: Any) -> Array:
-    """The value of one sentence, where an axis too many is a mistake and not a batch."""
-    if not is_space(arrays):
-        for node, value in zip(run._boxes, find_arrays(run._boxes, arrays, run._cpm)):
-            if value is None:
-                continue
-            require_finite(value := inexact(value, repr(node.name)), f"the array of {node.name!r}")
-            if value.ndim != (2 if run._cpm else len(node.ports)):
-                wanted = (
-                    "to be a density matrix"
-                    if run._cpm
-                    else f"one axis for each of its wires: {show(node.entry.wires)}"
-                )
-                raise ShapeError(f"{node.name!r} has shape {value.shape}, but needs {wanted}")
+    """The value of one sentence, and never of a batch."""
+    for node, value in zip(run._boxes, () if is_space(arrays) else find_arrays(run._boxes, arrays, run._cpm)):
+        if value is not None:
+            check_single(node, value, run._cpm)
     return run(arrays)

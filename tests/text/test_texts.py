@@ -1,0 +1,100 @@
+"""The road from English text to values."""
+
+import numpy as np
+import pytest
+from support import REFERENCE, random_psd
+
+import catgut
+
+LCC = catgut.Lexicon.load(REFERENCE / "lcc.lexicon")
+SPACE = catgut.WordSpace()
+TEXTS = [
+    "cats climb",
+    "dogs bark",
+    "The old dog chased a small cat.",
+    "cats climb and dogs do too",
+    "Gary loves his code and Bob does too",
+    "Mary loves her dog and Alice doesn't",
+    "The woman who saw Zorblax sleeps quietly.",
+    "He is a good teacher.",
+    "Birds sing and dance in the garden.",
+    "John spoke to Mary. So did Bill.",
+    "horses run",
+]
+
+
+def test_cats_climb_entails_mammals_move():
+    forward, backward = catgut.entails("cats climb", "mammals move"), catgut.entails("mammals move", "Cats climb.")
+    assert forward.k_BA == pytest.approx(-backward.k_BA) and forward.k_BA > 0.3
+    np.testing.assert_allclose(forward.a, SPACE["cat"] * SPACE["climb"])
+    assert list(forward.hyponyms) == ["cat", "climb", "mammal", "move"] and "cat" in forward.hyponyms["mammal"]
+    assert catgut.entails("cats climb and dogs do too", "mammals move and animals do too").k_BA > 0.3
+    assert catgut.entails("the cat", "the mammal").k_BA == pytest.approx(catgut.k_BA(SPACE["cat"], SPACE["mammal"]))
+
+
+def test_the_figure_with_glove(data):
+    found = catgut.entails("cats climb", "mammals move", vectors=data / "vectors/glove.6B.50d.subset.txt.gz")
+    assert found.k_BA == pytest.approx(0.990, abs=5e-4)
+
+
+def test_unnormalised_matrices_make_entailment_crisp():
+    space = catgut.WordSpace(pos="n", depth=None, normalise="none")
+    assert catgut.entails("the poodle", "the animal", vectors=space).holds
+
+
+def test_the_reading_can_be_chosen():
+    text, strict = "Gary loves his code and Bob does too", "Gary loves Gary's code and Bob loves Gary's code"
+    first, second = (catgut.entails(text, strict, readings=(index, 0)) for index in (0, 1))
+    assert (first.premise.count, first.premise.reading.label, second.premise.reading.label) == (2, "sloppy", "strict")
+    assert second.k_BA == 1 and not np.allclose(first.a, first.b)
+    with pytest.raises(catgut.CatgutError, match="has only 2 readings"):
+        catgut.entails(text, strict, readings=(2, 0))
+
+
+def test_placeholders_and_stand_ins_are_reported():
+    notes = " ".join(catgut.entails("every cat does not sleep", "he sees Zorblax").notes)
+    assert all(
+        part in notes
+        for part in ("'every' has only a placeholder", "'he' has no antecedent", "'Zorblax' has no vector")
+    )
+
+
+def test_the_limit_on_readings():
+    assert [catgut.parse("gary thinks he left and bob does too", lexicon=LCC, limit=n).truncated for n in (3, 4)] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"semantics": "cpm"},
+        {"semantics": "cpm", "rule": "fuzz"},
+        {"semantics": "cpm", "rule": "traced-addition", "copy": "frobenius"},
+        {"semantics": "tensor"},
+    ],
+)
+@pytest.mark.parametrize("grammar", ["lcc", "pregroup"])
+def test_many_texts_are_each_text_alone(options, grammar):
+    texts = TEXTS * 2
+    space = SPACE if options["semantics"] == "cpm" else catgut.Vectors.resolve("english")
+    expected = [catgut.evaluate(catgut.parse(text, grammar=grammar)[0], space, **options) for text in texts]
+    np.testing.assert_allclose(catgut.evaluate_texts(texts, space, grammar=grammar, **options), expected, atol=1e-15)
+
+
+def test_many_texts_on_a_users_arrays(rng):
+    arrays = {word: random_psd(rng, 30) for word in ("alice", "bob", "drinks", "left", "loves", "before")}
+    frames = ["{} {}", "{} {} and bob does too", "{} {} before bob did", "alice loves herself and {} {}"]
+    texts = [
+        rng.choice(frames).format(rng.choice(["alice", "bob"]), rng.choice(["drinks", "left"])) for _ in range(700)
+    ]
+    values = catgut.evaluate_texts(texts, arrays, semantics="cpm", lexicon=LCC, rule="ns-v")
+    alone = {
+        t: catgut.evaluate(catgut.parse(t, lexicon=LCC)[0], arrays, semantics="cpm", rule="ns-v") for t in set(texts)
+    }
+    np.testing.assert_allclose(values, [alone[text] for text in texts])
+    with pytest.raises(catgut.ParseError, match="text 2, 'alice loves'"):
+        catgut.evaluate_texts(["bob left", "alice loves"], arrays, semantics="cpm", lexicon=LCC)
+    with pytest.raises(catgut.NotPositiveError, match="'bob'"):
+        catgut.evaluate_texts(["bob left"], arrays | {"bob": -arrays["bob"]}, semantics="cpm", lexicon=LCC)
