@@ -34,6 +34,7 @@ _HOMES = {
     "diagram.derivations": "CartesianCopying FrobeniusCopying",
     "diagram.equality": "equivalent simplify",
     "diagram.storage": "from_json to_json",
+    "drawing.figures": "draw",
     "words.counts": "count_space",
     "words.density": "WordSpace",
     "words.taxonomy": "Taxonomy",

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from catgut import __version__
-from catgut.cli import compare, rules, sentences
+from catgut.cli import compare, count, draw, rules, sentences
 
 app = typer.Typer(
     add_completion=False,
@@ -38,3 +38,6 @@ app.command()(compare.similar)
 app.command()(sentences.copying)
 app.command()(rules.rules)
 app.command()(rules.laws)
+app.command()(draw.draw)
+app.command()(draw.gallery)
+app.command()(count.count)

@@ -96,6 +96,12 @@ class Rule:
 
     __radd__ = __add__
 
+    def _repr_svg_(self) -> str | None:
+        from catgut.drawing.figures import shown
+        from catgut.drawing.rules import has_diagram
+
+        return shown(self) if has_diagram(self) else None
+
     def __repr__(self) -> str:
         return f"<Rule {self.name}>"
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from catgut._limits import bounded_depth
 from catgut.grammar import derivations as d
+from catgut.grammar import trees
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.formulas import Formula
 from catgut.grammar.terms import Apply, Const, Lambda, Pair, Project, Term, Var
@@ -45,6 +46,19 @@ class Proof:
     def positions(self) -> list[int]:
         """The positions of the words that this proof covers."""
         return [proof.index or 0 for proof in self.walk() if proof.rule == "Lex"]
+
+    @property
+    def latex(self) -> str:
+        """The tree, for math mode. It needs no package."""
+        return trees.as_latex(self)
+
+    def __str__(self) -> str:
+        return trees.as_text(self)
+
+    def _repr_svg_(self) -> str:
+        from catgut.drawing.figures import shown
+
+        return shown(self)
 
     def __repr__(self) -> str:
         return f"<Proof of {self.term} : {self.formula}>"

@@ -114,6 +114,11 @@ class Reading:
 
         return to_diagram(sentence_network(self._analysis, copy), adjoints=True)
 
+    def _repr_svg_(self) -> str:
+        from catgut.drawing.figures import shown
+
+        return shown(self)
+
     def __repr__(self) -> str:
         return f"<Reading {self.cups if self.grammar == 'pregroup' else self.term}>"
 
@@ -122,6 +127,11 @@ class Readings(list[Reading]):
     """A list of readings. ``truncated`` says that there are more than the limit."""
 
     truncated = False
+
+    def _repr_svg_(self) -> str | None:
+        from catgut.drawing.figures import shown_readings
+
+        return shown_readings(self) if self else None
 
 
 def find_lexicon(lexicon: LexiconSource) -> Lexicon:

@@ -1,0 +1,1 @@
+"""Figures. A layout makes a `Picture` of curves and labels, and a back end writes it as SVG, PNG, PDF or TikZ."""

@@ -1,0 +1,111 @@
+"""The views of a reading or a diagram, and the choice of a layout for each."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from discopy import rigid
+
+from catgut.diagram.category import placed_boxes
+from catgut.diagram.equality import diagram_network, is_lcc
+from catgut.diagram.sentences import reduction_network, sentence_network, term_network
+from catgut.diagram.to_diagram import to_diagram
+from catgut.diagram.to_network import to_network
+from catgut.drawing.anaphora import NotASentence, linked_sentence
+from catgut.drawing.layers import Layout, kind_of
+from catgut.drawing.picture import Canvas
+from catgut.drawing.rules import require_diagram
+from catgut.drawing.sentences import Inside, is_row, sentence
+from catgut.errors import CatgutError
+from catgut.grammar.analysis import Analysis, Token
+from catgut.grammar.entries import WIRED_ROLES
+from catgut.network.graph import Network, Node
+from catgut.semantics.compression import RuleChoice, word_wiring
+from catgut.semantics.functors import lift_words
+from catgut.text.readings import Reading
+
+
+def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
+    analysis = reading._analysis
+    if view == "layers":
+        return Layout(reading.diagram).canvas
+    if view == "reading" and analysis.derivation is not None:
+        try:
+            return linked_sentence(reading.diagram, [token.text for token in analysis.tokens])
+        except NotASentence:
+            return Layout(reading.diagram).canvas
+    if view == "frobenius" and analysis.derivation is not None:
+        return _frobenius(analysis)
+    network = reduction_network(analysis) if view == "reading" else sentence_network(analysis)
+    return _network_view(_as_typed(network, analysis), view, rule)
+
+
+def diagram_view(diagram: Any, view: str, rule: Any) -> Canvas:
+    """A diagram of words is drawn as a sentence, unless that would hide something that is in it."""
+    if view in ("resolved", "frobenius", "wiring"):
+        return _network_view(diagram_network(diagram, "frobenius" if view == "frobenius" else "cartesian"), view, rule)
+    if view == "reading" and is_lcc(diagram):
+        try:
+            return linked_sentence(diagram)
+        except NotASentence:
+            return Layout(diagram).canvas
+    if view == "reading" and all(_fits_a_row(box) for box, _ in placed_boxes(diagram)):
+        network = to_network(diagram)
+        if is_row(network) and all(node.wires for node in network.nodes):
+            return sentence(network)
+    return Layout(diagram).canvas
+
+
+def _fits_a_row(box: Any) -> bool:
+    if kind_of(box) == "box":
+        return not (box.dom or box.is_dagger or getattr(box, "z", 0) or getattr(box, "phase", None))
+    return kind_of(box) in ("cup", "swap", "spider") and isinstance(box.dom, rigid.Ty)
+
+
+def _as_typed(network: Network, analysis: Analysis) -> Network:
+    def named(node: Node) -> Node:
+        return replace(node, name=analysis.tokens[node.key].text) if isinstance(node.key, int) else node
+
+    return network.substitute(named)
+
+
+def _frobenius(analysis: Analysis) -> Canvas:
+    """Every word keeps its place. One whose meaning is nothing but wires shows them."""
+    insides = {
+        position: inner
+        for position, (_, entry) in enumerate(analysis.tokens)
+        if entry.meaning and entry.formula and not (inner := term_network(entry.meaning, entry.formula)).nodes
+    }
+    tokens = tuple(
+        Token(text, replace(entry, meaning=None) if position in insides else entry)
+        for position, (text, entry) in enumerate(analysis.tokens)
+    )
+    network = _as_typed(sentence_network(replace(analysis, tokens=tokens), "frobenius"), analysis)
+    if is_row(network):
+        return sentence(network, lambda node: insides.get(node.key) if isinstance(node.key, int) else None)
+    return _network_view(sentence_network(analysis, "frobenius"), "frobenius", None)
+
+
+def _network_view(network: Network, view: str, rule: Any) -> Canvas:
+    if view != "wiring":
+        return sentence(network) if is_row(network) else Layout(to_diagram(network, adjoints=True)).canvas
+    choice = RuleChoice(rule)
+    for named in choice.named.values():
+        require_diagram(named)
+    sizes = {named._dim for named in choice.named.values() if named._dim}
+    if len(sizes) > 1:
+        raise CatgutError(f"the rules in {choice} take matrices of different sizes")
+    m = sizes.pop() if sizes else 1
+    if is_row(network):
+        return sentence(network, _lifted(choice, m))
+    return Layout(to_diagram(lift_words(network, choice, m))).canvas
+
+
+def _lifted(choice: RuleChoice, m: int) -> Inside:
+    def inside(node: Node) -> Network | None:
+        if node.entry is None or len(node.ports) == 1:
+            return None
+        return word_wiring(node, None if node.entry.role in WIRED_ROLES else node, choice, m)
+
+    return inside
