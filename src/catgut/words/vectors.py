@@ -146,9 +146,8 @@ class Vectors(Mapping[str, np.ndarray]):
 
     def save(self, path: PathLike) -> None:
         """Write an ``.npz`` file, in which a sparse space stays sparse, or ``.txt`` or ``.txt.gz`` text."""
+        check_save(path)
         name = os.fspath(path).lower()
-        if not name.endswith((".npz", ".txt", ".txt.gz")):
-            raise CatgutError(f"cannot save vectors as {path}: the name must end in .npz, .txt or .txt.gz")
         if not name.endswith(".npz"):
             return self._save_text(path, compress=name.endswith(".gz"))
         matrix = self._take(self)
@@ -175,6 +174,16 @@ class Vectors(Mapping[str, np.ndarray]):
 
 
 VectorSource = Mapping[str, Any] | PathLike | None
+
+
+def check_save(path: PathLike, sources: Iterable[PathLike] = ()) -> None:
+    """Refuse a path that vectors made from these files cannot be saved to. Call it before long work."""
+    if not os.fspath(path).lower().endswith((".npz", ".txt", ".txt.gz")):
+        raise CatgutError(f"cannot save vectors as {path}: the name must end in .npz, .txt or .txt.gz")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise CatgutError(f"cannot write {path}: no such folder")
+    if os.path.realpath(path) in map(os.path.realpath, sources):
+        raise CatgutError(f"cannot save vectors as {path}: that would overwrite the corpus")
 
 
 @functools.cache

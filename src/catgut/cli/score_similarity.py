@@ -1,0 +1,51 @@
+"""``catgut score similarity``."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from catgut.cli.common import Json, Seed, VectorsFile, argument, option, progress_bar
+
+Outputs = Annotated[
+    list[str] | None,
+    typer.Option("-o", "--output", metavar="FILE", help="Also write .json, .csv, .tex, .txt, .png, .svg or .pdf."),
+]
+_MODELS = (
+    "verb-only, verb-only-tensor, naive-additive, naive-multiplicative, additive, multiplicative, kronecker, "
+    "relational or tensor; the last four also with -frobenius. Repeat it for several. [default: all that apply]"
+)
+
+
+def similarity(
+    files: Annotated[list[str] | None, argument("[FILE]...", "Rated pairs; the bundled examples if none.")] = None,
+    model: Annotated[list[str] | None, option("--model", "MODEL", _MODELS)] = None,
+    vectors: VectorsFile = None,
+    triples: Annotated[
+        str | None, option("--triples", "FILE", "Rows of subject verb object [count], for relational verb matrices.")
+    ] = None,
+    bootstrap: Annotated[int, option("--bootstrap", "N", "Samples for the interval of ρ.")] = 1000,
+    seed: Seed = 0,
+    output: Outputs = None,
+    json: Json = False,
+) -> None:
+    """Correlate each model's cosines with people's ratings (LCC paper, Tables 7 and 8)."""
+    from catgut.experiments import score_similarity
+    from catgut.experiments.results import check_output
+
+    for path in output or ():
+        check_output(path)
+    with progress_bar() as progress:
+        result = score_similarity(
+            files or None,
+            models=model or None,
+            vectors=vectors,
+            triples=triples,
+            bootstrap=bootstrap,
+            seed=seed,
+            progress=progress,
+        )
+    for path in output or ():
+        result.save(path)
+    print(result.to_json() if json else result)
