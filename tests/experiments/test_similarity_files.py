@@ -132,6 +132,11 @@ def test_the_command_prints_and_writes_the_librarys_result(run, tmp_path):
     assert "kronecker-frobenius" in run("score", "similarity", EXAMPLES[1])[1]
 
 
+def test_the_command_does_not_overwrite_its_input(run, file):
+    code, out, err = run("score", "similarity", path := file(SENTENCES), "-o", path)
+    assert (code, out, path.read_text()) == (1, "", SENTENCES) and "cannot write" in err
+
+
 @pytest.mark.parametrize("name, dim", [("space.npz", None), ("space.txt.gz", 20)])
 def test_a_count_space_serves_as_vectors(name, dim, run, tmp_path):
     code, out, err = run("count", EXAMPLES[1], "-o", tmp_path / name, "--json", *(["--dim", dim] if dim else []))

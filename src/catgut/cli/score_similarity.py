@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
 from catgut.cli.common import Json, Seed, VectorsFile, argument, option, progress_bar
+from catgut.cli.score import Bootstrap, Outputs, check_outputs, show
 
-Outputs = Annotated[
-    list[str] | None,
-    typer.Option("-o", "--output", metavar="FILE", help="Also write .json, .csv, .tex, .txt, .png, .svg or .pdf."),
-]
 _MODELS = (
     "verb-only, verb-only-tensor, naive-additive, naive-multiplicative, additive, multiplicative, kronecker, "
     "relational or tensor; the last four also with -frobenius. Repeat it for several. [default: all that apply]"
@@ -25,17 +20,15 @@ def similarity(
     triples: Annotated[
         str | None, option("--triples", "FILE", "Rows of subject verb object [count], for relational verb matrices.")
     ] = None,
-    bootstrap: Annotated[int, option("--bootstrap", "N", "Samples for the interval of ρ.")] = 1000,
+    bootstrap: Bootstrap = 1000,
     seed: Seed = 0,
     output: Outputs = None,
     json: Json = False,
 ) -> None:
     """Correlate each model's cosines with people's ratings (LCC paper, Tables 7 and 8)."""
     from catgut.experiments import score_similarity
-    from catgut.experiments.results import check_output
 
-    for path in output or ():
-        check_output(path)
+    check_outputs(output, [*(files or ()), vectors, triples])
     with progress_bar() as progress:
         result = score_similarity(
             files or None,
@@ -46,6 +39,4 @@ def similarity(
             seed=seed,
             progress=progress,
         )
-    for path in output or ():
-        result.save(path)
-    print(result.to_json() if json else result)
+    show(result, output, json)

@@ -32,8 +32,8 @@ _GENERATED = (
 
 def score_similarity(
     files: PathLike | Iterable[PathLike] | None = None,
-    *,
     models: str | Model | Iterable[str | Model] | None = None,
+    *,
     vectors: VectorSource = None,
     triples: PathLike | None = None,
     bootstrap: int = 1000,
