@@ -1,3 +1,4 @@
+import functools
 import os
 from pathlib import Path
 
@@ -17,3 +18,15 @@ def data():
     if not folder:
         pytest.skip("CATGUT_DATA does not name the folder of third-party data")
     return Path(folder)
+
+
+def pytest_collection_modifyitems(items):
+    """Mark `extras` the files that ask for an optional dependency, so that `make test-extras` can pick them."""
+    for item in items:
+        if _needs_an_extra(item.path):
+            item.add_marker("extras")
+
+
+@functools.cache
+def _needs_an_extra(path):
+    return path.suffix == ".py" and "importorskip" in path.read_text(encoding="utf-8")

@@ -18,6 +18,9 @@ from catgut.errors import CatgutError, NotPositiveError, ShapeError
 Array = Any
 """A ``numpy.ndarray`` or a ``torch.Tensor``."""
 
+_READY = {np.dtype(kind) for kind in (np.float32, np.float64, np.complex64, np.complex128)}
+_OTHER = np.dtype(object)
+
 
 def is_tensor(array: object) -> bool:
     """Whether this is a PyTorch tensor. PyTorch is never imported for the answer."""
@@ -45,6 +48,9 @@ def inexact(value: Any, name: str) -> Array:
 
 def unify(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
     """The values as arrays of one library, one device and one real or complex dtype."""
+    dtypes = {value.dtype if type(value) is np.ndarray else _OTHER for value in values}
+    if len(dtypes) < 2 and dtypes <= _READY:
+        return list(values)
     arrays = [inexact(value, name) for value, name in zip(values, names)]
     tensors = [array for array in arrays if is_tensor(array)]
     if tensors:
@@ -56,8 +62,6 @@ def unify(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
             array.to(dtype) if is_tensor(array) else torch.tensor(array, dtype=dtype, device=tensors[0].device)
             for array in arrays
         ]
-    if not arrays:
-        return arrays
     dtype = np.result_type(*{array.dtype for array in arrays})
     return [array.astype(dtype, copy=False) for array in arrays]
 
@@ -132,18 +136,20 @@ def tolerance(matrices: Array) -> float:
 def require_psd(matrices: Array, name: str) -> None:
     """Refuse a batch of matrices unless each is Hermitian and psd, within `tolerance`."""
     matrices = detach(matrices)
-    require_finite(matrices, name)
     if 0 in matrices.shape:
         return
     xp, slack = namespace(matrices), tolerance(matrices)
     if epsilon(matrices) > 1e-4:  # Neither library factorises in half precision.
         matrices = matrices.float() if is_tensor(matrices) else matrices.astype(np.float32)
     scale = xp.amax(abs(matrices), (-2, -1))[..., None, None]
-    scaled = matrices / xp.where(scale > 0, scale, xp.ones_like(scale))
-    if float(abs(scaled - adjoint(scaled)).max()) > slack:
+    require_finite(scale, name)
+    scaled = matrices / (scale + (scale == 0))
+    lopsided = scaled - adjoint(scaled)
+    if float((abs(lopsided) if is_complex(scaled) else lopsided).max()) > slack:
         raise NotPositiveError(f"{name} is not positive semidefinite: it is not Hermitian (symmetric, if real)")
+    scaled += constant(slack * np.eye(scaled.shape[-1]), scaled)
     try:
-        xp.linalg.cholesky(scaled + constant(slack * np.eye(scaled.shape[-1]), scaled))
+        xp.linalg.cholesky(scaled)
     except xp.linalg.LinAlgError:
         lowest = float(xp.linalg.eigvalsh(matrices).min())
         raise NotPositiveError(f"{name} is not positive semidefinite: it has the eigenvalue {lowest:.3g}") from None

@@ -78,13 +78,7 @@ class English(Lexicon):
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
-        reached = {0}
-        for start, arcs in enumerate(lattice):
-            if start in reached:
-                reached.update(stop for stop, _ in arcs)
-        if max(reached) < len(tokens):
-            raise self._unknown(tokens[max(reached)])
-        return in_context(tokens, lattice)
+        return in_context(tokens, self._connected(tokens, lattice))
 
     def _arcs(self, tokens: Sequence[str], start: int) -> list[tuple[int, Entry]]:
         if tokens[start] in STOPS:

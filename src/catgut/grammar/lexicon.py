@@ -29,7 +29,7 @@ _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 def tidy(text: str) -> str:
     """One spelling for text that looks the same: composed accents, straight quotes and single spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_QUOTES).split())
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text).translate(_QUOTES)).split())
 
 
 class Lexicon:
@@ -42,7 +42,9 @@ class Lexicon:
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self._entries: dict[str, list[Entry]] = {}
+        self._spelt: dict[str, list[Entry]] = {}
         for entry in dict.fromkeys(entries):
+            self._spelt.setdefault(entry.word, []).append(entry)
             self._entries.setdefault(entry.word.casefold(), []).append(entry)
         self._longest = max((word.count(" ") + 1 for word in self._entries), default=1)
         self._is_pregroup = any(isinstance(entry.type, tuple) for entry in self)
@@ -59,8 +61,7 @@ class Lexicon:
 
     def lookup(self, phrase: str) -> Sequence[Entry]:
         """The entries of a word in any letter case. Where the lexicon has several spellings, the exact one wins."""
-        entries = self._entries.get(phrase.casefold(), [])
-        return [entry for entry in entries if entry.word == phrase] or entries
+        return self._spelt.get(phrase) or self._entries.get(phrase.casefold(), [])
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for entries in self._entries.values() for entry in entries)
@@ -91,20 +92,24 @@ class Lexicon:
         return token in self._entries or (self._longest > 1 and any(token in w.split() for w in self._entries))
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
-        lattice = [
-            [
-                (stop, entry)
-                for stop in range(start + 1, min(start + self._longest, len(tokens)) + 1)
-                for entry in self.lookup(" ".join(tokens[start:stop]))
-            ]
-            for start in range(len(tokens))
-        ]
-        reached = {0}
-        for start, arcs in enumerate(lattice):
-            if start in reached:
-                reached.update(stop for stop, _ in arcs)
-        if max(reached) < len(tokens):
-            raise self._unknown(tokens[max(reached)])
+        lattice = []
+        for start, token in enumerate(tokens):
+            arcs = [(start + 1, entry) for entry in self.lookup(token)]
+            if self._longest > 1:
+                stops = range(start + 2, min(start + self._longest, len(tokens)) + 1)
+                arcs += [(stop, entry) for stop in stops for entry in self.lookup(" ".join(tokens[start:stop]))]
+            lattice.append(arcs)
+        return self._connected(tokens, lattice)
+
+    def _connected(self, tokens: Sequence[str], lattice: Lattice) -> Lattice:
+        """The lattice, if some choice of its entries covers every token."""
+        if not all(lattice):
+            reached = {0}
+            for start, arcs in enumerate(lattice):
+                if start in reached:
+                    reached.update(stop for stop, _ in arcs)
+            if max(reached) < len(tokens):
+                raise self._unknown(tokens[max(reached)])
         return lattice
 
     def _unknown(self, token: str) -> UnknownWordError:

@@ -64,14 +64,14 @@ class Contraction:
 
     def _operands(self, arrays: Sequence[Any]) -> list[Array]:
         """Data that the diagram carries takes on the precision and the library of the arrays."""
+        if not self._constants:
+            return unify(arrays, self._names)
         constants = list(self._constants.values())
         if not arrays or any(map(is_tensor, constants)):
             return unify([*arrays, *constants], [*self._names, *("data" for _ in constants)])
         operands = unify(arrays, self._names)
-        if constants:
-            operands += [constant(to_numpy(data), operands[0]) for data in constants]
-            return unify(operands, [""] * len(operands))
-        return operands
+        operands += [constant(to_numpy(data), operands[0]) for data in constants]
+        return unify(operands, [""] * len(operands))
 
     def _plan(self, operands: Sequence[Array]) -> Plan:
         signature = (operands[0].dtype, *[operand.shape for operand in operands])

@@ -25,8 +25,6 @@ def find_path(factors: Sequence[Sequence[int]], keep: set[int], sizes: Mapping[i
     inputs = [frozenset(symbols[index] for index in factor) for factor in factors]
     output = frozenset(symbols[index] for index in keep if index in symbols)
     known = {symbol: max(sizes[index], 1) for index, symbol in symbols.items()}
-    if len(factors) <= 4:
-        return list(paths.optimal(inputs, output, known))
     found = [paths.greedy(inputs, output, known)]
     # A greedy path can explode. Where it makes an array larger than any given or wanted, search harder.
     if _price(found[0], inputs, output, known)[0] > max(math.prod(known[s] for s in f) for f in (*inputs, output)):

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from catgut._arrays import Array, inexact, require_psd, square
 from catgut._limits import bounded_depth
 from catgut.compr.channels import Channel
@@ -59,8 +61,13 @@ class Compiled:
                 self._network = diagram_network(diagram, copy)
         self._boxes = list({node.key: node for node in self._network.boxes() if not node.discard}.values())
         self._programs: dict[Hashable, Contraction | None] = {}
+        self._whole: tuple[Contraction, list[str]] | None = None  # A short cut for when every box has its tensor.
 
     def __call__(self, arrays: Any = None) -> Array:
+        if self._whole and type(arrays) is dict:
+            values = [arrays.get(name) for name in self._whole[1]]
+            if set(map(type, values)) == {np.ndarray}:
+                return self._whole[0](values)
         return self._run(find_arrays(self._boxes, arrays, self._cpm), is_space(arrays))
 
     def plan(self, arrays: Any = None) -> Plan:
@@ -125,7 +132,9 @@ class Compiled:
             operands[node.key] = value
         signature = (m, *kinds)
         if signature not in self._programs:
-            self._programs[signature] = self._program(dict(zip(self._names, kinds)), m)
+            self._programs[signature] = program = self._program(dict(zip(self._names, kinds)), m)
+            if program and set(kinds) == {WHOLE}:
+                self._whole = program, [self._names[key] for key in program.keys]
         return self._programs[signature], operands
 
     def _own(self, node: Node, value: Any, trusted: bool) -> Array:

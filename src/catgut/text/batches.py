@@ -17,10 +17,10 @@ from catgut.grammar.parser import analyses, tokenize
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.compression import RuleChoice
 from catgut.semantics.sources import find_arrays, is_space
-from catgut.text.evaluation import check_single
+from catgut.text.evaluation import check_singles
 from catgut.text.readings import LexiconSource, find_lexicon
 
-_CHUNK_ENTRIES = 2**17  # Pieces of this size stay in the processor's cache.
+_CHUNK_ENTRIES = 2**16  # Pieces of this size stay in the processor's cache.
 _Row = tuple[int, list[int]]
 """The number of a text, and of the word in each of its boxes."""
 
@@ -31,6 +31,7 @@ class _Shape(NamedTuple):
     run: Compiled
     places: list[tuple[int, int] | Entry]
     is_pregroup: bool
+    rows: list[_Row]
 
 
 def evaluate_texts(
@@ -56,7 +57,6 @@ def evaluate_texts(
     words, choice = find_lexicon(lexicon), RuleChoice(rule) if semantics == "cpm" else rule
     vocabulary = _Vocabulary()
     shapes: dict[Hashable, _Shape] = {}
-    rows: dict[Hashable, list[_Row]] = defaultdict(list)
     for number, text in enumerate(texts):
         try:
             lattice = words._lattice(tokenize(text, words))
@@ -65,22 +65,22 @@ def evaluate_texts(
                 analysis = next(analyses(text, words, grammar, goal))
                 run = Compiled(analysis, semantics, choice, copy, budget=budget, check=False)
                 places = _places(run, [entry for _, entry in analysis.tokens], lattice)
-                shapes[key] = _Shape(run, places, analysis.derivation is None)
+                shapes[key] = _Shape(run, places, analysis.derivation is None, [])
         except CatgutError as error:
             raise type(error)(f"text {number + 1}, {excerpt(str(text))}: {error}") from None
-        rows[key].append((number, vocabulary.slots(shapes[key], lattice)))
-    if not rows:
+        shape = shapes[key]
+        shape.rows.append((number, vocabulary.slots(shape, lattice)))
+    if not shapes:
         raise CatgutError("there are no texts to evaluate")
     values, result = vocabulary.values(arrays, semantics == "cpm"), None
-    for key, members in rows.items():
-        run = shapes[key].run
+    for run, _, _, members in shapes.values():
         rank = len(run._network.boundary) * (1 + (semantics == "cpm"))
         for numbers, operands in _batches(members, values):
             value = run._run(operands, is_space(arrays))
-            shape = tuple(value.shape[value.ndim - rank :])
-            result = zeros((sum(map(len, rows.values())), *shape), value) if result is None else result
-            if shape != tuple(result.shape[1:]):
-                raise ShapeError(f"text {numbers[0] + 1} has shape {shape}, and others {tuple(result.shape[1:])}")
+            axes = tuple(value.shape[value.ndim - rank :])
+            result = zeros((number + 1, *axes), value) if result is None else result
+            if axes != tuple(result.shape[1:]):
+                raise ShapeError(f"text {numbers[0] + 1} has shape {axes}, and others {tuple(result.shape[1:])}")
             result[numbers] = value
     return result
 
@@ -115,7 +115,7 @@ def _stack(values: Sequence[Any], slots: Sequence[int]) -> Any:
     first = values[slots[0]]
     if first is None or slots.count(slots[0]) == len(slots):
         return first
-    return namespace(first).stack([values[slot] for slot in slots])
+    return namespace(first).concatenate([values[slot] for slot in slots]).reshape(len(slots), *first.shape)
 
 
 class _Vocabulary:
@@ -144,10 +144,10 @@ class _Vocabulary:
         slots = []
         for place in shape.places:
             entry = lattice[place[0]][place[1]][1] if isinstance(place, tuple) else place
-            entry = entry.unbound if shape.is_pregroup else entry
-            if id(entry) not in self.slot_of:
-                self.slot_of[id(entry)] = self.words.setdefault(entry, len(self.words))
-            slots.append(self.slot_of[id(entry)])
+            if (slot := self.slot_of.get(id(entry))) is None:
+                word = entry.unbound if shape.is_pregroup else entry
+                slot = self.slot_of[id(entry)] = self.words.setdefault(word, len(self.words))
+            slots.append(slot)
         return slots
 
     def values(self, arrays: Any, cpm: bool) -> list[Any]:
@@ -156,5 +156,7 @@ class _Vocabulary:
         values = find_arrays(nodes, arrays, cpm)
         plain = [slot for slot, value in enumerate(values) if value is not None and not isinstance(value, Channel)]
         for slot, array in zip(plain, unify([values[s] for s in plain], [repr(nodes[s].name) for s in plain])):
-            values[slot] = array if is_space(arrays) else check_single(nodes[slot], array, cpm)
+            values[slot] = array
+        if not is_space(arrays):
+            check_singles([nodes[slot] for slot in plain], [values[slot] for slot in plain], cpm)
         return values

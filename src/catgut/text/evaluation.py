@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
-from catgut._arrays import Array, inexact, require_finite, require_psd
+from catgut._arrays import Array, inexact, namespace, require_finite, require_psd
 from catgut._files import PathLike, read_arrays
-from catgut.errors import ShapeError
+from catgut.errors import CatgutError, ShapeError
 from catgut.grammar.pregroup import show
 from catgut.grammar.terms import Const
 from catgut.network.graph import Node
@@ -29,19 +30,27 @@ def word_arrays(readings: Sequence[Reading], semantics: str, arrays: PathLike | 
     return Vectors.resolve(vectors, {name for entry in entries for name in spellings(entry)})
 
 
-def check_single(node: Node, value: Any, cpm: bool) -> Array:
-    """The array of one word, where an axis too many is a mistake and not a batch."""
-    value = inexact(value, repr(node.name))
-    if value.ndim != (2 if cpm else len(node.ports)) or (cpm and value.shape[0] != value.shape[1]):
-        wanted = "to be a density matrix" if cpm else f"one axis for each of its wires: {show(node.entry.wires)}"
-        raise ShapeError(f"{node.name!r} has shape {tuple(value.shape)}, but needs {wanted}")
-    (require_psd if cpm else require_finite)(value, f"the array of {node.name!r}")
-    return value
+def check_singles(nodes: Sequence[Node], values: Sequence[Any], cpm: bool) -> None:
+    """Check the arrays of single words, where an axis too many is a mistake and not a batch."""
+    arrays = [inexact(value, repr(node.name)) for node, value in zip(nodes, values)]
+    for node, array in zip(nodes, arrays):
+        if array.ndim != (2 if cpm else len(node.ports)) or (cpm and array.shape[0] != array.shape[1]):
+            wanted = "to be a density matrix" if cpm else f"one axis for each of its wires: {show(node.entry.wires)}"
+            raise ShapeError(f"{node.name!r} has shape {tuple(array.shape)}, but needs {wanted}")
+    check = require_psd if cpm else require_finite
+    for start in range(0, len(arrays), 16):
+        group = arrays[start : start + 16]
+        if cpm and len({(array.shape, array.dtype) for array in group}) == 1 and len(group[0]) <= 100:
+            with contextlib.suppress(CatgutError):  # Small matrices go faster together. A failure is named below.
+                check(namespace(group[0]).stack(group), "")
+                continue
+        for node, array in zip(nodes[start:], group):
+            check(array, f"the array of {node.name!r}")
 
 
 def single_value(run: Compiled, arrays: Any) -> Array:
     """The value of one sentence, and never of a batch."""
-    for node, value in zip(run._boxes, () if is_space(arrays) else find_arrays(run._boxes, arrays, run._cpm)):
-        if value is not None:
-            check_single(node, value, run._cpm)
+    if not is_space(arrays):
+        given = [pair for pair in zip(run._boxes, find_arrays(run._boxes, arrays, run._cpm)) if pair[1] is not None]
+        check_singles([node for node, _ in given], [value for _, value in given], run._cpm)
     return run(arrays)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from catgut._arrays import Array, require_finite, to_numpy
+from catgut._arrays import Array, inexact, require_finite, to_numpy
 from catgut._limits import MEMORY_BUDGET
 from catgut.diagram.sentences import word_node
 from catgut.errors import CatgutError, LimitError, ShapeError
@@ -17,7 +17,7 @@ from catgut.network.compare import closed_form
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.models import MODELS, TENSOR_MODELS, Composition, Model, find_model
 from catgut.semantics.sources import find_arrays, spellings, word_value
-from catgut.text.evaluation import check_single
+from catgut.text.evaluation import check_singles
 from catgut.text.pairs import Chosen, choose_readings, notes_on
 from catgut.text.readings import LexiconSource, Reading
 from catgut.words.vectors import Vectors
@@ -130,7 +130,10 @@ def _from_tensors(choice: Chosen, model: Model, coordinator: str, copy: str, arr
 
     def lookup(word: Const, rank: int = 0) -> Array:
         (found,) = find_arrays([node := word_node(word.entry, ())], arrays, False)
-        return None if found is None else check_single(node, found, False)
+        if found is None:
+            return None
+        check_singles([node], [found], False)
+        return inexact(found, repr(word.name))
 
     def composition() -> Composition:
         return Composition(analysis, model, coordinator, copy, lambda word: lookup(word) is not None)

@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint test-extras check-wheel bench gallery clean
+
+demo: $(VENV)/.core
+	$(BIN)/catgut entails "cats climb" "mammals move"
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The tests that need lambeq, PyTorch, Dask or gensim. Set TORCH to choose a build, as in TORCH=torch==2.13.0.
+test-extras: $(VENV)-extras/.extras
+	$(VENV)-extras/bin/python -m pytest -q -m extras
+
+check-wheel: $(VENV)/.core
+	$(BIN)/python scripts/check_install.py
+
+bench: $(VENV)-extras/.extras
+	$(VENV)-extras/bin/python -m compileall -q src
+	$(VENV)-extras/bin/python benchmarks/run.py
+
+gallery: $(VENV)/.core
+	$(BIN)/catgut gallery diagrams
+
+clean:
+	rm -rf $(VENV) $(VENV)-extras
+
+$(VENV)/.core: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.core
+	$(BIN)/python -m pip install -q -e ".[$*]"
+	touch $@
+
+$(VENV)-extras/.extras: pyproject.toml
+	$(PYTHON) -m venv $(VENV)-extras
+	$(VENV)-extras/bin/python -m pip install -q "$(or $(TORCH),torch)"
+	$(VENV)-extras/bin/python -m pip install -q -e ".[bench,dask,torch,word2vec]"
+	touch $@
