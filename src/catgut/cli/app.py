@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from catgut import __version__
-from catgut.cli import compare, count, draw, rules, sentences
+from catgut.cli import compare, count, draw, learn, rules, score, score_similarity, search, sentences
 
 app = typer.Typer(
     add_completion=False,
@@ -41,3 +41,7 @@ app.command()(rules.laws)
 app.command()(draw.draw)
 app.command()(draw.gallery)
 app.command()(count.count)
+score.app.command()(score_similarity.similarity)
+app.add_typer(score.app, name="score")
+app.command()(learn.learn)
+app.command()(search.search)

@@ -1,19 +1,22 @@
 """Verb-only, Fuzz and Phaser. They are not bilinear, so they are not Compr rules and have no diagram.
 
 Differentiating an eigendecomposition divides by gaps between eigenvalues, which are 0 for a rank-deficient matrix.
-So the decomposition is detached, and the exact first-order change is put back by hand: `_Spectrum.change` is zero,
+So the decomposition is detached, and the exact first-order change is put back by hand: `Eigensystem.change` is zero,
 but carries the gradient.
 """
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable
 
 from catgut._arrays import Array, adjoint, detach, epsilon, namespace, require_finite, tolerance, zeros
 from catgut.errors import NotPositiveError
 
 
-class _Spectrum:
+class Eigensystem:
+    """A batch of psd matrices, factorised. `fuzz` and `phaser` take one in the place of ``v``."""
+
     def __init__(self, matrix: Array, name: str) -> None:
         require_finite(matrix, name)
         self.xp = xp = namespace(matrix)
@@ -27,6 +30,12 @@ class _Spectrum:
         tracked = getattr(matrix, "requires_grad", False)
         self.change = self.inward(hermitian - detach(hermitian)) if tracked else None
 
+    def __getitem__(self, rows: Array) -> Eigensystem:
+        part = copy.copy(self)
+        part.values, part.vectors, part.scale = self.values[rows], self.vectors[rows], self.scale[rows]
+        part.change = None if self.change is None else self.change[rows]
+        return part
+
     def inward(self, matrix: Array) -> Array:
         return adjoint(self.vectors) @ matrix @ self.vectors
 
@@ -36,7 +45,7 @@ class _Spectrum:
 
 def phaser(n: Array, v: Array, name: str = "v") -> Array:
     """``√v n √v``."""
-    spectrum = _Spectrum(v, name)
+    spectrum = v if isinstance(v, Eigensystem) else Eigensystem(v, name)
     roots, vectors = spectrum.values**0.5, spectrum.vectors
     root = (vectors * roots[..., None, :]) @ adjoint(vectors)
     if spectrum.change is not None:
@@ -47,10 +56,13 @@ def phaser(n: Array, v: Array, name: str = "v") -> Array:
 
 def fuzz(n: Array, v: Array, name: str = "v") -> Array:
     """``Σ p P n P`` over the spectral projectors ``P`` of ``v``. Equal eigenvalues share one, so ``fuzz(n, I) = n``."""
-    spectrum = _Spectrum(v, name)
+    spectrum = v if isinstance(v, Eigensystem) else Eigensystem(v, name)
     values, vectors, xp = spectrum.values, spectrum.vectors, spectrum.xp
     previous = xp.concatenate([values[..., :1], values[..., :-1]], -1)
     spaces = (values - previous > epsilon(values) ** (2 / 3) * spectrum.scale).cumsum(-1)
+    if spectrum.change is None and bool(((spaces[..., 1:] > spaces[..., :-1]) | (values[..., 1:] == 0)).all()):
+        weights = values * xp.einsum("...ij,...ij->...j", vectors.conj(), n @ vectors)  # Every projector has rank 1.
+        return (vectors * weights[..., None, :]) @ adjoint(vectors)
     together = spaces[..., None, :] == spaces[..., :, None]
     if spectrum.change is not None:
         vectors = vectors + vectors @ spectrum.over(values[..., None, :] - values[..., :, None], ~together)

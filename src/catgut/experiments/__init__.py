@@ -10,6 +10,10 @@ from typing import Any
 
 _HOME = {
     "Result": "results",
+    "learn": "learning",
+    "score_entailment": "entailment",
+    "score_similarity": "similarity",
+    "search": "searching",
 }
 __all__ = sorted(_HOME)
 

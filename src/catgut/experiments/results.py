@@ -19,6 +19,7 @@ from catgut.errors import CatgutError
 FORMAT, FORMAT_VERSION = "catgut-result", 1
 TABLE_SUFFIXES = (".json", ".csv", ".tex", ".txt")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+TEXT_WIDTH = 132
 
 Row = dict[str, Any]
 Progress = Callable[[str, int, int], None]
@@ -151,20 +152,17 @@ class Result:
         from rich.text import Text
 
         for table in self._tables():
-            yield Text(printable(table.title), style="bold")
-            for part in _rich_tables(table, options.max_width):
-                yield part
-                yield Text()
-        for remark in self._remarks():
-            yield Text(remark)
+            yield from _rich_tables(table, options.max_width)
+        yield from map(Text, self._remarks())
         yield Text(self._record(), style="dim")
 
     def __str__(self) -> str:
-        from rich.console import Console
+        from rich.console import Console, Group
 
         buffer = io.StringIO()
-        Console(file=buffer, width=120, color_system=None, force_jupyter=False).print(self)
-        return "\n".join(line.rstrip() for line in buffer.getvalue().splitlines())
+        console = Console(file=buffer, width=TEXT_WIDTH, color_system=None, force_jupyter=False)
+        console.print(Group(*(part for table in self._tables() for part in _rich_tables(table, TEXT_WIDTH))))
+        return "\n".join([*map(str.rstrip, buffer.getvalue().splitlines()), *self._remarks(), self._record()])
 
     def __repr__(self) -> str:
         return f"<Result {printable(self.title)}: {len(self.rows)} rows>"
@@ -190,13 +188,17 @@ class Result:
         return printable(f"catgut {self.version}; {'; '.join(shown)}")
 
 
-def check_output(path: PathLike, suffixes: Sequence[str] = TABLE_SUFFIXES + PLOT_SUFFIXES) -> str:
+def check_output(
+    path: PathLike, suffixes: Sequence[str] = TABLE_SUFFIXES + PLOT_SUFFIXES, inputs: Sequence[PathLike | None] = ()
+) -> str:
     """The suffix of a path that a result could be written to. Call it before long work."""
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
         raise CatgutError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
     if Path(path).is_dir() or not Path(path).parent.is_dir():
         raise CatgutError(f"cannot write {path}: {'it is a folder' if Path(path).is_dir() else 'no such folder'}")
+    if any(other and Path(other).resolve() == Path(path).resolve() for other in inputs):
+        raise CatgutError(f"cannot write {path}: it is one of the inputs")
     return suffix
 
 
@@ -290,8 +292,12 @@ def _rich_tables(table: Table, width: int) -> Iterable[Any]:
     for place, heading in enumerate(table.columns):
         cells = [_cell(line[place]) for line in table.cells]
         room = max((len(marks) for _, marks, _ in cells), default=0)
-        texts = [Text(text + marks.ljust(room), style="bold" if bold else "") for text, marks, bold in cells]
         lines = [printable(line) for line in heading.split("\n")]
+        indent = max([*(len(line) - room for line in lines), *(len(cell[0]) for cell in cells)]) * table.is_numeric(
+            place
+        )
+        texts = [Text(text.rjust(indent) + marks, style="bold" if bold else "") for text, marks, bold in cells]
+        lines = [line.rjust(indent) for line in lines]
         columns.append((Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 3))
     lead = next((place for place in range(len(columns)) if table.is_numeric(place)), len(columns))
     parts: list[list[int]] = [list(range(lead))]
@@ -299,11 +305,12 @@ def _rich_tables(table: Table, width: int) -> Iterable[Any]:
         if len(parts[-1]) > lead and sum(columns[at][2] for at in [*parts[-1], place]) > width + 3:
             parts.append(list(range(lead)))
         parts[-1].append(place)
+    yield Text(printable(table.title), style="bold")
     for part in parts:
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for place in part:
-            numeric = table.is_numeric(place)
-            grid.add_column(columns[place][0], justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
+            grid.add_column(columns[place][0], no_wrap=table.is_numeric(place), overflow="fold")
         for line in zip(*(columns[place][1] for place in part)):
             grid.add_row(*line)
         yield grid
+        yield Text()

@@ -1,0 +1,87 @@
+"""The Compr paper's Table 2 on three reversed sets: `score_entailment` against a plain loop with scikit-learn.
+
+    [CATGUT_DATA=folder] python benchmarks/entailment_table.py
+
+Both sides start from built word matrices, and give the bootstrap's mean AUC for each file, rule and measure.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+import catgut
+from catgut.compr.catalogue import NAMES
+from catgut.experiments import score_entailment
+from catgut.experiments.entailment_sets import EXAMPLES, read_set
+
+SAMPLES = 100
+Means = dict[tuple[str, str, str], float]
+
+
+def contenders(data: Path | None) -> dict[str, Callable[[], Means]]:
+    """Two ways to the same table: on the files in ``data``, or with None on the bundled examples."""
+    stem = data / "entailment" / "reversed" if data else EXAMPLES / "example-reversed"
+    files = [f"{stem}-{shape}.txt" for shape in ("SV", "VO", "SVO")]
+    space = catgut.WordSpace(data / "vectors" / "glove.6B.50d.subset.txt.gz" if data else None)
+    words = {word for file in files for word in read_set(file).words}
+    space.prepare(words)
+    matrices = {word: space[word] for word in words}
+
+    def batched() -> Means:
+        rows = score_entailment(files, vectors=space, bootstrap=SAMPLES).rows
+        return {(row["dataset"], row["rule"], row["measure"]): row["auc_mean"] for row in rows}
+
+    def compose(rule: catgut.Rule, phrase: dict[str, str]) -> np.ndarray:
+        meaning = matrices[phrase["verb"]]
+        for role in ("object", "subject"):
+            if role in phrase:
+                meaning = rule(matrices[phrase[role]], meaning)
+        return meaning
+
+    def k_E(a: np.ndarray, b: np.ndarray) -> float:
+        return 1 - np.linalg.norm(np.minimum(np.linalg.eigvalsh(b - a), 0)) / np.linalg.norm(a)
+
+    def k_BA(a: np.ndarray, b: np.ndarray) -> float:
+        values = np.linalg.eigvalsh(b - a)
+        return values.sum() / abs(values).sum() if values.any() else 1.0
+
+    def plain() -> Means:
+        means = {}
+        for found in map(read_set, files):
+            labels = found.labels
+            samples = np.random.default_rng(0).integers(len(labels), size=(SAMPLES, len(labels)))
+            for name in NAMES:
+                rule = catgut.rule(name)
+                sides = [[compose(rule, dict(zip(found.roles, side))) for side in pair[:2]] for pair in found.pairs]
+                for measure in (k_E, k_BA):
+                    scores = np.array([measure(a, b) for a, b in sides])
+                    areas = [roc_auc_score(labels[sample], scores[sample]) for sample in samples]
+                    means[found.name, name, measure.__name__] = float(np.mean(areas))
+        return means
+
+    return {"catgut": batched, "plain loop": plain}
+
+
+def main() -> None:
+    folder = os.environ.get("CATGUT_DATA")
+    seconds, tables = {}, {}
+    for name, run in contenders(Path(folder) if folder else None).items():
+        times: list[float] = []
+        while sum(times) < 3:
+            start = time.perf_counter()
+            tables[name] = run()
+            times.append(time.perf_counter() - start)
+        seconds[name] = float(np.median(times))
+        print(f"{name}: {seconds[name]:.2f} s (median of {len(times)})")
+    gap = max(abs(value - tables["plain loop"][key]) for key, value in tables["catgut"].items())
+    print(f"ratio: {seconds['plain loop'] / seconds['catgut']:.1f}; the tables differ by at most {gap:.1e}")
+
+
+if __name__ == "__main__":
+    main()

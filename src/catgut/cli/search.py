@@ -1,0 +1,63 @@
+"""``catgut search``."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from catgut.cli import common, score
+from catgut.cli.common import option
+
+
+def search(
+    files: score.Files = None,
+    rule: Annotated[
+        list[str] | None, option("--rule", "RULE", "Rank only this; repeat it. [default: all, with mixtures]")
+    ] = None,
+    measure: Annotated[
+        list[str] | None, option("--measure", "NAME", f"{score.MEASURES}; repeat it. [default: the first four]")
+    ] = None,
+    pos: Annotated[
+        list[str] | None, option("--pos", "all|role|n|v|a|r", "Whose senses to try; repeat it. [default: all, role]")
+    ] = None,
+    depth: Annotated[list[int] | None, option("--depth", "N", "A depth to try; repeat it. [default: 2, 10]")] = None,
+    normalise: Annotated[
+        list[str] | None, option("--normalise", "eigenvalue|trace|none", "A divisor to try; repeat it. [default: each]")
+    ] = None,
+    test: Annotated[float, option("--test", "SHARE", "The share of pairs to hold out, by verb.")] = 0.5,
+    top: Annotated[int, option("--top", "N", "How many rules to show with intervals. The files hold all.")] = 5,
+    shape: score.Shape = None,
+    vectors: common.VectorsFile = None,
+    taxonomy: common.Taxonomy = None,
+    bootstrap: score.Bootstrap = 1000,
+    seed: common.Seed = 0,
+    checkpoint: Annotated[
+        str | None, option("--checkpoint", "FILE", "Keep finished work here, and resume from it.")
+    ] = None,
+    workers: Annotated[int | None, option("--workers", "N", "Local processes. [default: one a core]")] = None,
+    scheduler: Annotated[str | None, option("--scheduler", "ADDRESS", "Run on this Dask scheduler's workers.")] = None,
+    output: score.Outputs = None,
+    json: common.Json = False,
+) -> None:
+    """Rank rules, mixtures and word matrices, on unseen verbs."""
+    from catgut.experiments import searching
+
+    score.check_outputs(output, [*(files or ()), vectors, taxonomy, checkpoint])
+    grid: dict[str, Any] = {"measures": measure, "pos": pos, "depth": depth, "normalise": normalise}
+    with common.progress_bar() as progress:
+        result = searching.search(
+            files or None,
+            rule or None,
+            **{name: values for name, values in grid.items() if values},
+            test=test,
+            top=top,
+            shape=shape,
+            vectors=vectors,
+            taxonomy=taxonomy,
+            bootstrap=bootstrap,
+            seed=seed,
+            checkpoint=checkpoint,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    score.show(result, output, json)
