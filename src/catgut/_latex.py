@@ -50,6 +50,7 @@ _SIGNS = (
     | {"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "\u00a0": "~"}
 )
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc"))
+_MATHS_ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0304": "bar", "\u0308": "ddot"}
 
 
 def escape(text: str) -> str:
@@ -58,7 +59,7 @@ def escape(text: str) -> str:
     >>> print(escape("R&D 50% café"))
     R\&D 50\% caf\'{e}
     """
-    parts = []
+    parts: list[str] = []
     for sign in unicodedata.normalize("NFC", text):
         if (source := _source(sign)) is None:
             raise CatgutError(
@@ -73,8 +74,10 @@ def escape(text: str) -> str:
 def _source(sign: str) -> str | None:
     if sign in _SIGNS or " " <= sign <= "~":
         return _SIGNS.get(sign, sign)
-    base, *marks = unicodedata.normalize("NFD", sign)
-    source = _source(base) if marks and all(mark in _ACCENTS for mark in marks) else None
-    for mark in marks if source else ():
-        source = rf"\{_ACCENTS[mark]}{{{source}}}"
-    return source
+    base, *marks = list(unicodedata.normalize("NFD", sign))
+    accents = _MATHS_ACCENTS if base in _MATHS else _ACCENTS
+    if not marks or any(mark not in accents for mark in marks) or (source := _source(base)) is None:
+        return None
+    for mark in marks:
+        source = rf"\{accents[mark]}{{{source}}}"
+    return rf"\ensuremath{{{source}}}" if base in _MATHS else source

@@ -104,7 +104,10 @@ def _texts(label: Label) -> list[_Text]:
             pieces.append((text, complex(width, -RISE[run.script] * label.size), size, font))
             width += size * sum(_advance(font, sign) for sign in text)
     start = label.at - width * label.align
-    return [_Text(text, start + offset, size, font, label.colour) for text, offset, size, font in pieces]
+    texts = [_Text(text, start + offset, size, font, label.colour) for text, offset, size, font in pieces]
+    if len(texts) == 1 and label.align == 0.5:  # Hinting changes the width a little.
+        texts[0].set(x=label.at.real, horizontalalignment="center")
+    return texts
 
 
 @functools.cache

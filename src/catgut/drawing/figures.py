@@ -155,7 +155,7 @@ def _many(things: Sequence[Any], view: str, rule: Any) -> Canvas:
     parts = []
     for number, thing in enumerate(things, 1):
         picture, kind, text = _figure(thing, view, rule)
-        is_numbered = isinstance(thing, Reading) and len(things) > 1
+        is_numbered = len(things) > 1 and all(isinstance(other, Reading) for other in things)
         parts.append(_titled(picture, f"{number}. {kind}".strip() if is_numbered else kind, text))
     return stacked(parts, 20)
 

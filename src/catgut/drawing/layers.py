@@ -32,6 +32,7 @@ class _Wire:
     type: Text
     source: _Box | None = None
     top: float = 0.0
+    typed: bool = True
 
 
 @dataclass(eq=False)
@@ -100,7 +101,10 @@ class Layout:
             words.label_wire(self.canvas, wire.type, wire.mark.x)
         for box in boxes:
             self.paint(box)
-        bottom = self.skyline.deepest + 8
+        untyped = [wire for wire in self.scan if not wire.typed]
+        bottom = self.skyline.deepest + (words.FLOOR if untyped else 8)
+        for wire in untyped:
+            words.label_wire(self.canvas, wire.type, complex(wire.mark.x, bottom - words.FLOOR))
         self.outputs = [self.run(wire, bottom) for wire in self.scan]
 
     def mark(self, x: float) -> _Mark:
@@ -185,9 +189,9 @@ class Layout:
         if solid:
             bottom = self.solid(placed, top)
         elif kind == "discard":
-            self.canvas.wire(line(above[0], above[0] + 3j))
-            self.canvas.ground(above[0] + 3j)
-            bottom = top + 9
+            self.canvas.wire(line(above[0], above[0] + 4j))
+            self.canvas.ground(above[0] + 4j)
+            bottom = top + 10
         elif kind == "swap":
             bottom = top + 14 + (right - left) / 4
             turn = len(placed.box.left)
@@ -196,7 +200,7 @@ class Layout:
         else:
             bottom = self.junction(kind, above, xs, complex((left + right) / 2, top))
         for wire in placed.outputs:
-            wire.top = bottom
+            wire.top, wire.typed = bottom, typed
             if typed:
                 words.label_wire(self.canvas, wire.type, complex(wire.mark.x, bottom))
         self.skyline.reach(left, reach, bottom + (words.FLOOR if rooms else 0))

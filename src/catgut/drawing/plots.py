@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from typing import Any
 
@@ -51,11 +52,12 @@ def _panel(values: Any, edges: list[int], name: str) -> Canvas:
     canvas, size = Canvas(), edges[-1]
     places, levels = [float(edge * _SIDE / size) for edge in edges], np.rint(values * _SHADES).astype(int).tolist()
     for row, shades in enumerate(levels):
-        for column, level in enumerate(shades):
-            if not column or level != shades[column - 1]:  # Later cells lie over it, so no seam shows.
-                _patch(
-                    canvas, Bounds(places[column], places[row], _SIDE, min(places[row + 1] + 1, _SIDE)), _shade(level)
-                )
+        start = 0
+        for level, run in itertools.groupby(shades):
+            stop = start + len(list(run))
+            right, bottom = (min(places[at] + 0.4, _SIDE) for at in (stop, row + 1))  # Overlap, so no seam shows.
+            _patch(canvas, Bounds(places[start], places[row], right, bottom), _shade(level))
+            start = stop
     canvas.add(Shape("mark", rectangle(Bounds(0, 0, _SIDE, _SIDE)), width=0.5))
     for index in range(0, size, max(int(_round_step(size / 6)), 1)):
         at = (index + 0.5) * _SIDE / size
@@ -70,7 +72,8 @@ def _panel(values: Any, edges: list[int], name: str) -> Canvas:
 def _key(limit: float) -> Canvas:
     canvas = Canvas()
     for step in range(2 * _SHADES + 1):
-        _patch(canvas, Bounds(0, step * _SIDE / (2 * _SHADES + 1), 8, _SIDE), _shade(_SHADES - step))
+        top = step * _SIDE / (2 * _SHADES + 1)
+        _patch(canvas, Bounds(0, top, 8, min(top + 5, _SIDE)), _shade(_SHADES - step))
     canvas.add(Shape("mark", rectangle(Bounds(0, 0, 8, _SIDE)), width=0.5))
     for share in (0, 0.25, 0.5, 0.75, 1):
         canvas.rule(complex(8, share * _SIDE), complex(10.5, share * _SIDE))
@@ -100,7 +103,7 @@ def spectrum_plot(found: Any) -> Canvas:
     sums = f"({p} − {q}) / ({p} + {q}) = " * (above + below > 0)
     ratio = f"1 − {_figure(error)} / {_figure(norm)} = " * (norm > 0)
     scores = [
-        f"k_{{BA}} = Σλ / Σ|λ| = {sums}{_figure(found.k_BA, '.3f')}",
+        f"k_{{BA}} = Σ λ / Σ |λ| = {sums}{_figure(found.k_BA, '.3f')}",
         f"k_{{E}} = 1 − ‖min(λ, 0)‖ / ‖A‖ = {ratio}{_figure(found.k_E, '.3f')}",
     ]
     sides = [

@@ -7,6 +7,8 @@ from typing import Any
 
 from discopy import rigid
 
+from catgut.compr.base import Rule, open_rule
+from catgut.compr.structural import StructuralRule
 from catgut.diagram.category import placed_boxes
 from catgut.diagram.equality import diagram_network, is_lcc
 from catgut.diagram.sentences import reduction_network, sentence_network, term_network
@@ -16,8 +18,7 @@ from catgut.drawing.anaphora import NotASentence, linked_sentence
 from catgut.drawing.layers import Layout, kind_of
 from catgut.drawing.picture import Canvas
 from catgut.drawing.rules import require_diagram
-from catgut.drawing.sentences import Inside, is_row, sentence
-from catgut.errors import CatgutError
+from catgut.drawing.sentences import is_row, sentence
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.entries import WIRED_ROLES
 from catgut.network.graph import Network, Node
@@ -32,7 +33,7 @@ def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
         return Layout(reading.diagram).canvas
     if view == "reading" and analysis.derivation is not None:
         try:
-            return linked_sentence(reading.diagram, [token.text for token in analysis.tokens])
+            return linked_sentence(reading.diagram, list(map(_spelling, analysis.tokens)))
         except NotASentence:
             return Layout(reading.diagram).canvas
     if view == "frobenius" and analysis.derivation is not None:
@@ -63,9 +64,13 @@ def _fits_a_row(box: Any) -> bool:
     return kind_of(box) in ("cup", "swap", "spider") and isinstance(box.dom, rigid.Ty)
 
 
+def _spelling(token: Token) -> str:
+    return token.text.replace(" ,", ",")
+
+
 def _as_typed(network: Network, analysis: Analysis) -> Network:
     def named(node: Node) -> Node:
-        return replace(node, name=analysis.tokens[node.key].text) if isinstance(node.key, int) else node
+        return replace(node, name=_spelling(analysis.tokens[node.key])) if isinstance(node.key, int) else node
 
     return network.substitute(named)
 
@@ -90,22 +95,25 @@ def _frobenius(analysis: Analysis) -> Canvas:
 def _network_view(network: Network, view: str, rule: Any) -> Canvas:
     if view != "wiring":
         return sentence(network) if is_row(network) else Layout(to_diagram(network, adjoints=True)).canvas
-    choice = RuleChoice(rule)
-    for named in choice.named.values():
-        require_diagram(named)
-    sizes = {named._dim for named in choice.named.values() if named._dim}
-    if len(sizes) > 1:
-        raise CatgutError(f"the rules in {choice} take matrices of different sizes")
-    m = sizes.pop() if sizes else 1
-    if is_row(network):
-        return sentence(network, _lifted(choice, m))
-    return Layout(to_diagram(lift_words(network, choice, m))).canvas
+    named = RuleChoice(rule).named
+    choice = RuleChoice({role: r if isinstance(r, StructuralRule) else _Boxed(r) for role, r in named.items()})
 
-
-def _lifted(choice: RuleChoice, m: int) -> Inside:
     def inside(node: Node) -> Network | None:
         if node.entry is None or len(node.ports) == 1:
             return None
-        return word_wiring(node, None if node.entry.role in WIRED_ROLES else node, choice, m)
+        return word_wiring(node, None if node.entry.role in WIRED_ROLES else node, choice)
 
-    return inside
+    return sentence(network, inside) if is_row(network) else Layout(to_diagram(lift_words(network, choice, 1))).canvas
+
+
+class _Boxed(Rule):
+    """A sum of rules, or Kraus operators, as one box with the rule's name."""
+
+    def __init__(self, rule: Rule) -> None:
+        require_diagram(rule)
+        self.name, self.inputs = rule.name, rule.inputs
+
+    def _network(self, m: int) -> Network:
+        builder, wires, ports = open_rule(self.inputs)
+        builder.add(Node(self.name, wires, ports, self.inputs))
+        return builder.build(wires, ports, self.inputs)

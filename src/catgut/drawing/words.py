@@ -16,7 +16,7 @@ FLOOR = 13.0
 """The length of wire under a word that its type stands beside."""
 GAP = 9.0
 """The space between words."""
-_WORD_SIZE, _FORMULA_SIZE = 10.5, 7.5
+WORD_SIZE, _FORMULA_SIZE = 10.5, 7.5
 
 
 @dataclass(eq=False)
@@ -53,10 +53,10 @@ def spread(ports: Sequence[Port], least: float, pitch: float = 17) -> tuple[floa
 
 def word(name: str, ports: Sequence[Port], formula: Text = (), pitch: float = 17) -> Piece:
     """A box that fits its word, and the word's ``formula`` under that."""
-    least = max(text_width(plain(name), _WORD_SIZE), text_width(formula, _FORMULA_SIZE)) + 12
+    least = max(text_width(plain(name), WORD_SIZE), text_width(formula, _FORMULA_SIZE)) + 12
     piece = Piece(*spread(ports, least, pitch), height=29 if formula else 20)
     piece.canvas.box(Bounds(0, -piece.height, piece.width, 0), name)
-    piece.canvas.label(name, complex(piece.width / 2, 13.2 - piece.height), _WORD_SIZE)
+    piece.canvas.label(name, complex(piece.width / 2, 13.2 - piece.height), WORD_SIZE)
     piece.canvas.label(formula, complex(piece.width / 2, -5), _FORMULA_SIZE, colour=GREY)
     return typed(piece, ports)
 

@@ -1,0 +1,78 @@
+"""`catgut draw` gives what `catgut.draw` gives."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from support import REFERENCE, clauses
+
+import catgut
+from catgut.cli import main
+
+LEXICON = str(REFERENCE / "lcc.lexicon")
+SENTENCE = shlex.join([clauses(1), "--lexicon", LEXICON])
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        with pytest.raises(SystemExit) as stopped:
+            main(shlex.split(line))
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_each_thing_that_can_be_drawn(run):
+    readings = catgut.parse(clauses(1), lexicon=LEXICON)
+    Path("saved.json").write_text(catgut.to_json(readings[1]))
+    for arguments, picture in {
+        SENTENCE: catgut.draw(readings[0]),
+        f"{SENTENCE} --reading 2 --view resolved --title ''": catgut.draw(readings[1], view="resolved", title=""),
+        f"{SENTENCE} --reading all": catgut.draw(readings),
+        f"{SENTENCE} --view proof": catgut.draw(readings[0].proof),
+        f"{SENTENCE} --rule diag --rule object=n-vs": catgut.draw(
+            readings[0], rule={"default": "diag", "object": "n-vs"}
+        ),
+        "--rule ne-vs": catgut.draw(catgut.rule("ne-vs")),
+        "--rule mult --rule diag": catgut.draw([catgut.rule("mult"), catgut.rule("diag")]),
+        "--sheet --inputs 1 --env all": catgut.draw(catgut.rules(1, "all")),
+        "--diagram saved.json": catgut.draw(readings[1].diagram),
+    }.items():
+        code, out, _ = run(f"draw {arguments} -o a.svg --json")
+        assert (code, json.loads(out)) == (0, {"files": ["a.svg"]})
+        assert Path("a.svg").read_text(encoding="utf-8") == picture.svg
+
+
+def test_it_says_that_there_are_other_readings(run):
+    assert "reading 1 of 2" in run(f"draw {SENTENCE} -o a.tikz")[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "say what to draw"),
+        ("--sheet --rule mult", "say what to draw"),
+        ("--rule fuzz", "no diagram"),
+        ("--rule mult --env 2", "need --sheet"),
+        ("--rule mult --view proof", "need a sentence"),
+        ("--sheet --env many", "whole number or all"),
+        ("--sheet --inputs 5 --env all", "at most 500"),
+        ("--diagram missing.json", "cannot read"),
+        (f"{SENTENCE} --reading 3", "only 2 readings"),
+        (f"{SENTENCE} --reading 0", "numbered from 1"),
+        (f"{SENTENCE} --view side", "unknown view"),
+    ],
+)
+def test_bad_arguments(run, arguments, message):
+    code, out, error = run(f"draw {arguments} -o a.svg")
+    assert (code, out) == (1, "") and message in error and not Path("a.svg").exists()
+
+
+def test_the_gallery_spares_another_readme(run):
+    Path("README.md").write_text("# My project")
+    code, _, error = run("gallery .")
+    assert code == 1 and "would be lost" in error and [path.name for path in Path().iterdir()] == ["README.md"]

@@ -1,0 +1,178 @@
+"""Readings: nothing collides, and the ink connects what the diagram connects."""
+
+from dataclasses import replace
+
+import pytest
+from geometry import Tracing, bare, collisions, contains, extent, shapes, texts, traced
+from support import REFERENCE, clauses, reference
+
+import catgut
+from catgut.diagram.equality import diagram_network
+from catgut.diagram.sentences import sentence_network
+from catgut.diagram.to_network import to_network
+from catgut.drawing.curves import Bounds
+from catgut.drawing.picture import bounds_of, strokes
+from catgut.grammar.analysis import Token
+from catgut.network.compare import same_network
+from catgut.network.graph import Builder
+from catgut.semantics.compression import RuleChoice
+from catgut.semantics.functors import lift_words
+
+LCC, PREGROUP = (catgut.Lexicon.load(REFERENCE / name) for name in ("lcc.lexicon", "pregroup.lexicon"))
+LONG_WORD = "pseudopseudohypoparathyroidism"
+ODD = catgut.Lexicon.parse(
+    rf"""
+    {LONG_WORD}, WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW, i : np
+    x : (np\s)/np
+    pair : np*np
+    meet : (np*np)\s
+    they : (np*np)|(np*np)
+    and : (s\s)/s
+    so : s|s
+    he : np|np
+    ditto : ((np\s)/np)|((np\s)/np)
+    same : ((np\s)|(np\s))/np
+    """
+)
+LCC_CASES = [(case["sentence"], LCC) for case in reference("lcc-readings.json")["cases"] if case["readings"]] + [
+    (f"{LONG_WORD} x WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW", ODD),
+    ("pair meet and they meet", ODD),
+    ("pair meet and he x i", ODD),
+    ("i x he and so", ODD),
+    ("i x i and i ditto he", ODD),
+    ("i x i and i same i", ODD),
+]
+LONG = (
+    "the old clowns who tell the old truth saw the old men with the hats "
+    "that the old women who laugh loudly saw and bob"
+)
+PREGROUP_CASES = ["clowns tell the truth", "clowns who laugh loudly saw men that bob likes", LONG]
+
+
+def traced_links(picture, reading):
+    """Read an LCC picture with each copy as spiders, whose third legs follow the arrow into its anaphor."""
+    tracing, given = Tracing(picture), {}
+    links = shapes(picture, "link")
+    for bar in (box for box in shapes(picture, "box") if box.name == "Copy"):
+        wires = [tracing.builder.join(*pair) for pair in zip(*tracing.sides(bar), strict=True)]
+        (link,) = [link for link in links if extent(bar).meets(Bounds.of(link.curve[:1]))]
+        (anaphor,) = [box for box in shapes(picture, "box") if extent(box).meets(Bounds.of([link.curve[-1] + 6j]))]
+        given[id(anaphor)] = wires[::-1]
+    words = [box for box in shapes(picture, "box") if box.name != "Copy"]
+    assert [box.name for box in sorted(words, key=lambda box: extent(box).left)] == [w for w, _ in reading.words]
+    assert len({extent(box).bottom for box in words}) == 1
+    for box in words:
+        tracing.add(box.name.lower(), given.get(id(box), []) + tracing.sides(box)[1])
+    return tracing.network()
+
+
+def opaque(reading):
+    """The Frobenius network with every word as a box, whatever it means."""
+    tokens = tuple(Token(text, replace(entry, meaning=None)) for text, entry in reading._analysis.tokens)
+    return bare(sentence_network(replace(reading._analysis, tokens=tokens), "frobenius"))
+
+
+def check_reading(reading):
+    picture = catgut.draw(reading)
+    assert collisions(picture) == []
+    assert same_network(traced_links(picture, reading), opaque(reading))
+    return picture
+
+
+@pytest.mark.parametrize(("text", "lexicon"), LCC_CASES, ids=[text for text, _ in LCC_CASES])
+def test_lcc_readings_are_clean_and_faithful_in_every_view(text, lexicon):
+    for reading in catgut.parse(text, lexicon=lexicon):
+        bounds = bounds_of(check_reading(reading))
+        assert bounds.width > bounds.height
+        for view, copy in (("resolved", "cartesian"), ("frobenius", "frobenius")):
+            picture = catgut.draw(reading, view=view)
+            assert collisions(picture) == []
+            assert same_network(traced(picture), bare(diagram_network(reading.diagram, copy)))
+    assert collisions(catgut.draw(reading, view="layers")) == []
+    assert collisions(catgut.draw(reading.proof)) == []
+
+
+def test_a_long_elliptical_sentence():
+    text = clauses(6)
+    assert len(text.split()) > 25
+    for reading in catgut.parse(text, lexicon=LCC, limit=40)[::13]:
+        assert len(shapes(check_reading(reading), "link")) == 7
+
+
+@pytest.mark.parametrize("text", PREGROUP_CASES)
+def test_a_reduction_is_one_row_over_cups_that_never_cross(text):
+    assert len(LONG.split()) == 25
+    for reading in catgut.parse(text, lexicon=PREGROUP, limit=3):
+        picture = catgut.draw(reading)
+        assert collisions(picture) == []
+        assert same_network(traced(picture), bare(to_network(reading.diagram)))
+        assert [box.name for box in shapes(picture, "box")] == text.split()
+        assert len({extent(box).top for box in shapes(picture, "box")}) == 1
+        assert sum(shape.kind == "wire" for shape in strokes(picture)) == len(reading.cups) + 1
+
+
+def test_adjoints_are_superscripts():
+    picture = catgut.draw(catgut.parse("men that bob likes laugh", lexicon=PREGROUP)[0])
+    scripts = {run.text for label in picture._labels for run in label.text if run.script == 1}
+    assert scripts == {"r", "l", "ll"}
+
+
+def test_only_the_sloppy_link_lies_inside_the_copied_phrase():
+    for reading in catgut.parse(clauses(1), lexicon=LCC):
+        picture = catgut.draw(reading)
+        phrase = max(map(extent, shapes(picture, "region")), key=lambda bounds: bounds.width)
+        inside = [box.name for box in shapes(picture, "box") if contains(phrase, extent(box))]
+        is_sloppy = reading.label == "sloppy"
+        assert inside == ["loves", "his", "code"] + ["Copy"] * is_sloppy
+        assert sum(contains(phrase, extent(link)) for link in shapes(picture, "link")) == is_sloppy
+        assert any(text.startswith(reading.label) for text in texts(picture))
+        assert not shapes(picture, "dot")
+
+
+def test_a_crossing_is_a_break_in_one_wire():
+    picture = catgut.draw(catgut.parse("alice loves herself", lexicon=LCC)[0], view="frobenius")
+    assert len(shapes(picture, "dot")) == 1
+    assert sum(shape.kind == "wire" for shape in strokes(picture)) == len(shapes(picture, "wire")) + 2
+
+
+def test_a_diagram_is_drawn_as_its_reading_is():
+    for text, lexicon in ((clauses(2), LCC), (PREGROUP_CASES[1], PREGROUP)):
+        for reading in catgut.parse(text, lexicon=lexicon, limit=4):
+            saved = catgut.from_json(catgut.to_json(reading.diagram))
+            assert catgut.draw(saved).svg == catgut.draw(reading, title="").svg
+
+
+def discarded_once(network):
+    """Without its weights, and with one discard where a wire has several."""
+    builder = Builder(network.atoms)
+    builder.nodes = list(
+        {node.wires if node.name == "discard" else id(node): node for node in network.nodes if node.wires}.values()
+    )
+    return bare(builder.build(network.boundary, network.ports))
+
+
+@pytest.mark.parametrize("rule", [*catgut.rules(env="all"), "nvose", "nv-os", "ne-vs-oe"], ids=str)
+def test_the_wiring_shown_is_the_lift(rule):
+    reading = catgut.parse("the old clowns who laugh loudly saw men", lexicon=PREGROUP)[0]
+    picture = catgut.draw(reading, rule=rule)
+    assert collisions(picture) == []
+    lifted = lift_words(to_network(reading.diagram), RuleChoice(rule), 1)
+    assert same_network(discarded_once(traced(picture)), discarded_once(lifted))
+
+
+def test_other_rules_are_boxes_in_the_wiring(rng):
+    reading = catgut.parse("clowns saw men", lexicon=PREGROUP)[0]
+    three = catgut.Rule.from_kraus(rng.normal(size=(2, 2, 8)), 3, "learnt")
+    for rule, names in (("traced-addition", ["traced-addition"] * 2), (three, ["learnt"])):
+        picture = catgut.draw(reading, rule=rule)
+        assert collisions(picture) == []
+        assert [box.name for box in shapes(picture, "box")] == ["clowns", *names, "saw", "men"]
+        tracing = Tracing(picture)
+        ends = [tracing.take(extent(box)) for box in shapes(picture, "box")]
+        subject, *boxes, verb, thing = [set(map(tracing.builder.find, wires)) for wires in ends]
+        assert subject <= boxes[0] and verb | thing <= boxes[-1] and len(tracing.loose) == 1
+
+
+def test_phrases_of_other_types():
+    for text, goal in (("loves his code", r"np\s"), ("gary loves", "s/np"), ("gary bob", "np*np"), ("gary", "np")):
+        assert shapes(check_reading(catgut.parse(text, lexicon=LCC, goal=goal)[0]), "wire")
