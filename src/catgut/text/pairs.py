@@ -34,7 +34,7 @@ def choose_readings(
     goal: str | None,
     indices: Sequence[int],
 ) -> list[Chosen]:
-    """With no goal, texts are read as sentences; if none is one, as noun phrases, and then as nouns."""
+    """With no goal, texts are read as sentences; unless all are, as noun phrases, and then as nouns."""
     if len(indices) != len(texts):
         raise CatgutError(f"give one index of a reading for each of the {len(texts)} texts")
     lexicon = find_lexicon(lexicon) if not all(isinstance(text, Reading) for text in texts) else None
@@ -58,8 +58,10 @@ def choose_readings(
 
 
 def notes_on(chosen: Sequence[Chosen], space: Vectors | WordSpace | None) -> list[str]:
-    """The readings' own notes, and the words that have a stand-in."""
+    """The readings' own notes, their type unless they are sentences, and the words that have a stand-in."""
     notes = [note for choice in chosen for note in choice.reading.notes]
+    if len(chosen) > 1 and (goal := str(chosen[0].reading._analysis.goal)) in _GOALS[1:]:
+        notes.append(f"the texts are read as phrases of type {goal}, not as sentences")
     for choice in chosen:
         for text, entry in choice.reading._analysis.tokens:
             is_content = entry.role not in WIRED_ROLES and entry.meaning is None

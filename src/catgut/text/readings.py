@@ -14,6 +14,7 @@ from catgut.grammar import paraphrase
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.lexicon import Lexicon
 from catgut.grammar.parser import analyses
+from catgut.grammar.pregroup import show
 
 if TYPE_CHECKING:
     from catgut.grammar.proofs import Proof
@@ -39,7 +40,8 @@ class Reading:
     @property
     def words(self) -> list[tuple[str, str]]:
         """Each word as it was typed, with the type that it has here."""
-        return [(text, entry.type_text) for text, entry in self._analysis.tokens]
+        is_lcc = self.grammar == "lcc"
+        return [(text, entry.type_text if is_lcc else show(entry.wires)) for text, entry in self._analysis.tokens]
 
     @cached_property
     def term(self) -> str:
