@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from discopy import frobenius
+from discopy import closed, frobenius
 from discopy.frobenius import Box, Cap, Cup, Id, Spider, Swap, Ty
 from discopy.grammar import pregroup
 from geometry import ATOM, bare, collisions, extent, shapes, texts, traced
@@ -11,6 +11,8 @@ from random_diagrams import random_diagram
 import catgut
 from catgut.diagram.category import closed_type, placed_boxes
 from catgut.diagram.to_network import to_network
+from catgut.drawing.curves import Bounds, line
+from catgut.drawing.picture import Canvas
 from catgut.grammar.formulas import parse_formula
 from catgut.network.compare import same_network
 from catgut.network.graph import Builder, Node
@@ -89,7 +91,24 @@ def test_outputs_of_a_row_come_out_in_order():
         assert same_network(traced(catgut.draw(each)), bare(to_network(each)))
 
 
+def test_a_closed_diagram_that_is_no_sentence_is_drawn_box_by_box():
+    a = closed.Ty("a")
+    assert {"λ", "f", "a/a"} <= set(texts(catgut.draw(closed.Box("f", a @ a, a).curry())))
+    assert collisions(catgut.draw(closed.Box("f", a, closed.Ty()).curry())) == []
+
+
 def test_copy_and_a_spider_differ_in_shape():
     copy, spider = catgut.draw(catgut.Copy(closed_type(parse_formula("np")))), catgut.draw(Spider(1, 2, x))
     assert "copy" in texts(copy) and not shapes(copy, "dot")
     assert len(shapes(spider, "dot")) == 1 and not shapes(spider, "box")
+
+
+def test_the_check_for_collisions_finds_each_kind():
+    canvas = Canvas()
+    canvas.label("one", 0)
+    canvas.label("two", 8)
+    canvas.wire(line(100 - 50j, 100 + 150j))
+    canvas.label("three", 100)
+    canvas.box(Bounds(90, 40, 110, 60), "box")
+    canvas.dot(101 + 100j)
+    assert [first for first, _ in collisions(canvas)] == ["one", "three", "box", "dot"]

@@ -17,6 +17,7 @@ from catgut.diagram.category import formula_of, placed_boxes
 from catgut.drawing import words
 from catgut.drawing.arcs import STEP, Arcs, Skyline
 from catgut.drawing.curves import Bounds, line, rectangle, rounded
+from catgut.drawing.layers import has_formula
 from catgut.drawing.lettering import italic, slash_type
 from catgut.drawing.picture import BLUE, PAPER, RED, Canvas, Shape, blend
 from catgut.drawing.words import Piece
@@ -89,6 +90,8 @@ def _wires(values: Sequence[_Value]) -> list[_Wire]:
 
 
 def _types(typ: Any) -> tuple[Simple, ...]:
+    if not all(map(has_formula, typ.inside)):
+        raise NotASentence
     return to_wires(formula_of(typ)) if typ else ()
 
 

@@ -143,47 +143,48 @@ def pass_under(curves: Sequence[Curve], gap: float = 2.6) -> list[list[Curve]]:
     >>> len(over), len(under)
     (1, 2)
     """
-    samples = [_samples(curve) for curve in curves]
-    outlines = [[point for _, point in found] for found in samples]
-    bounds = [Bounds.of(outline) for outline in outlines]
+    lines = [_Polyline(curve) for curve in curves]
     pieces = []
-    for index, (curve, outline) in enumerate(zip(curves, outlines)):
-        lengths = [0.0, *itertools.accumulate(abs(b - a) for a, b in itertools.pairwise(outline))]
-        gaps = []
-        for other in range(index):
-            if bounds[index].meets(bounds[other]):
-                for step, fraction, sine in _crossings(outline, outlines[other], bounds[other]):
-                    at = lengths[step] + fraction * (lengths[step + 1] - lengths[step])
-                    gaps.append((at - gap / max(sine, 0.5), at + gap / max(sine, 0.5)))
+    for index, (curve, own) in enumerate(zip(curves, lines)):
+        crossings = (crossing for other in lines[:index] for crossing in own.crossings(other))
+        gaps = sorted((at - gap / max(sine, 0.5), at + gap / max(sine, 0.5)) for at, sine in crossings)
         kept, start = [], 0.0
-        for low, high in [*sorted(gaps), (lengths[-1], 0.0)] if gaps else []:
+        for low, high in [*gaps, (own.lengths[-1], 0.0)] if gaps else []:
             if low > start + 0.1:
-                kept.append(_between(curve, *(_time(samples[index], lengths, at) for at in (start, low))))
+                kept.append(_between(curve, own.time(start), own.time(low)))
             start = max(start, high)
         pieces.append(kept if gaps else [curve])
     return pieces
 
 
-def _crossings(mine: list[complex], theirs: list[complex], bounds: Bounds) -> Iterator[tuple[int, float, float]]:
-    """The step of the first line on which each crossing lies, how far along it, and the sine of the angle."""
-    shared = [end for end in (mine[0], mine[-1]) if min(abs(end - theirs[0]), abs(end - theirs[-1])) < 0.01]
-    for step, (a, b) in enumerate(itertools.pairwise(mine)):
-        if not Bounds.of((a, b)).meets(bounds):
-            continue
-        for c, d in itertools.pairwise(theirs):
-            if abs(area := _cross(b - a, d - c)) < 1e-9:
-                continue
-            t, u = _cross(c - a, d - c) / area, _cross(c - a, b - a) / area
-            is_on_both = min(t, u) >= -1e-6 and max(t, u) <= 1 + 1e-6
-            if is_on_both and all(abs(a + (b - a) * t - end) > 3 for end in shared):
-                yield step, t, abs(area) / abs(b - a) / abs(d - c)
+class _Polyline:
+    def __init__(self, curve: Curve) -> None:
+        self.times, self.points = zip(*_samples(curve))
+        self.steps = [(a, b, Bounds.of((a, b)).padded(1e-6)) for a, b in itertools.pairwise(self.points)]
+        self.lengths = [0.0, *itertools.accumulate(abs(b - a) for a, b, _ in self.steps)]
+        self.bounds = Bounds.of(self.points).padded(1e-6)
 
+    def crossings(self, other: _Polyline) -> Iterator[tuple[float, float]]:
+        """How far along this line each crossing lies, and the sine of its angle."""
+        if not self.bounds.meets(other.bounds):
+            return
+        ends = (self.points[0], self.points[-1]), (other.points[0], other.points[-1])
+        shared = [a for a, b in itertools.product(*ends) if abs(a - b) < 0.01]
+        near = [step for step in other.steps if step[2].meets(self.bounds)]
+        for length, (a, b, bounds) in zip(self.lengths, self.steps):
+            for c, d, theirs in near if bounds.meets(other.bounds) else ():
+                if not bounds.meets(theirs) or abs(area := _cross(b - a, d - c)) < 1e-9:
+                    continue
+                t, u = _cross(c - a, d - c) / area, _cross(c - a, b - a) / area
+                is_on_both = min(t, u) >= -1e-6 and max(t, u) <= 1 + 1e-6
+                if is_on_both and all(abs(a + (b - a) * t - end) > 3 for end in shared):
+                    yield length + t * abs(b - a), abs(area) / abs(b - a) / abs(d - c)
 
-def _time(samples: list[tuple[float, complex]], lengths: list[float], distance: float) -> float:
-    for ((early, _), (late, _)), (near, far) in zip(itertools.pairwise(samples), itertools.pairwise(lengths)):
-        if near <= distance < far:
-            return early + (late - early) * (distance - near) / (far - near)
-    return samples[-1][0]
+    def time(self, distance: float) -> float:
+        for (early, late), (near, far) in zip(itertools.pairwise(self.times), itertools.pairwise(self.lengths)):
+            if near <= distance < far:
+                return float(early + (late - early) * (distance - near) / (far - near))
+        return float(self.times[-1])
 
 
 def number(value: float) -> str:

@@ -61,9 +61,15 @@ def kind_of(box: Any) -> str:
     return next((kind for kind, cls in kinds if isinstance(box, cls) and not getattr(box, "phase", None)), "box")
 
 
+def has_formula(ob: Any) -> bool:
+    """Whether an object of a closed type has no empty type in it."""
+    sides = (ob.base, ob.exponent) if isinstance(ob, closed.Exp) else ()
+    return all(side and all(map(has_formula, side.inside)) for side in sides)
+
+
 def _types(typ: Any) -> list[Text]:
     if isinstance(typ, closed.Ty) and not isinstance(typ, rigid.Ty):
-        return [slash_type(str(formula_of(closed.Ty(ob)))) for ob in typ.inside]
+        return [slash_type(str(formula_of(closed.Ty(ob)) if has_formula(ob) else ob)) for ob in typ.inside]
     return [wire_type(str(getattr(ob, "name", ob)), getattr(ob, "z", 0)) for ob in typ.inside]
 
 

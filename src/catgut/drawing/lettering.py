@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from typing import NamedTuple
@@ -90,12 +91,9 @@ def maths(text: str) -> Text:
 
 def text_width(text: Text, size: float) -> float:
     """Room enough for the text in every format."""
-    return size * sum(
-        sum(_width(sign, run.style) for sign in run.text)
-        * (0.8 if run.script else 1)
-        * (1.16 if run.style == "bold" else 1)
-        for run in text
-    )
+    factors = [(0.8 if run.script else 1) * (1.16 if run.style == "bold" else 1) for run in text]
+    widths = (factor * _width(sign, run.style) for run, factor in zip(text, factors) for sign in run.text)
+    return size * math.fsum(widths)  # The last digit of sum() differs between versions of Python.
 
 
 def _width(sign: str, style: str) -> float:

@@ -37,7 +37,8 @@ def to_tikz(picture: Picture) -> str:
     writer = _Writer(page, scale)
     lines = [
         r"\begin{tikzpicture}[x=1pt, y=-1pt, line join=round,",
-        r"  every node/.style={inner sep=0pt, outer sep=0pt, font=\normalfont\fontsize{10}{12}\selectfont\frenchspacing}]",
+        r"  every node/.style={inner sep=0pt, outer sep=0pt,",
+        r"    font=\normalfont\fontsize{10}{12}\selectfont\frenchspacing}]",
         *(rf"\definecolor{{c{colour[1:]}}}{{HTML}}{{{colour[1:].upper()}}}" for colour in colours),
         rf"\useasboundingbox (0,0) rectangle {writer.point(complex(page.right, page.bottom))};",
         *map(writer.path, shapes),
