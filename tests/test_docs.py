@@ -95,5 +95,6 @@ def test_the_notebook(tmp_path, monkeypatch):
             *statements, last = ast.parse("".join(cell["source"])).body
             exec(compile(ast.Module(statements, []), "cell", "exec"), scope)
             value = eval(compile(ast.Expression(last.value), "cell", "eval"), scope)
-            rich += any([getattr(value, method)() for method in dir(value) if re.fullmatch(r"_repr_[a-z]+_", method)])
+            shown = [getattr(value, method)() for method in dir(value) if re.fullmatch(r"_repr_[a-z]+_", method)]
+            rich += any(shown)
     assert rich == 7

@@ -7,9 +7,56 @@ Each is imported on first use, so that ``import catgut`` costs nothing.
 from __future__ import annotations
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from catgut._version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from catgut.compr.base import Rule as Rule
+    from catgut.compr.catalogue import rule as rule
+    from catgut.compr.channels import Channel as Channel
+    from catgut.compr.laws import check_laws as check_laws
+    from catgut.compr.structural import identify as identify, rules as rules
+    from catgut.diagram.category import Copy as Copy, discard as discard
+    from catgut.diagram.derivations import CartesianCopying as CartesianCopying, FrobeniusCopying as FrobeniusCopying
+    from catgut.diagram.equality import equivalent as equivalent, simplify as simplify
+    from catgut.diagram.storage import from_json as from_json, to_json as to_json
+    from catgut.drawing.figures import draw as draw
+    from catgut.errors import (
+        CatgutError as CatgutError,
+        FormatError as FormatError,
+        LimitError as LimitError,
+        MissingExtraError as MissingExtraError,
+        NotPositiveError as NotPositiveError,
+        ParseError as ParseError,
+        ShapeError as ShapeError,
+        UnknownWordError as UnknownWordError,
+    )
+    from catgut.grammar.lexicon import Lexicon as Lexicon
+    from catgut.grammar.terms import Term as Term
+    from catgut.semantics.compiled import compile as compile, evaluate as evaluate
+    from catgut.semantics.functors import (
+        CPMFunctor as CPMFunctor,
+        Double as Double,
+        Lift as Lift,
+        TensorFunctor as TensorFunctor,
+    )
+    from catgut.semantics.measures import is_hyponym as is_hyponym, k_BA as k_BA, k_E as k_E
+    from catgut.semantics.models import Model as Model
+    from catgut.text.batches import evaluate_texts as evaluate_texts
+    from catgut.text.copying import copying as copying
+    from catgut.text.entailment import entails as entails
+    from catgut.text.readings import (
+        Reading as Reading,
+        english_lexicon as english_lexicon,
+        iter_readings as iter_readings,
+        parse as parse,
+    )
+    from catgut.text.similarity import compose as compose, similar as similar
+    from catgut.words.counts import count_space as count_space
+    from catgut.words.density import WordSpace as WordSpace
+    from catgut.words.taxonomy import Taxonomy as Taxonomy
+    from catgut.words.vectors import Vectors as Vectors
 
 _HOMES = {
     "errors": "CatgutError FormatError LimitError MissingExtraError NotPositiveError ParseError ShapeError "

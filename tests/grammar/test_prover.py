@@ -124,9 +124,7 @@ def test_paraphrases_and_labels():
 
 
 def test_the_three_cascaded_readings_of_the_paper():
-    found = {
-        paraphrase(a): label(a) for a in read("Gary revised his code before the student did and Bob did too")
-    }
+    found = {paraphrase(a): label(a) for a in read("Gary revised his code before the student did and Bob did too")}
     frame = "Gary revised Gary's code before the student revised {}'s code and Bob revised {}'s code before "
     frame += "the student revised {}'s code"
     assert found[frame.format("Gary", "Gary", "Gary")] == "strict"

@@ -76,9 +76,7 @@ def test_a_bad_line_is_named(line, cause):
 
 def test_a_lexicon_as_people_save_it(tmp_path):
     path = tmp_path / "words.lexicon"
-    path.write_bytes(
-        "\ufeff# names\r\n\r\n  Al ;C#,  St. Ives,\t:\tnp  # people\r\ncafé\t: np\\s\r\n".encode()
-    )
+    path.write_bytes("\ufeff# names\r\n\r\n  Al ;C#,  St. Ives,\t:\tnp  # people\r\ncafé\t: np\\s\r\n".encode())
     lexicon = Lexicon.load(path)
     for text in ("AL café.", "“c# cafe\u0301”", "st. ives Café!"):
         assert len(list(analyses(text, lexicon))) == 1

@@ -98,3 +98,14 @@ def test_many_texts_on_a_users_arrays(rng):
         catgut.evaluate_texts(["bob left", "alice loves"], arrays, semantics="cpm", lexicon=LCC)
     with pytest.raises(catgut.NotPositiveError, match="'bob'"):
         catgut.evaluate_texts(["bob left"], arrays | {"bob": -arrays["bob"]}, semantics="cpm", lexicon=LCC)
+
+
+def test_matrices_that_underflow_are_not_called_equal():
+    lexicon = catgut.Lexicon.parse("cats, mammals : n\nold : n n.l\nclimb : n.r s")
+    with pytest.raises(catgut.CatgutError, match="too small for floating point"):
+        catgut.entails(
+            *(f"{'old ' * 190}{noun} climb" for noun in ("mammals", "cats")),
+            lexicon=lexicon,
+            rule="summed-noun",
+            vectors={w: [1] + [0] * 19 for w in ("cats", "mammals", "old", "climb")},
+        )

@@ -50,9 +50,7 @@ def test_words_that_only_look_inflected(form):
     assert {analysis.lemma for analysis in english_pack().analyses(form)} <= {form}
 
 
-@pytest.mark.parametrize(
-    "pair", ["hoped hope", "hopping hop", "singed singe", "was be", "has have", "dying die"]
-)
+@pytest.mark.parametrize("pair", ["hoped hope", "hopping hop", "singed singe", "was be", "has have", "dying die"])
 def test_no_false_stems(pair):
     form, lemma = pair.split()
     assert {one.lemma for one in english_pack().analyses(form) if one.inflection != "base"} == {lemma}

@@ -19,9 +19,7 @@ CASES = [case for case in reference("entailment-auc.json")["cases"] if case["rul
 def glove(data):
     space = WordSpace(data / "vectors" / "glove.6B.50d.subset.txt.gz")
     rows = [fields for case in CASES for _, fields in read_rows(data / "entailment" / case["dataset"])]
-    space.prepare(
-        {"cat", "climb", "mammal", "move", *(word for row in rows for word in " ".join(row[:2]).split())}
-    )
+    space.prepare({"cat", "climb", "mammal", "move", *(word for row in rows for word in " ".join(row[:2]).split())})
     return space
 
 
@@ -29,9 +27,7 @@ def test_sentence_similarity(data):
     vectors, scores = Vectors.resolve(), defaultdict(list)
     for _, fields in read_rows(data / "similarity" / "svo_diff_emnlp2013_turk.txt")[1:]:
         scores[tuple(fields[1:7])].append(float(fields[7]))
-    sums = (
-        np.array([[vectors[word] for word in pair] for pair in scores]).reshape(-1, 2, 3, vectors.dim).sum(2)
-    )
+    sums = np.array([[vectors[word] for word in pair] for pair in scores]).reshape(-1, 2, 3, vectors.dim).sum(2)
     cosines = (sums[:, 0] * sums[:, 1]).sum(-1) / np.linalg.norm(sums, axis=-1).prod(-1)
     rho = spearmanr(cosines, [np.mean(row) for row in scores.values()])[0]
     print(f"additive rho {rho:.3f} on {len(scores)} pairs")
@@ -50,9 +46,7 @@ def test_graded_hyponymy(data):
 
 
 def test_cats_climb_with_glove(glove):
-    assert k_BA(glove["cat"] * glove["climb"], glove["mammal"] * glove["move"]) == pytest.approx(
-        0.990, abs=5e-4
-    )
+    assert k_BA(glove["cat"] * glove["climb"], glove["mammal"] * glove["move"]) == pytest.approx(0.990, abs=5e-4)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['dataset']}-{case['rule']}")

@@ -113,11 +113,16 @@ def evaluate(
         raise CatgutError("give --arrays or --vectors, not both")
     words = common.lexicon_of(lexicon, extend)
     readings = catgut.parse(text, grammar=grammar, lexicon=words, goal=goal, limit=limit, all_types=all_types)
-    options = {"semantics": semantics, "rule": common.rules_of(rule), "copy": copy, "budget": common.bytes_of(budget)}
+    options: dict[str, Any] = {
+        "semantics": semantics,
+        "rule": common.rules_of(rule),
+        "copy": copy,
+        "budget": common.bytes_of(budget),
+    }
     runs = [catgut.compile(reading, **options) for reading in readings]
     source = word_arrays(readings, semantics, arrays, vectors)
     with np.errstate(all="ignore"):
-        results = [run.plan(source) if plan else single_value(run, source) for run in runs]
+        results: list[Any] = [run.plan(source) if plan else single_value(run, source) for run in runs]
     for value in () if plan else results:
         require_finite(value, "the value, which overflowed,")
     ending = {"readings": list(map(describe, readings)), "truncated": readings.truncated}

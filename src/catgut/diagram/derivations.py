@@ -115,13 +115,13 @@ class FrobeniusCopying(BoxFunctor):
     def __init__(self) -> None:
         super().__init__(closed.Category(closed.Ty, lcc.Diagram), pregroup.Category())
 
-    def on_object(self, ob: Any) -> Any:
+    def _on_object(self, ob: Any) -> Any:
         if not isinstance(ob, closed.Exp):
             return pregroup.Ty(ob.name)
         base, exponent = self(ob.base), self(ob.exponent)
         return exponent.r @ base if isinstance(ob, closed.Under) else base @ exponent.l
 
-    def on_box(self, box: Any) -> Any:
+    def _on_box(self, box: Any) -> Any:
         diagram = pregroup.Diagram
         if isinstance(box, lcc.Copy):
             return diagram.spiders(1, 2, self(box.dom))
@@ -150,18 +150,18 @@ class CartesianCopying(BoxFunctor):
     def __init__(self) -> None:
         super().__init__(closed.Category(closed.Ty, lcc.Diagram), python.Category())
 
-    def on_object(self, ob: Any) -> Any:
+    def _on_object(self, ob: Any) -> Any:
         return (object,)
 
-    def on_diagram(self, diagram: Any) -> Any:
+    def _on_diagram(self, diagram: Any) -> Any:
         def function(*values: Any) -> Any:
             results = _run(diagram, values)
             return results[0] if len(results) == 1 else tuple(results)
 
         return python.Function(function, self(diagram.dom), self(diagram.cod))
 
-    def on_box(self, box: Any) -> Any:
-        return self.on_diagram(box)
+    def _on_box(self, box: Any) -> Any:
+        return self._on_diagram(box)
 
 
 def diagram_term(diagram: Any) -> tuple[Term, Formula]:

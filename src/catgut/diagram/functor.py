@@ -19,29 +19,29 @@ class BoxFunctor(monoidal.Functor):
     def __init__(self, dom: Any, cod: Any) -> None:
         super().__init__(self, self, dom, cod)
 
-    def on_object(self, ob: Any) -> Any:
+    def _on_object(self, ob: Any) -> Any:
         raise NotImplementedError
 
-    def on_box(self, box: Any) -> Any:
+    def _on_box(self, box: Any) -> Any:
         raise NotImplementedError
 
-    def on_diagram(self, diagram: Any) -> Any:
+    def _on_diagram(self, diagram: Any) -> Any:
         layers = Layers(self.cod.ar, self(diagram.dom))
-        widths = [len(self.on_object(ob)) for ob in diagram.dom.inside]
+        widths = [len(self._on_object(ob)) for ob in diagram.dom.inside]
         for box, offset in placed_boxes(diagram):
-            layers.add(self.on_box(box), sum(widths[:offset]))
-            widths[offset : offset + len(box.dom)] = [len(self.on_object(ob)) for ob in box.cod.inside]
+            layers.add(self._on_box(box), sum(widths[:offset]))
+            widths[offset : offset + len(box.dom)] = [len(self._on_object(ob)) for ob in box.cod.inside]
         return layers.diagram()
 
     def __call__(self, other: Any) -> Any:
         if isinstance(other, monoidal.Ty):
-            return sum(map(self.on_object, other.inside), self.cod.ob())
+            return sum(map(self._on_object, other.inside), self.cod.ob())
         if isinstance(other, monoidal.Box):
-            return self.on_box(other)
+            return self._on_box(other)
         if isinstance(other, monoidal.Diagram):
-            return self.on_diagram(other)
+            return self._on_diagram(other)
         if isinstance(other, cat.Ob):
-            return self.on_object(other)
+            return self._on_object(other)
         raise CatgutError(f"a functor takes a DisCoPy type or diagram, not {type(other).__name__}")
 
     def then(self, other: Any) -> Any:

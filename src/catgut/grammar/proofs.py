@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from catgut._limits import bounded_depth
-from catgut.grammar import derivations as d
-from catgut.grammar import trees
+from catgut.grammar import derivations as d, trees
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.formulas import Formula
 from catgut.grammar.terms import Apply, Const, Lambda, Pair, Project, Term, Var

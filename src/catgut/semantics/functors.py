@@ -28,7 +28,7 @@ class TensorFunctor(BoxFunctor):
         super().__init__(frobenius.Category(), tensor.Functor.cod)
         self._dims, self._arrays = {str(atom): size for atom, size in dims.items()}, arrays
 
-    def on_object(self, ob: Any) -> Any:
+    def _on_object(self, ob: Any) -> Any:
         if ob.name not in self._dims:
             raise ShapeError(f"the functor has no dimension for {ob.name}")
         return tensor.Dim(int(self._dims[ob.name]))
@@ -36,14 +36,14 @@ class TensorFunctor(BoxFunctor):
     def _array(self, diagram: Any) -> Any:
         return to_numpy(evaluate(diagram, self._arrays, dims=self._dims))
 
-    def on_diagram(self, diagram: Any) -> Any:
+    def _on_diagram(self, diagram: Any) -> Any:
         array = self._array(diagram)
         if array.ndim != len(ports(diagram.dom) + ports(diagram.cod)) * (1 + isinstance(self, CPMFunctor)):
             raise ShapeError("a functor takes no batch: use evaluate")
         return tensor.Tensor[array.dtype.type](array, self(diagram.dom), self(diagram.cod))
 
-    def on_box(self, box: Any) -> Any:
-        return self.on_diagram(box)
+    def _on_box(self, box: Any) -> Any:
+        return self._on_diagram(box)
 
 
 class CPMFunctor(TensorFunctor):
@@ -53,8 +53,8 @@ class CPMFunctor(TensorFunctor):
         super().__init__(dims, arrays)
         self._rule = RuleChoice(rule)
 
-    def on_object(self, ob: Any) -> Any:
-        return super().on_object(ob) ** 2
+    def _on_object(self, ob: Any) -> Any:
+        return super()._on_object(ob) ** 2
 
     def _array(self, diagram: Any) -> Any:
         array = to_numpy(evaluate(diagram, self._arrays, semantics="cpm", rule=self._rule, dims=self._dims))
@@ -74,10 +74,10 @@ class Double(BoxFunctor):
     def __init__(self) -> None:
         super().__init__(frobenius.Category(), frobenius.Category())
 
-    def on_object(self, ob: Any) -> Any:
+    def _on_object(self, ob: Any) -> Any:
         return frobenius.Ty(ob.name, ob.name)
 
-    def on_box(self, box: Any) -> Any:
+    def _on_box(self, box: Any) -> Any:
         def mark(node: Node) -> Node:
             return replace(node, mixed=True) if node.entry is not None and len(node.ports) == 1 else node
 
@@ -95,10 +95,10 @@ class Lift(BoxFunctor):
         super().__init__(frobenius.Category(), frobenius.Category())
         self._rule, self._dim = RuleChoice(rule), check_count(dim, "dim", 1)
 
-    def on_object(self, ob: Any) -> Any:
+    def _on_object(self, ob: Any) -> Any:
         return frobenius.Ty(SPACE)
 
-    def on_box(self, box: Any) -> Any:
+    def _on_box(self, box: Any) -> Any:
         network = to_network(box)
         lifted = lift_words(network, self._rule, self._dim)
         atoms = {atom: atom for atom in lifted.atom_classes()} | dict.fromkeys(network.atom_classes(), SPACE)

@@ -70,6 +70,10 @@ def entails(
     if a.ndim != 2 or b.ndim != 2:
         raise CatgutError("entailment compares matrices, so the goal must be one atomic type, such as s or np")
     a, b = square([a, b], ["the premise's matrix", "the conclusion's matrix"])
+    if max(float(abs(a).max()), float(abs(b).max())) < 1e-280:
+        raise CatgutError(
+            "both sentences' matrices are zero, or too small for floating point, so they cannot be compared"
+        )
     found = spectrum(a, b)
     names = [name for entry in entries if (name := spelling_in(space, entry))]
     return Entailment(

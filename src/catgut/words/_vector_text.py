@@ -107,9 +107,7 @@ def _parse(number: int, line: str, separator: str, dim: int, path: PathLike) -> 
     where = f"{path}, line {number}"
     # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number follows its first part.
     if not name or (len(name) > 1 and (separator != " " or any(_numeric(name[1:])))):
-        raise FormatError(
-            f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word"
-        )
+        raise FormatError(f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word")
     if not name[0]:
         raise FormatError(f"{where}: the word is missing")
     if separator == ";":  # Spreadsheets use semicolons where the comma is the decimal mark.

@@ -73,9 +73,7 @@ def count_space(
         seen, frequency, chunks = _spool(_lines(corpus), spool, report)
         order = sorted(np.flatnonzero(frequency >= min_count), key=lambda i: (-frequency[i], seen[i]))
         if not order:
-            raise CatgutError(
-                f"no word occurs {min_count} times in the corpus" if seen else "the corpus is empty"
-            )
+            raise CatgutError(f"no word occurs {min_count} times in the corpus" if seen else "the corpus is empty")
         rank = np.full(len(seen), -1, np.int32)
         rank[order] = np.arange(len(order))
         shape = len(order), min(contexts or len(order), len(order))
@@ -153,16 +151,12 @@ def _spool(
             return list(numbers), frequency, chunks
         np.save(spool, tokens)
         np.save(spool, lengths)
-        frequency = np.bincount(tokens, minlength=len(numbers)) + np.pad(
-            frequency, (0, len(numbers) - len(frequency))
-        )
+        frequency = np.bincount(tokens, minlength=len(numbers)) + np.pad(frequency, (0, len(numbers) - len(frequency)))
         report("reading", int(frequency.sum()))
         chunks += 1
 
 
-def _cooccurrences(
-    tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]
-) -> Sparse:
+def _cooccurrences(tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]) -> Sparse:
     """One chunk's counts. A token is its word's rank, or -1 for a rare word, which only takes up room."""
     line = np.repeat(np.arange(len(lengths)), lengths)
     is_word, is_context = tokens >= 0, (tokens >= 0) & (tokens < shape[1])

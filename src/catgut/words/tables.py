@@ -25,11 +25,7 @@ def split_row(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = line.replace("\t", " ").strip()
     quoted = '"' in line
-    row = (
-        next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if quoted
-        else line.split(separator)
-    )
+    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else line.split(separator)
     fields = [field.strip() for field in row if field or separator != " "]
     while fields and not fields[-1]:
         fields.pop()

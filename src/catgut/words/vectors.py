@@ -48,14 +48,10 @@ class Vectors(Mapping[str, np.ndarray]):
     (array([1., 0.]), 2, ['cat', 'dog'])
     """
 
-    def __init__(
-        self, words: Mapping[str, Any] | Iterable[str], matrix: Any = None, *, name: str = "vectors"
-    ):
+    def __init__(self, words: Mapping[str, Any] | Iterable[str], matrix: Any = None, *, name: str = "vectors"):
         if matrix is None:
             if not isinstance(words, Mapping):
-                raise CatgutError(
-                    "Vectors takes a mapping, or words and a matrix; for a file use Vectors.load"
-                )
+                raise CatgutError("Vectors takes a mapping, or words and a matrix; for a file use Vectors.load")
             matrix = _stack(words)
         words = list(words)
         self._matrix = _as_matrix(matrix, words)
@@ -71,9 +67,7 @@ class Vectors(Mapping[str, np.ndarray]):
         place = self._rows.get(word.lower()) if isinstance(word, str) else None
         if place is None:
             text = str(word)
-            raise MissingWordError(
-                f"no vector for {excerpt(text)} in {self.name}{suggest(text.lower(), self)}"
-            )
+            raise MissingWordError(f"no vector for {excerpt(text)} in {self.name}{suggest(text.lower(), self)}")
         row = self._matrix[place]
         return row.astype(complex if row.dtype.kind == "c" else float)
 
@@ -104,9 +98,7 @@ class Vectors(Mapping[str, np.ndarray]):
         A name ending in ``.npz`` is a saved space, and one in ``.bin`` or ``.bin.gz`` binary word2vec.
         Any other is GloVe, word2vec or fastText text, gzipped if it ends in ``.gz``.
         """
-        wanted = (
-            None if only is None else {word.lower() for word in ([only] if isinstance(only, str) else only)}
-        )
+        wanted = None if only is None else {word.lower() for word in ([only] if isinstance(only, str) else only)}
         name = Path(path).name
         if name.lower().endswith(".npz"):
             words, matrix = _read_saved(path)
@@ -137,9 +129,7 @@ class Vectors(Mapping[str, np.ndarray]):
         if isinstance(source, Mapping):
             return cls(source)
         if source is not None and not isinstance(source, str | os.PathLike):
-            raise CatgutError(
-                f"vectors must be a file, a mapping, 'english' or 'toy', not {type(source).__name__}"
-            )
+            raise CatgutError(f"vectors must be a file, a mapping, 'english' or 'toy', not {type(source).__name__}")
         if source is None or source in BUILT_IN:
             return _built_in(source or "english")
         return cls.load(source, only)
@@ -163,9 +153,7 @@ class Vectors(Mapping[str, np.ndarray]):
             file.write(f"{len(self)} {self.dim}\n".encode())
             for word, vector in self.items():
                 if vector.dtype.kind == "c" or " " in word or "\t" in word:
-                    raise CatgutError(
-                        f"{excerpt(word)} has a space or a complex vector, so it needs an .npz file"
-                    )
+                    raise CatgutError(f"{excerpt(word)} has a space or a complex vector, so it needs an .npz file")
                 file.write(f"{word} {' '.join(map(repr, vector.tolist()))}\n".encode())
 
     def _take(self, words: Iterable[str]) -> np.ndarray | SparseRows:
@@ -200,9 +188,7 @@ def _stack(mapping: Mapping[str, Any]) -> np.ndarray:
     rows = [to_numpy(inexact(value, f"the vector of {word!r}")) for word, value in mapping.items()]
     for word, row in zip(mapping, rows):
         if row.ndim != 1 or row.shape != rows[0].shape:
-            raise ShapeError(
-                f"the vector of {word!r} has shape {row.shape}, but all must be ({rows[0].size},)"
-            )
+            raise ShapeError(f"the vector of {word!r} has shape {row.shape}, but all must be ({rows[0].size},)")
     return np.stack(rows)
 
 
@@ -216,9 +202,7 @@ def _as_matrix(matrix: Any, words: list[str]) -> np.ndarray | SparseRows:
     else:
         entries = matrix = to_numpy(inexact(matrix, "the matrix"))
     if len(matrix.shape) != 2 or matrix.shape[0] != len(words) or matrix.shape[1] < 1:
-        raise ShapeError(
-            f"the matrix has shape {matrix.shape}, but needs a row for each of {len(words)} words"
-        )
+        raise ShapeError(f"the matrix has shape {matrix.shape}, but needs a row for each of {len(words)} words")
     if not np.isfinite(entries).all():
         word = next(word for row, word in enumerate(words) if not np.isfinite(matrix[row]).all())
         raise CatgutError(f"the vector of {word!r} holds NaN or infinity")
@@ -248,9 +232,7 @@ def _read_saved(path: PathLike) -> tuple[list[str], np.ndarray | SparseRows]:
     if "catgut_vectors" not in arrays:
         raise FormatError(f"{path} was not written by Vectors.save")
     if (version := arrays["catgut_vectors"].tolist()) != FORMAT_VERSION:
-        raise FormatError(
-            f"{path} has format version {version}, and this catgut reads version {FORMAT_VERSION}"
-        )
+        raise FormatError(f"{path} has format version {version}, and this catgut reads version {FORMAT_VERSION}")
     try:
         words = decode(arrays["words"])
         if "matrix" in arrays:

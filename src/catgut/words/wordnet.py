@@ -41,9 +41,7 @@ class WordNet:
 
 def read_wordnet(folder: PathLike) -> WordNet:
     """Read a WordNet ``dict`` folder, or the folder that holds it."""
-    root = next(
-        (path for path in (Path(folder), Path(folder, "dict")) if (path / "data.noun").is_file()), None
-    )
+    root = next((path for path in (Path(folder), Path(folder, "dict")) if (path / "data.noun").is_file()), None)
     if root is None:
         raise FormatError(f"{folder} is not a WordNet folder: it has no data.noun")
     wordnet = WordNet({}, {})
@@ -55,9 +53,7 @@ def read_wordnet(folder: PathLike) -> WordNet:
                     try:
                         add(wordnet, pos, line)
                     except (ValueError, LookupError) as error:
-                        raise FormatError(
-                            f"{path}, line {number}: this is not a WordNet {kind} entry"
-                        ) from error
+                        raise FormatError(f"{path}, line {number}: this is not a WordNet {kind} entry") from error
     for (pos, offset), synset in wordnet.synsets.items():
         if not all(other in wordnet.synsets for other in synset.hyponyms):
             raise FormatError(f"{root / f'data.{FILE_NAMES[pos]}'}: a hyponym of synset {offset} is missing")
