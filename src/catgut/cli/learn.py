@@ -33,6 +33,8 @@ def learn(
     pos: score.Pos = None,
     depth: common.Depth = 10,
     normalise: common.Normalise = "eigenvalue",
+    weights: score.Weights = "equal",
+    whiten: score.Whiten = False,
     bootstrap: score.Bootstrap = 100,
     seed: common.Seed = 0,
     report: Annotated[
@@ -66,6 +68,8 @@ def learn(
             pos=pos,
             depth=depth,
             normalise=normalise,
+            weights=weights,
+            whiten=whiten,
             bootstrap=bootstrap,
             seed=seed,
             progress=progress,

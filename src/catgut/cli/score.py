@@ -23,6 +23,8 @@ Pos = Annotated[
     str | None,
     option("--pos", "all|role|n|v|a|r", "Whose senses make a matrix; role is the word's place in its phrase."),
 ]
+Weights = Annotated[str, option("--weights", "equal|rank", "With rank, hyponyms of a word's k-th sense count 1/k.")]
+Whiten = Annotated[bool, typer.Option("--whiten", help="Centre and decorrelate the vectors, and give them length 1.")]
 Bootstrap = Annotated[int, option("--bootstrap", "N", "Bootstrap samples, or 0 for none.")]
 Outputs = Annotated[
     list[str] | None,
@@ -30,7 +32,7 @@ Outputs = Annotated[
         "--output", "-o", metavar="FILE", help="Also write .json, .csv, .tex, .txt, or a .png/.svg/.pdf plot."
     ),
 ]
-MEASURES = "k_E, k_BA, k_cos, k_dir, k_hyp, k_KL or fidelity"
+MEASURES = "k_E, k_BA, k_corr, k_dir, k_hyp, k_KL or fidelity"
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Redo the papers' evaluations on your files.")
 
@@ -84,6 +86,8 @@ def entailment(
     pos: Pos = None,
     depth: common.Depth = 10,
     normalise: common.Normalise = "eigenvalue",
+    weights: Weights = "equal",
+    whiten: Whiten = False,
     bootstrap: Bootstrap = 100,
     published: Annotated[
         list[str] | None, option("--published", "[SHAPE=]AUC", "A figure to test against, for a shape, a file or all.")
@@ -110,6 +114,8 @@ def entailment(
             pos=pos,
             depth=depth,
             normalise=normalise,
+            weights=weights,
+            whiten=whiten,
             bootstrap=bootstrap,
             seed=seed,
             published=_published(published),

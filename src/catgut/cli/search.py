@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
+import typer
+
 from catgut.cli import common, score
 from catgut.cli.common import option
 
@@ -19,9 +21,16 @@ def search(
     pos: Annotated[
         list[str] | None, option("--pos", "all|role|n|v|a|r", "Whose senses to try; repeat it. [default: all, role]")
     ] = None,
-    depth: Annotated[list[int] | None, option("--depth", "N", "A depth to try; repeat it. [default: 2, 10]")] = None,
+    depth: Annotated[list[int] | None, option("--depth", "N", "A depth to try; repeat it. [default: 10]")] = None,
     normalise: Annotated[
-        list[str] | None, option("--normalise", "eigenvalue|trace|none", "A divisor to try; repeat it. [default: each]")
+        list[str] | None,
+        option("--normalise", "eigenvalue|trace|none", "A divisor to try; repeat it. [default: eigenvalue, none]"),
+    ] = None,
+    weights: Annotated[
+        list[str] | None, option("--weights", "equal|rank", "How to weigh a word's senses. [default: try both]")
+    ] = None,
+    whiten: Annotated[
+        bool | None, typer.Option("--whiten/--no-whiten", help="Whether to whiten the vectors. [default: try both]")
     ] = None,
     test: Annotated[float, option("--test", "SHARE", "The share of pairs to hold out, by verb.")] = 0.5,
     top: Annotated[int, option("--top", "N", "How many rules to show with intervals. The files hold all.")] = 5,
@@ -43,11 +52,12 @@ def search(
 
     score.check_outputs(output, [*(files or ()), vectors, taxonomy, checkpoint])
     grid: dict[str, Any] = {"measures": measure, "pos": pos, "depth": depth, "normalise": normalise}
+    grid |= {"weights": weights, "whiten": whiten}
     with common.progress_bar() as progress:
         result = searching.search(
             files or None,
             rule or None,
-            **{name: values for name, values in grid.items() if values},
+            **{name: values for name, values in grid.items() if values not in (None, [])},
             test=test,
             top=top,
             shape=shape,

@@ -41,6 +41,8 @@ def score_entailment(
     pos: str | None = None,
     depth: int | None = 10,
     normalise: str = "eigenvalue",
+    weights: str = "equal",
+    whiten: bool = False,
     bootstrap: int = 100,
     seed: int = 0,
     published: float | Mapping[str, float] | None = None,
@@ -66,7 +68,8 @@ def score_entailment(
     for data in sets if paper else ():
         paper_figures.require_ks2016(data)
     figures, _ = _figures(sets, published, paper), generator(seed)
-    words, progress = Words.of(vectors, taxonomy, pos, depth, normalise), progress or silent
+    words = Words.of(vectors, taxonomy, pos, depth=depth, normalise=normalise, weights=weights, whiten=whiten)
+    progress = progress or silent
     progress("reading vectors", 0, 1)
     known = known_pairs(sets, [words])
     plans = [_models(data, named, baselines) for data in known.sets]
@@ -80,11 +83,9 @@ def score_entailment(
         if senses and data.is_labelled and plan["rows"]:
             found["senses"] += sense_rows(data, words, scores[: len(plan["rows"])], measures)
         # Every model meets the same samples, and a file's samples do not depend on the other files.
-        weights = np.vstack(
-            [np.ones(len(data.pairs)), resample(np.arange(len(data.pairs)), bootstrap, generator(seed))]
-        )
+        draws = np.vstack([np.ones(len(data.pairs)), resample(np.arange(len(data.pairs)), bootstrap, generator(seed))])
         for key, part in plan.items():
-            rows, samples = _rows(data, list(part), measures, scores[: len(part), :, 0], weights)
+            rows, samples = _rows(data, list(part), measures, scores[: len(part), :, 0], draws)
             scores = scores[len(part) :]
             if key == "rows" and data.is_labelled and bootstrap > 1:
                 _test(rows, samples, figures.get(data.name))

@@ -28,7 +28,7 @@ from catgut.semantics.comparisons import Comparisons, measure_named
 GRIDS = {
     "paper": ((0.01, 0.1, 1.0), (0.001, 0.01, 0.1), (1, 2, 4, 8)),
     "kraus": ((0.03, 0.3), (0.3, 3.0), (1, 2, 4)),
-    "mixture": ((0.03, 0.3), (0.3, 3.0), (1, 2, 4)),
+    "mixture": ((0.03, 0.3), (3.0, 30.0), (1, 2, 4)),
 }
 """For each model, the margins, step sizes and numbers of passes among which cross-validation chooses."""
 PAIRS_PER_STEP = 8
@@ -60,6 +60,8 @@ def learn(
     pos: str | None = None,
     depth: int | None = 10,
     normalise: str = "eigenvalue",
+    weights: str = "equal",
+    whiten: bool = False,
     bootstrap: int = 100,
     seed: int = 0,
     progress: Progress | None = None,
@@ -91,7 +93,8 @@ def learn(
     size = check_count(3 if size is None else size, "size", 1) if model == "kraus" else 1
     sets = read_sets(files, shape, ["reversed-SV", "reversed-VO"])
     _check_shapes(sets, model)
-    words, progress = Words.of(vectors, taxonomy, pos, depth, normalise), progress or silent
+    words = Words.of(vectors, taxonomy, pos, depth=depth, normalise=normalise, weights=weights, whiten=whiten)
+    progress = progress or silent
     progress("building matrices", 0, 1)
     known = known_pairs(sets, [words])
     sets, (legs, pairs) = known.sets, _phrases(known.sets, words)

@@ -16,6 +16,7 @@ from catgut.words.wordnet import PARTS_OF_SPEECH
 Key = tuple[str, str | None]
 """A word, and the part of speech whose senses make its matrix."""
 
+AS_IN_PAPER = {"depth": 10, "normalise": "eigenvalue", "weights": "equal", "whiten": False}
 _CIRCULAR = (
     "The matrices come from {}. Where the labels do too, as in KS2016, WBLESS, HyperLex's relation types and "
     "generated sets, the scores are not independent evidence of entailment."
@@ -30,19 +31,20 @@ class Words:
     pos: str
 
     @classmethod
-    def of(cls, vectors: Any, taxonomy: Any, pos: str | None, depth: int | None, normalise: str) -> Words:
+    def of(cls, vectors: Any, taxonomy: Any, pos: str | None, **build: Any) -> Words:
+        """``build`` holds the other options of a `WordSpace`."""
         if not isinstance(vectors, WordSpace):
-            vectors = WordSpace(vectors, taxonomy, depth=depth, normalise=normalise)
-        elif taxonomy is not None or (depth, normalise) != (10, "eigenvalue"):
-            raise CatgutError("a WordSpace has its own taxonomy, depth and normalisation: set them there")
+            vectors = WordSpace(vectors, taxonomy, **build)
+        elif taxonomy is not None or any(value != AS_IN_PAPER[name] for name, value in build.items()):
+            raise CatgutError("a WordSpace has its own taxonomy and its own way to build matrices: set them there")
         elif pos not in (None, vectors._pos) and vectors._pos:
             raise CatgutError(f"the WordSpace takes the part of speech {vectors._pos}, so pos cannot be {pos!r}")
         return cls(vectors, choose("part of speech", pos or vectors._pos or "all", ["all", "role", *PARTS_OF_SPEECH]))
 
     @property
     def options(self) -> dict[str, Any]:
-        space = self.space
-        return {"taxonomy": space._taxonomy.name, "pos": self.pos, "depth": space._depth, "normalise": space._normalise}
+        build = {name: getattr(self.space, f"_{name}") for name in AS_IN_PAPER}
+        return {"taxonomy": self.space._taxonomy.name, "pos": self.pos, **build}
 
     @property
     def caveat(self) -> str:

@@ -19,7 +19,7 @@ from catgut.errors import CatgutError
 FORMAT, FORMAT_VERSION = "catgut-result", 1
 TABLE_SUFFIXES = (".json", ".csv", ".tex", ".txt")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-TEXT_WIDTH = 132
+TEXT_WIDTH = 180
 
 Row = dict[str, Any]
 Progress = Callable[[str, int, int], None]
@@ -283,7 +283,7 @@ def _latex_table(table: Table, caption: str) -> str:
 
 
 def _rich_tables(table: Table, width: int) -> Iterable[Any]:
-    """A table too wide for the terminal comes in parts, which repeat its leading columns of text."""
+    """A table too wide for the terminal folds its text, and then comes in parts that repeat its leading text."""
     from rich import box
     from rich.table import Table as Grid
     from rich.text import Text
@@ -302,7 +302,8 @@ def _rich_tables(table: Table, width: int) -> Iterable[Any]:
     lead = next((place for place in range(len(columns)) if table.is_numeric(place)), len(columns))
     parts: list[list[int]] = [list(range(lead))]
     for place in range(lead, len(columns)):
-        if len(parts[-1]) > lead and sum(columns[at][2] for at in [*parts[-1], place]) > width + 3:
+        needed = sum(min(columns[at][2], width if table.is_numeric(at) else 18) for at in [*parts[-1], place])
+        if len(parts[-1]) > lead and needed > width + 3:
             parts.append(list(range(lead)))
         parts[-1].append(place)
     yield Text(printable(table.title), style="bold")

@@ -19,7 +19,7 @@ from catgut.experiments.checkpoints import Checkpoint
 from catgut.experiments.entailment import CONTROL, CONTROL_NOTE, measure_list, named_rules
 from catgut.experiments.entailment_sets import EntailmentSet, Sources, read_sets
 from catgut.experiments.executors import Task, open_executor, run_tasks
-from catgut.experiments.matrices import Words, known_pairs
+from catgut.experiments.matrices import AS_IN_PAPER, Words, known_pairs
 from catgut.experiments.results import Chart, Progress, Result, Row, Table, silent
 from catgut.experiments.scoring import Batch, batches, pair_scores
 from catgut.experiments.splits import check_share, divide, families
@@ -27,17 +27,19 @@ from catgut.experiments.statistics import auc, generator, resample, summary
 
 ALL = "all files"
 _PAPER_MEASURES = ("k_E", "k_BA")
-_SHOWN = ("rank", "rule", "measure", "pos", "depth", "normalise", "select", "auc", "auc_low", "auc_high")
+_SHOWN = ("rank", "rule", "measure", "matrices", "select", "auc", "auc_low", "auc_high")
 
 
 def search(
     files: Sources = None,
     rules: Any = None,
     *,
-    measures: str | Sequence[str] = ("k_E", "k_BA", "k_cos", "k_dir"),
+    measures: str | Sequence[str] = ("k_E", "k_BA", "k_corr", "k_dir"),
     pos: str | Sequence[str] = ("all", "role"),
-    depth: int | Sequence[int | None] = (2, 10),
-    normalise: str | Sequence[str] = ("eigenvalue", "trace", "none"),
+    depth: int | Sequence[int | None] = 10,
+    normalise: str | Sequence[str] = ("eigenvalue", "none"),
+    weights: str | Sequence[str] = ("equal", "rank"),
+    whiten: bool | Sequence[bool] = (False, True),
     test: float = 0.5,
     top: int = 5,
     shape: str | None = None,
@@ -53,13 +55,13 @@ def search(
 ) -> Result:
     """Rank rules on these files, or with None on the bundled examples: on each file, and on all by their mean AUC.
 
-    ``rules`` are by default all those with two or three inputs, mixtures of them, and the paper's baselines. Each
-    meets every combination of ``measures``, ``pos``, ``depth`` and ``normalise``. A rule's row has the combination
-    with the best ``select``: the AUC on the verbs kept for choosing. Its ``auc`` is on the share ``test`` of other
-    verbs, with an interval for the ``top`` rows. Work runs on ``workers`` local processes, one for each core by
-    default; or on a Dask ``scheduler``; or on your ``executor``. It resumes from a ``checkpoint`` file.
+    ``rules`` are by default all those with two or three inputs, and mixtures of them. Each meets every combination
+    of the ``measures`` and of the options of the matrices, from ``pos`` to ``whiten``. A rule's row has the one with
+    the best ``select``: the AUC on the verbs kept for choosing. Its ``auc`` is on the share ``test`` of other verbs,
+    with an interval for the ``top`` rows. Work runs on ``workers`` local processes, one for each core by default; or
+    on a Dask ``scheduler``; or on your ``executor``. It resumes from a ``checkpoint`` file.
 
-    >>> found = search(rules=["mult", "traced-addition"], pos="role", depth=2, normalise="none", workers=1)
+    >>> found = search(rules=["mult", "traced-addition"], pos="role", weights="rank", whiten=False, workers=1)
     >>> found.rows[0]["dataset"], found.rows[0]["rule"]
     ('all files', 'traced-addition')
     """
@@ -71,6 +73,7 @@ def search(
     if rules is not None and not all(any(rule.inputs <= len(data.roles) for data in sets) for rule in named.values()):
         raise CatgutError("a rule with three inputs needs a file of the shape SVO")
     grid = {"pos": _several(pos), "depth": _several(depth), "normalise": _several(normalise)}
+    grid |= {"weights": _several(weights), "whiten": _several(whiten)}
     test, top, rng, progress = check_share(test), check_count(top, "top", 1), generator(seed), progress or silent
     check_count(bootstrap, "the number of bootstrap samples", 0)
     options = {"measures": measures, **grid, "test": test}
@@ -105,9 +108,9 @@ def search(
 
     for key, (round_, number) in parts.items():
         round_.areas[number] = dict(zip(round_.fitting(sets[number]), saved.done[key]))
-    weights = resample(np.concatenate([group[part] for group, part in zip(groups, held)]), bootstrap, rng)
-    weights_of = np.split(weights, np.cumsum([part.sum() for part in held])[:-1], 1)
-    intervals = _Intervals([data.only(part) for data, part in zip(sets, held)], weights_of)
+    draws = resample(np.concatenate([group[part] for group, part in zip(groups, held)]), bootstrap, rng)
+    draws_of = np.split(draws, np.cumsum([part.sum() for part in held])[:-1], 1)
+    intervals = _Intervals([data.only(part) for data, part in zip(sets, held)], draws_of)
     scopes = {ALL: list(range(len(sets)))} if len(sets) > 1 else {}
     scopes |= {data.name: [number] for number, data in enumerate(sets)}
     rows: list[Row] = []
@@ -133,7 +136,7 @@ def search(
         rows += ranked
     if len(rounds) > 2:
         first = [row for row in extra["words"] if row["dataset"] == rows[0]["dataset"]]
-        columns = ("pos", "depth", "normalise", "rule", "measure", "select", "auc")
+        columns = ("matrices", "rule", "measure", "select", "auc")
         tables.append(Table.of(f"Ways to build the matrices, on {rows[0]['dataset']}", first, columns))
     extra["split"] = [_split(data, part) | {"skipped": known.skipped[data.name]} for data, part in zip(sets, held)]
     sizes = [sum(row[f"{part}_pairs"] for row in extra["split"]) for part in ("select", "test")]
@@ -182,6 +185,9 @@ class _Entry:
 
     def row(self) -> Row:
         words = {key: value for key, value in self.round_.words.options.items() if key != "taxonomy"}
+        changed = [(key, value) for key, value in words.items() if value != AS_IN_PAPER.get(key, "all")]
+        flags = [f"--{key}" if value is True else f"--{key} {value}" for key, value in changed]
+        words["matrices"] = " ".join(flags) or "the paper's"
         return {"rule": self.name or CONTROL, "measure": self.measure, **words, "select": self.select, "auc": self.auc}
 
 
@@ -241,5 +247,5 @@ def _split(data: EntailmentSet, held: np.ndarray) -> Row:
 def _several(values: Any) -> list[Any]:
     found = list(dict.fromkeys(values)) if isinstance(values, Sequence) and not isinstance(values, str) else [values]
     if not found:
-        raise CatgutError("give at least one value for each of pos, depth and normalise")
+        raise CatgutError("give at least one value for each option of the matrices")
     return found

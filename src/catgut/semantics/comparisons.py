@@ -3,7 +3,8 @@
 With ``cos`` the cosine of the Frobenius inner product, and ``ρ``, ``σ`` the matrices ``A``, ``B`` at trace 1:
 
 - ``k_E`` and ``k_BA`` are the paper's, as in `catgut.semantics.measures`.
-- ``k_cos = cos · (1 + k_BA) / 2``: the direction, discounted where the two are unrelated.
+- ``k_corr = cos(ρ − I/m, σ − I/m) · tr B / (tr A + tr B)``: how alike the two are in their departures from the
+  identity, times the conclusion's share of the trace. The cosine is 1 if neither departs, and 0 if just one does.
 - ``k_dir = (cos + [tr A ≤ tr B]) / 2``: the direction decides, and the cosine ranks within it.
 - ``k_hyp`` is the largest ``k ≤ 1`` with ``k A ≤ B``: Bankova's k-hyponymy.
 - ``k_KL = 1 / (1 + tr ρ (log ρ − log σ))``, from the relative entropy.
@@ -24,7 +25,7 @@ from catgut._arrays import adjoint
 from catgut.errors import CatgutError, choose
 from catgut.semantics.measures import Spectrum
 
-MEASURES = ("k_E", "k_BA", "k_cos", "k_dir", "k_hyp", "k_KL", "fidelity")
+MEASURES = ("k_E", "k_BA", "k_corr", "k_dir", "k_hyp", "k_KL", "fidelity")
 PIECE_BYTES = 2**18
 _ZERO = 1e-11
 """The share of a trace that counts as rounding error."""
@@ -66,14 +67,18 @@ class Comparisons:
 
     def __getitem__(self, measure: str) -> np.ndarray:
         """An array of two rows: the measure of each pair, and of its reverse."""
-        a, b = self._first, self._second
-        if measure_named(measure) in ("k_E", "k_BA"):
+        a, b, measure = self._first, self._second, measure_named(measure)
+        if measure in ("k_E", "k_BA"):
             return np.stack([getattr(way, measure)() for way in (self._spectrum, self._spectrum.reversed())])
-        if measure == "k_cos":
-            return self._cosine * (1 + self["k_BA"]) / 2
+        traces = self._traces[np.stack([a, b])]
+        if measure == "k_corr":
+            size = self._stack.shape[1]
+            squares = self._norms**2 - self._traces**2 / size
+            departures = np.sqrt(squares * (squares > _ZERO * self._norms**2))
+            cosine = _over(self._products - traces.prod(0) / size, departures[a] * departures[b])
+            return (cosine + (departures[a] + departures[b] == 0)) * _over(traces[::-1], traces.sum(0))
         if measure == "k_dir":
-            traces = self._traces[np.stack([a, b])]
-            return (self._cosine + (traces <= traces[::-1] * (1 + _ZERO))) / 2
+            return (_over(self._products, self._norms[a] * self._norms[b]) + (traces <= traces[::-1] * (1 + _ZERO))) / 2
         overlap = self._overlap
         if measure == "fidelity":
             roots = self._eigen[0] ** 0.5
@@ -86,8 +91,8 @@ class Comparisons:
         return Spectrum(values, self._norms[self._first], self._norms[self._second])
 
     @cached_property
-    def _cosine(self) -> np.ndarray:
-        return _over(self._pairwise(_inner), self._norms[self._first] * self._norms[self._second])
+    def _products(self) -> np.ndarray:
+        return self._pairwise(_inner)
 
     def _pairwise(self, function: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
         return in_pieces(function, [(self._stack, self._first), (self._stack, self._second)], self._stack[0].nbytes)

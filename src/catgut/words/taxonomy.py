@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Integral
@@ -61,9 +62,7 @@ class Graph:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Graph:
-        senses, lemmas, children = (
-            Ragged.from_arrays(arrays, name) for name in ("senses", "lemmas", "children")
-        )
+        senses, lemmas, children = (Ragged.from_arrays(arrays, name) for name in ("senses", "lemmas", "children"))
         return cls(decode(arrays["words"]), senses, lemmas, children, arrays["pos"])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -88,16 +87,35 @@ class Taxonomy:
 
         The word itself comes first, and alone if it has no such sense. A ``depth`` of None sets no limit.
         """
+        lemmas = self._below(self._senses(word, pos), depth)
+        return list(dict.fromkeys([word.lower(), *lemmas]))
+
+    def sense_ranks(self, word: str, pos: str | None = None, depth: int | None = 10) -> dict[str, int]:
+        """For each of `hyponyms`, the rank of the first sense that it lies under, within that part of speech.
+
+        WordNet lists a word's senses by frequency.
+
+        >>> ranks = Taxonomy.resolve().sense_ranks("mouse", "n")
+        >>> ranks["mouse"], ranks["shiner"]
+        (1, 2)
+        """
+        senses, ranks, seen = self._senses(word, pos), {word.lower(): 1}, Counter[int]()
+        for sense in senses:
+            seen[part := int(self._graph.pos[sense])] += 1
+            for lemma in self._below([sense], depth):
+                ranks[lemma] = min(ranks.get(lemma, seen[part]), seen[part])
+        return ranks
+
+    def _below(self, level: list[int], depth: int | None) -> Iterator[str]:
         check_depth(depth)
-        graph, level, steps = self._graph, self._senses(word, pos), 0
+        graph, steps = self._graph, 0
         reached = dict.fromkeys(level)
         while level and steps != depth:
             below = dict.fromkeys(child for sense in level for child in graph.children[sense])
             level = [sense for sense in below if sense not in reached]
             reached.update(below)
             steps += 1
-        lemmas = (graph.words[lemma] for sense in reached for lemma in graph.lemmas[sense])
-        return list(dict.fromkeys([word.lower(), *lemmas]))
+        return (graph.words[lemma] for sense in reached for lemma in graph.lemmas[sense])
 
     def senses(self, word: str, pos: str | None = None) -> int:
         """How many senses the word has, in one part of speech (``n``, ``v``, ``a``, ``r``) or in all."""
@@ -127,9 +145,7 @@ class Taxonomy:
         for number, fields in rows[1:] if columns else rows:
             if len(fields) != 2 or not all(fields):
                 found = sum(map(bool, fields))
-                raise FormatError(
-                    f"{path}, line {number}: expected a hyponym and a hypernym, found {found} fields"
-                )
+                raise FormatError(f"{path}, line {number}: expected a hyponym and a hypernym, found {found} fields")
             pairs.append((fields[narrow], fields[broad]))
         return cls(pairs, name=Path(path).name)
 
@@ -143,9 +159,7 @@ class Taxonomy:
         if isinstance(source, str | os.PathLike):
             return cls.load(source)
         if not isinstance(source, Iterable):
-            raise CatgutError(
-                f"a taxonomy must be a file, a folder or pairs of words, not {type(source).__name__}"
-            )
+            raise CatgutError(f"a taxonomy must be a file, a folder or pairs of words, not {type(source).__name__}")
         return cls(source)
 
     def _senses(self, word: str, pos: str | None) -> list[int]:
