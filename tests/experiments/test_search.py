@@ -113,7 +113,7 @@ def test_a_checkpoint_from_another_search_is_refused_and_kept(files, tmp_path):
     before = path.read_bytes()
     changes = {
         "options": {"measures": "k_E"},
-        "splits": {"seed": 1},
+        "options and splits": {"seed": 1},
         "vectors or hyponyms": {"vectors": VECTORS | {"n1": np.ones(4)}},
         "rules": {"rules": "diag"},
     }

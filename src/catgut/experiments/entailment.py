@@ -96,6 +96,7 @@ def score_entailment(
             row["paper"] = paper_figures.figure(row.get("rule") or row["group"], shapes[row["dataset"]], row["measure"])
     notes = [*_legend(found["rows"], bootstrap), CONTROL_NOTE, *[paper_figures.NOTE] * paper, *known.notes]
     options = {"measures": measures, **words.options, "shape": shape, "bootstrap": bootstrap}
+    control = [row | {"rule": f"control ({row['rule']})", "control": True} for row in found["control"]]
     value = "auc" if any(data.is_labelled for data in sets) else "rho"
     return Result(
         "Entailment",
@@ -106,8 +107,8 @@ def score_entailment(
         known.unknown,
         notes,
         {key: part for key, part in found.items() if key != "rows"},
-        _tables(found, figures),
-        Chart(value, ["rule"], "dataset", "measure", (f"{value}_low", f"{value}_high")),
+        _tables(found, control, figures),
+        Chart(value, ["rule"], "dataset", "measure", (f"{value}_low", f"{value}_high"), beside=control),
     )
 
 
@@ -202,8 +203,7 @@ def _legend(rows: Sequence[Row], bootstrap: int) -> list[str]:
     return [f"Better than: {'; '.join(used)} ({test})."] if used else []
 
 
-def _tables(found: Mapping[str, list[Row]], figures: Mapping[str, float]) -> list[Table]:
-    control = [row | {"rule": f"control ({row['rule']})", "control": True} for row in found["control"]]
+def _tables(found: Mapping[str, list[Row]], control: list[Row], figures: Mapping[str, float]) -> list[Table]:
     tables = []
     for title, rows in (("", found["rows"] + control), ("Single words: ", found.get("baselines", []))):
         for key, name in (("auc", "AUC"), ("rho", "Spearman ρ")):

@@ -20,7 +20,9 @@ _MARKERS = "osD^vPX"
 
 
 def save_plot(title: str, rows: Sequence[Row], chart: Chart, notes: Sequence[str], path: PathLike, kind: str) -> None:
-    rows = [row for row in rows if row.get(chart.value) is not None]
+    lines = list(dict.fromkeys(tuple(row.get(key) for key in chart.label) for row in rows))[: chart.limit]
+    rows = [row for row in rows if tuple(row.get(key) for key in chart.label) in lines]
+    rows = [row for row in (*rows, *chart.beside) if row.get(chart.value) is not None]
     if not rows:
         raise CatgutError(f"there is nothing to plot: no row has a value of {chart.value}")
     with matplotlib.rc_context(_STYLE), write_whole(path) as file:
@@ -34,7 +36,7 @@ def _figure(title: str, rows: Sequence[Row], chart: Chart, notes: Sequence[str])
     def names(*keys: str | None) -> list[str]:
         return list(dict.fromkeys(name(row, *keys) for row in rows))
 
-    lines, panels, series = names(*chart.label)[: chart.limit], names(chart.panel), names(chart.series)
+    lines, panels, series = names(*chart.label), names(chart.panel), names(chart.series)
     width = max(1.0 + 0.07 * max(map(len, lines)) + 2.8 * len(panels), 6.5)
     footer = "\n".join(textwrap.fill(printable(note), int(width * 18)) for note in notes)
     foot, body = 0.125 * (footer.count("\n") + 2), 1.6 + len(lines) * (0.16 + 0.06 * len(series))
@@ -45,7 +47,7 @@ def _figure(title: str, rows: Sequence[Row], chart: Chart, notes: Sequence[str])
     keys = {}
     for panel, axes in zip(panels, figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]):
         for row in rows:
-            if name(row, chart.panel) != panel or name(row, *chart.label) not in lines:
+            if name(row, chart.panel) != panel:
                 continue
             kind = series.index(name(row, chart.series))
             height = lines.index(name(row, *chart.label)) + (kind - (len(series) - 1) / 2) * 0.6 / len(series)

@@ -83,6 +83,8 @@ class Chart:
     interval: tuple[str, str] | None = None
     limit: int = 40
     """The most lines in a panel. Later ones are left out."""
+    beside: Sequence[Row] = ()
+    """Rows to draw below the others, such as a control's."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -298,17 +300,17 @@ def _rich_tables(table: Table, width: int) -> Iterable[Any]:
         )
         texts = [Text(text.rjust(indent) + marks, style="bold" if bold else "") for text, marks, bold in cells]
         lines = [line.rjust(indent) for line in lines]
-        columns.append((Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 3))
+        columns.append((Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 2))
     lead = next((place for place in range(len(columns)) if table.is_numeric(place)), len(columns))
     parts: list[list[int]] = [list(range(lead))]
     for place in range(lead, len(columns)):
-        needed = sum(min(columns[at][2], width if table.is_numeric(at) else 18) for at in [*parts[-1], place])
-        if len(parts[-1]) > lead and needed > width + 3:
+        needed = sum(min(columns[at][2], width if table.is_numeric(at) else 17) for at in [*parts[-1], place])
+        if len(parts[-1]) > lead and needed > width + 2:
             parts.append(list(range(lead)))
         parts[-1].append(place)
     yield Text(printable(table.title), style="bold")
     for part in parts:
-        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for place in part:
             grid.add_column(columns[place][0], no_wrap=table.is_numeric(place), overflow="fold")
         for line in zip(*(columns[place][1] for place in part)):

@@ -27,7 +27,7 @@ from catgut.experiments.statistics import auc, generator, resample, summary
 
 ALL = "all files"
 _PAPER_MEASURES = ("k_E", "k_BA")
-_SHOWN = ("rank", "rule", "measure", "matrices", "select", "auc", "auc_low", "auc_high")
+_SHOWN = ("rank", "rule", "measure", "matrices", "select", "auc", "low", "high")
 
 
 def search(
@@ -95,7 +95,7 @@ def search(
             "data": [(data.shape, data.pairs) for data in sets],
             "vectors or hyponyms": digest,
             "rules": [(name, rules is None or behaviour(rule, ways[0].space.dim)) for name, rule in named.items()],
-            "options": options,
+            "options": options | {"seed": seed},
             "splits": [part.tolist() for part in held],
         }
         shapes = {key: (len(r.fitting(sets[number])), len(r.measures), 2) for key, (r, number) in parts.items()}
@@ -132,7 +132,8 @@ def search(
             extra[key].append({"dataset": scope, **entry.row(), **intervals(entry)})
         extra["words"] += [{"dataset": scope, **e.row()} for e in _best_of_each(ruled, lambda entry: entry.round_)]
         beside = [extra["paper_model"][-1] | {"rank": "paper"}, extra["control"][-1] | {"rank": "control"}]
-        tables.append(Table.of(f"The best of {len(ranked)} rules on {scope}", ranked[:top] + beside, _SHOWN))
+        shown = [row | {"low": row.get("auc_low"), "high": row.get("auc_high")} for row in ranked[:top] + beside]
+        tables.append(Table.of(f"The best of {len(ranked)} rules on {scope}", shown, _SHOWN))
         rows += ranked
     if len(rounds) > 2:
         first = [row for row in extra["words"] if row["dataset"] == rows[0]["dataset"]]
@@ -148,7 +149,8 @@ def search(
         *known.notes,
     ]
     options |= {"taxonomy": ways[0].options["taxonomy"], "shape": shape, "bootstrap": bootstrap}
-    chart = Chart("auc", ["rule"], "dataset", interval=("auc_low", "auc_high"), limit=max(top, 15))
+    beside = [row | {"rule": key.replace("_", " ")} for key in ("paper_model", "control") for row in extra[key]]
+    chart = Chart("auc", ["rule"], "dataset", interval=("auc_low", "auc_high"), limit=max(top, 15), beside=beside)
     return Result("Search", rows, ways[0].space.name, options, seed, known.unknown, notes, extra, tables, chart)
 
 
