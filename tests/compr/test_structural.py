@@ -119,7 +119,8 @@ def test_identify_gives_the_scalar_and_refuses_other_boxes():
 
 
 def rank(rows):
-    return np.linalg.matrix_rank(np.array([np.ravel(row) for row in rows]), rtol=1e-9)
+    values = np.linalg.svd([np.ravel(row) for row in rows], compute_uv=False)
+    return (values > 1e-9 * values[0]).sum()
 
 
 @pytest.mark.parametrize("inputs", [2, 3])

@@ -114,7 +114,7 @@ class Values:
         self.array = to_numpy(array)
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        return np.array(self.array, dtype=dtype, copy=copy or False if dtype is None else True)
+        return np.array(self.array, dtype=dtype)
 
     def __eq__(self, other: object) -> bool:
         return other is not None and np.array_equal(self.array, to_numpy(other))

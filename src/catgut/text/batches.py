@@ -26,12 +26,11 @@ _Row = tuple[int, list[int]]
 
 
 class _Shape(NamedTuple):
-    """For each box of ``run``: the place in a lattice of its entry, or the entry itself if a meaning brings it."""
+    """For each box: the place in a lattice of its entry, or the entry itself if a meaning brings it."""
 
-    run: Compiled
     places: list[tuple[int, int] | Entry]
     is_pregroup: bool
-    rows: list[_Row]
+    rows: list[_Row]  # Shared with the other shapes that have the same network.
 
 
 def evaluate_texts(
@@ -57,6 +56,7 @@ def evaluate_texts(
     words, choice = find_lexicon(lexicon), RuleChoice(rule) if semantics == "cpm" else rule
     vocabulary = _Vocabulary()
     shapes: dict[Hashable, _Shape] = {}
+    runs: dict[Hashable, tuple[Compiled, list[_Row]]] = {}
     for number, text in enumerate(texts):
         try:
             lattice = words._lattice(tokenize(text, words))
@@ -65,7 +65,8 @@ def evaluate_texts(
                 analysis = next(analyses(text, words, grammar, goal))
                 run = Compiled(analysis, semantics, choice, copy, budget=budget, check=False)
                 places = _places(run, [entry for _, entry in analysis.tokens], lattice)
-                shapes[key] = _Shape(run, places, analysis.derivation is None, [])
+                _, rows = runs.setdefault(_wiring(run), (run, []))
+                shapes[key] = _Shape(places, analysis.derivation is None, rows)
         except CatgutError as error:
             raise type(error)(f"text {number + 1}, {excerpt(str(text))}: {error}") from None
         shape = shapes[key]
@@ -73,7 +74,7 @@ def evaluate_texts(
     if not shapes:
         raise CatgutError("there are no texts to evaluate")
     values, result = vocabulary.values(arrays, semantics == "cpm"), None
-    for run, _, _, members in shapes.values():
+    for run, members in runs.values():
         rank = len(run._network.boundary) * (1 + (semantics == "cpm"))
         for numbers, operands in _batches(members, values):
             value = run._run(operands, is_space(arrays))
@@ -100,6 +101,11 @@ def _batches(members: Sequence[_Row], values: Sequence[Any]) -> Iterator[tuple[l
 
 def _kind(slot: int, value: Any) -> Hashable:
     return slot if isinstance(value, Channel) else getattr(value, "shape", None)
+
+
+def _wiring(run: Compiled) -> Hashable:
+    network = run._network
+    return network.boundary, *((node.key, node.wires, node.entry.type, node.entry.role) for node in network.nodes)
 
 
 def _places(run: Compiled, entries: Sequence[Entry], lattice: Lattice) -> list[tuple[int, int] | Entry]:
