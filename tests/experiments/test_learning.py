@@ -7,7 +7,8 @@ from support import random_psd
 import catgut
 from catgut.experiments import learn, learning, score_entailment
 from catgut.experiments.entailment_sets import read_set
-from catgut.experiments.trainable import KrausFamily, MixtureFamily, margin_loss
+from catgut.experiments.trainable import KrausFamily, MixtureFamily, margin_loss, ranking_loss
+from catgut.semantics.comparisons import Comparisons
 
 FAMILIES = {
     "paper": lambda legs: KrausFamily(legs[:2], 1, 1),
@@ -43,6 +44,21 @@ def test_the_gradient_is_the_numerical_one(rng, name, relative):
             margin_loss(family, parameters + h * direction, PAIRS, LABELS, 0.3, relative)[0] for h in (1e-6, -1e-6)
         )
         assert up != down and (gradient * direction).sum() == pytest.approx((up - down) / 2e-6, rel=1e-4)
+
+
+@pytest.mark.parametrize("name", list(FAMILIES)[1:])
+def test_the_ranking_loss_and_its_gradient(rng, name):
+    def plain(at):
+        scores = Comparisons(family.sentences(at, np.arange(12))[0], *PAIRS.T)["k_corr"][0]
+        return sum(max(0, 0.1 - high + low) for high in scores[LABELS] for low in scores[~LABELS]) / 6
+
+    family, parameters, _ = family_at_a_point(rng, name)
+    loss, gradient = ranking_loss(family, parameters, PAIRS, LABELS, 0.1)
+    assert loss == pytest.approx(plain(parameters)) and loss > 0
+    for nudge in 1e-6 * rng.normal(size=(4, *parameters.shape)):
+        assert 2 * (gradient * nudge).sum() == pytest.approx(
+            plain(parameters + nudge) - plain(parameters - nudge), 1e-4
+        )
 
 
 def test_the_papers_model_and_loss(rng):

@@ -22,7 +22,7 @@ from catgut.experiments.results import Chart, Progress, Result, Row, Table, sile
 from catgut.experiments.scoring import DIGITS, encode, pair_scores
 from catgut.experiments.splits import check_share, divide, families
 from catgut.experiments.statistics import auc, generator, resample, summary
-from catgut.experiments.trainable import Family, KrausFamily, MixtureFamily, check_memory, margin_loss
+from catgut.experiments.trainable import Family, KrausFamily, MixtureFamily, check_memory, margin_loss, ranking_loss
 from catgut.semantics.comparisons import Comparisons, measure_named
 
 GRIDS = {
@@ -91,6 +91,8 @@ def learn(
         raise CatgutError("the paper's model compares numbers, so it takes no other measure than k_E")
     operators = check_count(2 if operators is None else operators, "operators", 1) if model == "kraus" else 1
     size = check_count(3 if size is None else size, "size", 1) if model == "kraus" else 1
+    if measure == "k_corr" and model == "kraus" and size == 1:
+        raise CatgutError("k_corr needs sentences of size 2 or more to learn from")
     sets = read_sets(files, shape, ["reversed-SV", "reversed-VO"])
     _check_shapes(sets, model)
     words = Words.of(vectors, taxonomy, pos, depth=depth, normalise=normalise, weights=weights, whiten=whiten)
@@ -167,9 +169,9 @@ class _Trainer:
             for start in range(0, len(order), PAIRS_PER_STEP):
                 some = order[start : start + PAIRS_PER_STEP]
                 with np.errstate(over="ignore", invalid="ignore"):  # `judge` notices.
-                    _, gradient = margin_loss(
-                        self.family, parameters, self.pairs[some], self.labels[some], margin, not self.as_paper
-                    )
+                    given = self.family, parameters, self.pairs[some], self.labels[some], margin
+                    by_rank = self.measure == "k_corr"
+                    _, gradient = ranking_loss(*given) if by_rank else margin_loss(*given, not self.as_paper)
                     parameters = parameters - step * gradient
             yield parameters
 

@@ -127,6 +127,27 @@ def margin_loss(
     return float(losses.sum()), backward(slopes)
 
 
+def ranking_loss(
+    family: Family, parameters: np.ndarray, pairs: np.ndarray, labels: np.ndarray, margin: float
+) -> tuple[float, np.ndarray]:
+    """``Σ max(0, c − k₊ + k₋)`` over the ``k_corr`` of each entailing and each other pair, and its gradient.
+
+    It is divided by the number of pairs. It needs no eigenvalues, and it is small where the AUC is high.
+    """
+    sentences, backward = family.sentences(parameters, pairs.ravel())
+    sides, identity = sentences.reshape(len(pairs), 2, -1), np.eye(sentences.shape[-1]).ravel()
+    traces = (sides @ identity)[..., None]
+    departures = sides - traces * identity / identity.sum()
+    lengths = _or_one(np.linalg.norm(departures, axis=2, keepdims=True))
+    units, total = departures / lengths, _or_one(traces.sum(1, keepdims=True))
+    cosine, share = units.prod(1, keepdims=True).sum(2, keepdims=True), traces[:, 1:] / total
+    scores = (cosine * share).ravel()
+    shortfalls = (margin - scores[:, None] + scores).clip(min=0) * (labels[:, None] & ~labels) / len(pairs)
+    by_score = ((shortfalls > 0).sum(0) - (shortfalls > 0).sum(1))[:, None, None] / len(pairs)
+    by_side = share * (units[:, ::-1] - cosine * units) / lengths + cosine * ([[0], [1]] - share) / total * identity
+    return float(shortfalls.sum()), backward((by_score * by_side).reshape(sentences.shape))
+
+
 def check_memory(size: int) -> None:
     if size > MEMORY_BUDGET:
         raise LimitError(
