@@ -1,14 +1,10 @@
 """The Compr paper's Table 2 on three reversed sets: `score_entailment` against a plain loop with scikit-learn.
 
-    [CATGUT_DATA=folder] python benchmarks/entailment_table.py
-
 Both sides start from built word matrices, and give the bootstrap's mean AUC for each file, rule and measure.
 """
 
 from __future__ import annotations
 
-import os
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -66,22 +62,3 @@ def contenders(data: Path | None) -> dict[str, Callable[[], Means]]:
         return means
 
     return {"catgut": batched, "plain loop": plain}
-
-
-def main() -> None:
-    folder = os.environ.get("CATGUT_DATA")
-    seconds, tables = {}, {}
-    for name, run in contenders(Path(folder) if folder else None).items():
-        times: list[float] = []
-        while sum(times) < 3:
-            start = time.perf_counter()
-            tables[name] = run()
-            times.append(time.perf_counter() - start)
-        seconds[name] = float(np.median(times))
-        print(f"{name}: {seconds[name]:.2f} s (median of {len(times)})")
-    gap = max(abs(value - tables["plain loop"][key]) for key, value in tables["catgut"].items())
-    print(f"ratio: {seconds['plain loop'] / seconds['catgut']:.1f}; the tables differ by at most {gap:.1e}")
-
-
-if __name__ == "__main__":
-    main()

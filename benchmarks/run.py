@@ -17,7 +17,10 @@ def entailment_table():
     from entailment_table import contenders
 
     data = os.environ.get("CATGUT_DATA")
-    return contenders(Path(data) if data else None)
+    found = contenders(Path(data) if data else None)
+    ours, plain = (run() for run in found.values())
+    assert max(abs(ours[key] - plain[key]) for key in ours) < 0.005
+    return found
 
 
 # For each peer, the least that its time divided by catgut's should be.

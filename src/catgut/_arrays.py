@@ -106,6 +106,15 @@ def epsilon(array: Array) -> float:
     return float(namespace(array).finfo(array.dtype).eps)
 
 
+def factorisable(array: Array) -> Array:
+    """In single or double precision, since neither library factorises in any other."""
+    if is_tensor(array):
+        return array.float() if epsilon(array) > 1e-4 else array
+    if array.dtype in _READY:
+        return array
+    return array.astype(np.float32 if array.dtype == np.float16 else complex if is_complex(array) else float)
+
+
 def square(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
     """Unify batches of square matrices of one size, whose leading axes broadcast."""
     arrays = unify(values, names)
@@ -139,8 +148,7 @@ def require_psd(matrices: Array, name: str) -> None:
     if 0 in matrices.shape:
         return
     xp, slack = namespace(matrices), tolerance(matrices)
-    if epsilon(matrices) > 1e-4:  # Neither library factorises in half precision.
-        matrices = matrices.float() if is_tensor(matrices) else matrices.astype(np.float32)
+    matrices = factorisable(matrices)
     scale = xp.amax(abs(matrices), (-2, -1))[..., None, None]
     require_finite(scale, name)
     scaled = matrices / (scale + (scale == 0))

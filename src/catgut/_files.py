@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from catgut.errors import CatgutError, FormatError, LimitError
+from catgut.errors import CatgutError, FormatError, LimitError, excerpt
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,7 +24,7 @@ MAX_ARCHIVE_BYTES = 8 * 2**30
 
 def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
     """The numbered lines of a UTF-8 file, without their endings. A name ending in ``.gz`` means gzip."""
-    opener = gzip.open if os.fspath(path).lower().endswith(".gz") else open
+    opener = gzip.open if _name(path).lower().endswith(".gz") else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
             for number, line in enumerate(file, 1):
@@ -45,7 +45,7 @@ def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
     import numpy as np
 
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(_name(path)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_ARCHIVE_BYTES:
                 raise LimitError(f"{path} unpacks to more than {MAX_ARCHIVE_BYTES >> 30} GiB")
             return {
@@ -63,7 +63,7 @@ def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
     """A binary file that takes the place of ``path`` only if the block ends without an error."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(_name(path)))
     draft = target.parent / f".catgut-{uuid.uuid4().hex}.part"
     try:
         if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
@@ -84,6 +84,12 @@ def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 text, whole or not at all."""
     with write_whole(path) as file:
         file.write(text.encode())
+
+
+def _name(path: PathLike) -> str:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise CatgutError(f"expected the name of a file, not {type(path).__name__} {excerpt(str(path))}")
+    return os.fspath(path)
 
 
 def _reason(error: Exception) -> str:

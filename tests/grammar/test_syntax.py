@@ -67,6 +67,7 @@ def test_meanings_are_put_in():
         ("it : n.x", "cannot read the type"),
         ("it : np {role=nuon}", "did you mean 'noun'"),
         ("it : np {cost=-1}", "a cost is a number"),
+        ("it : np {rol=noun}", "did you mean 'role'"),
     ],
 )
 def test_a_bad_line_is_named(line, cause):
@@ -89,3 +90,9 @@ def test_a_lexicon_as_people_save_it(tmp_path):
 def test_deep_nesting_is_refused(parse):
     with pytest.raises(LimitError):
         parse("(" * 5000 + "a" + ")" * 5000)
+
+
+def test_clitics_and_stops():
+    lexicon = Lexicon.parse("al : np\n's : np\\(np/n)\nl' : np/n\ndog, ami : n\nruns : np\\s\n. : (s\\s)/s")
+    assert str(next(analyses("«Al's dog runs. L’ami runs.»", lexicon)).term) == "(. (runs (l' ami)) (runs ('s al dog)))"
+    assert str(next(analyses("al runs。", lexicon)).term) == "(runs al)"

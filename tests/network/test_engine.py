@@ -170,3 +170,13 @@ def test_the_tensor_functor_is_a_discopy_functor(rng):
     twice = frobenius.Functor(lambda typ: typ, lambda box: box >> box)
     square = twice >> catgut.TensorFunctor({x: 2}, {"f": np.array([[0.5, 1], [0, 1]])})
     assert square(Box("f", x, x)).array.tolist() == [[0.25, 1.5], [0, 1]]
+
+
+def test_sums_that_are_multiplied_out_keep_their_value(rng, monkeypatch):
+    monkeypatch.setattr("catgut.network.planner._SMALL", 0)
+    for _ in range(60):
+        diagram, arrays = random_diagram(rng, steps=12, dom=x @ y)
+        closed = Spider(0, 1, x) @ Spider(0, 1, y) >> Spider(1, 2, x) @ y
+        layers = tuple(x @ layer for layer in diagram.inside)
+        whole = frobenius.Diagram(closed.inside + layers, Ty(), x @ diagram.cod, _scan=False)
+        np.testing.assert_allclose(catgut.evaluate(whole, arrays, dims=DIMS), dense(diagram, arrays).sum(1), atol=1e-8)

@@ -218,3 +218,45 @@ def test_fifteen_words_at_dimension_300_need_little_memory(rule, rng):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(reading.words) == 15 and value.shape == (300, 300) and peak < 50e6
+
+
+def test_sums_of_rules_that_share_a_subject_need_no_fourth_power_of_m(rng):
+    w, terms = Words(rng, m=100, complex_=False), ("traced-noun", "traced-verb")
+    traces = {name: np.trace(w[name]) / 100 for name in ("al", "runs", "hops")}
+    expected = (
+        traces["al"] / 100 * w.runs * w.hops
+        + np.diag(np.diag(w.al)) * (traces["hops"] * w.runs + traces["runs"] * w.hops) / 100
+        + traces["runs"] * traces["hops"] * w.al
+    )
+    np.testing.assert_allclose(cpm("al runs and hops", w, " + ".join(terms), budget=1e6), expected)
+    assert cpm("gary loves his code and bob does too", w, "traced-addition", LCC, copy="frobenius", budget=1e6).any()
+
+
+@pytest.mark.parametrize(
+    "verb, text",
+    [
+        (r"np\(np\s)", "al bo sees"),
+        (r"np\(s/np)", "al sees bo"),
+        ("(s/np)/np", "sees al bo"),
+        (r"(np\s)/np", "al sees bo"),
+    ],
+)
+def test_subject_and_object_in_any_word_order(verb, text, rng):
+    w, lexicon = Words(rng), catgut.Lexicon.parse(f"al, bo : np\nsees : {verb}")
+    for rule in (catgut.rule("ns-v-oe"), catgut.rule("fuzz")):
+        expected = rule(w.al, w.sees, w.bo) if rule.inputs == 3 else rule(w.al, rule(w.bo, w.sees))
+        np.testing.assert_allclose(cpm(text, w, rule, lexicon), expected)
+
+
+def test_a_constant_with_no_line_of_its_own_has_the_usual_axes(rng):
+    lexicon = catgut.Lexicon.parse("al, bo : np\nadores : (np\\s)/np = \\x y. loves x y")
+    t = {"al": rng.normal(size=3), "bo": rng.normal(size=3), "loves": rng.normal(size=(3, 2, 3))}
+    value = catgut.evaluate(catgut.parse("al adores bo", lexicon=lexicon)[0], t)
+    np.testing.assert_allclose(value, t["al"] @ (t["loves"] @ t["bo"]))
+
+
+@pytest.mark.parametrize("rule", ["mult", "fuzz"])
+def test_a_function_inside_a_product_is_lifted(rule):
+    lexicon = catgut.Lexicon.parse("f : s/((np*(np\\s))/np)\ng : (np*(np\\s))/np")
+    value = cpm("f g", {"f": np.diag([1.0, 2.0]), "g": np.diag([1.0, 3.0])}, rule, lexicon)
+    assert value.shape == (2, 2) and catgut.is_hyponym(0 * value, value) and value.any()

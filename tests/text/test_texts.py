@@ -109,3 +109,50 @@ def test_matrices_that_underflow_are_not_called_equal():
             rule="summed-noun",
             vectors={w: [1] + [0] * 19 for w in ("cats", "mammals", "old", "climb")},
         )
+
+
+@pytest.mark.parametrize(
+    "text, resolved",
+    [
+        ("Cats climb and dogs bark and wolves do too", "Cats climb and dogs bark and wolves bark"),
+        ("Gary loves his code and Bob left and Bill did too", "Gary loves Gary's code and Bob left and Bill left"),
+        ("John left. Mary said that Bill did.", "John left. Mary said that Bill left"),
+        ("She loves her brother", "She loves her brother"),
+        ("The students love their teacher", "The students love the students' teacher"),
+    ],
+)
+def test_the_first_reading_is_the_natural_one(text, resolved):
+    assert catgut.parse(text)[0].paraphrase == resolved
+
+
+def test_a_borrowed_meaning_is_reported_and_gives_way_to_the_words_own():
+    assert (
+        "'non-mammal' is read as 'mammal' is" in catgut.entails("the non-mammal sleeps", "the mammal sleeps").notes[0]
+    )
+    vectors = {"anti-war": [1, 0], "pro-war": [-1, 0], "war": [0, 1], "man": [0, 0], "sing": [0, 0]}
+    assert catgut.similar("the anti-war man sings", "the pro-war man sings", vectors=vectors).cosine == -1
+
+
+def test_a_passive_means_its_active_under_mult_and_subordinators_are_placeholders():
+    assert catgut.entails("cats chase mice", "mice are chased by cats").k_BA == 1
+    assert "'before' has only a placeholder" in catgut.parse("cats climb before dogs bark")[0].notes[0]
+
+
+def test_an_expression_never_misstates_a_shared_subject():
+    arrays = {"cats": [1, 2], "climb": [[1, 2], [3, 4]], "sleep": [[5, 6], [7, 8]]}
+    meaning = catgut.compose("cats climb and sleep", model="tensor", arrays=arrays)
+    assert (meaning.expression, meaning.value.tolist()) == ("Σ_{i} cats[i] climb[i,s] sleep[i,s]", [47, 76])
+
+
+def test_mistaken_arguments_get_our_own_errors():
+    reading = catgut.parse("cats climb")[0]
+    for call in (
+        lambda: catgut.parse("cats climb", lexicon={"cats": "np"}),
+        lambda: catgut.evaluate(reading, {}, dims=3),
+        lambda: catgut.evaluate(reading, {"cats": None, "climb": np.eye(2)}),
+        lambda: catgut.evaluate(reading, SPACE, rule="fuzz"),
+    ):
+        with pytest.raises(catgut.CatgutError):
+            call()
+    for dtype in (np.float16, np.longdouble):
+        assert catgut.k_BA(catgut.rule("fuzz")(*[np.eye(2, dtype=dtype)] * 2), 2 * np.eye(2, dtype=dtype)) == 1

@@ -32,9 +32,7 @@ def test_hyponyms_are_the_words_within_reach(rng):
         for word in graph:
             for depth in 0, 1, 3, None:
                 distance = nx.single_source_shortest_path_length(graph, word, depth)
-                assert [distance[found] for found in taxonomy.hyponyms(word, depth=depth)] == sorted(
-                    distance.values()
-                )
+                assert [distance[found] for found in taxonomy.hyponyms(word, depth=depth)] == sorted(distance.values())
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ Taxonomy = Annotated[str | None, option("--taxonomy", "PATH", "A WordNet folder,
 Pos = Annotated[str | None, option("--pos", "n|v|a|r", "Build matrices from the senses of one part of speech.")]
 Depth = Annotated[int, option("--depth", "N", "How far down to gather hyponyms.")]
 Normalise = Annotated[str, option("--normalise", "eigenvalue|trace|none", "What divides a word's matrix.")]
+Weights = Annotated[str, option("--weights", "equal|rank", "With rank, hyponyms of a word's k-th sense count 1/k.")]
+Whiten = Annotated[bool, typer.Option("--whiten", help="Centre and decorrelate the vectors, and give them length 1.")]
 Budget = Annotated[
     str | None, option("--budget", "SIZE", "The memory a contraction may use, such as 500MB. [default: 2GiB]")
 ]

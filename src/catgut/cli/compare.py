@@ -50,6 +50,8 @@ def entails(
     pos: common.Pos = None,
     depth: common.Depth = 10,
     normalise: common.Normalise = "eigenvalue",
+    weights: common.Weights = "equal",
+    whiten: common.Whiten = False,
     copy: common.Copy = "cartesian",
     reading: Numbers = "1",
     grammar: common.Grammar = None,
@@ -67,7 +69,9 @@ def entails(
         a,
         b,
         rule=common.rules_of(rule),
-        vectors=catgut.WordSpace(vectors, taxonomy, pos=pos, depth=depth, normalise=normalise),
+        vectors=catgut.WordSpace(
+            vectors, taxonomy, pos=pos, depth=depth, normalise=normalise, weights=weights, whiten=whiten
+        ),
         copy=copy,
         lexicon=common.lexicon_of(lexicon, extend),
         grammar=grammar,
@@ -130,11 +134,11 @@ def similar(
         readings=_indices(reading),
     )
     meanings = [found.first, found.second]
-    sides, notes = [meaning.chosen for meaning in meanings], [*found.first.notes, *found.second.notes]
+    sides, notes = [meaning.chosen for meaning in meanings], found.notes
     if json:
         details = {name: _described(m.chosen) | {"expression": m.expression} for name, m in zip("ab", meanings)}
         options = {"model": model, "coordinator": coordinator, "copy": copy}
-        return print_json({"cosine": found.cosine, **options, **details, "notes": list(dict.fromkeys(notes))})
+        return print_json({"cosine": found.cosine, **options, **details, "notes": notes})
     _print_readings(sides, "meaning", [meaning.expression for meaning in meanings])
     say(f"\ncosine {found.cosine:.4f}   {model} model, coordinator {coordinator}, {copy.capitalize()} copying")
     print_notes([*notes, *_ambiguity(sides)])

@@ -33,8 +33,8 @@ def learn(
     pos: score.Pos = None,
     depth: common.Depth = 10,
     normalise: common.Normalise = "eigenvalue",
-    weights: score.Weights = "equal",
-    whiten: score.Whiten = False,
+    weights: common.Weights = "equal",
+    whiten: common.Whiten = False,
     bootstrap: score.Bootstrap = 100,
     seed: common.Seed = 0,
     report: Annotated[

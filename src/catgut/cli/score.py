@@ -23,8 +23,6 @@ Pos = Annotated[
     str | None,
     option("--pos", "all|role|n|v|a|r", "Whose senses make a matrix; role is the word's place in its phrase."),
 ]
-Weights = Annotated[str, option("--weights", "equal|rank", "With rank, hyponyms of a word's k-th sense count 1/k.")]
-Whiten = Annotated[bool, typer.Option("--whiten", help="Centre and decorrelate the vectors, and give them length 1.")]
 Bootstrap = Annotated[int, option("--bootstrap", "N", "Bootstrap samples, or 0 for none.")]
 Outputs = Annotated[
     list[str] | None,
@@ -86,8 +84,8 @@ def entailment(
     pos: Pos = None,
     depth: common.Depth = 10,
     normalise: common.Normalise = "eigenvalue",
-    weights: Weights = "equal",
-    whiten: Whiten = False,
+    weights: common.Weights = "equal",
+    whiten: common.Whiten = False,
     bootstrap: Bootstrap = 100,
     published: Annotated[
         list[str] | None, option("--published", "[SHAPE=]AUC", "A figure to test against, for a shape, a file or all.")

@@ -10,7 +10,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable
 
-from catgut._arrays import Array, adjoint, detach, epsilon, namespace, require_finite, tolerance, zeros
+from catgut._arrays import Array, adjoint, detach, epsilon, factorisable, namespace, require_finite, tolerance, zeros
 from catgut.errors import NotPositiveError
 
 
@@ -45,7 +45,7 @@ class Eigensystem:
 
 def phaser(n: Array, v: Array, name: str = "v") -> Array:
     """``√v n √v``."""
-    spectrum = v if isinstance(v, Eigensystem) else Eigensystem(v, name)
+    n, spectrum = factorisable(n), v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name)
     roots, vectors = spectrum.values**0.5, spectrum.vectors
     root = (vectors * roots[..., None, :]) @ adjoint(vectors)
     if spectrum.change is not None:
@@ -56,7 +56,7 @@ def phaser(n: Array, v: Array, name: str = "v") -> Array:
 
 def fuzz(n: Array, v: Array, name: str = "v") -> Array:
     """``Σ p P n P`` over the spectral projectors ``P`` of ``v``. Equal eigenvalues share one, so ``fuzz(n, I) = n``."""
-    spectrum = v if isinstance(v, Eigensystem) else Eigensystem(v, name)
+    n, spectrum = factorisable(n), v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name)
     values, vectors, xp = spectrum.values, spectrum.vectors, spectrum.xp
     previous = xp.concatenate([values[..., :1], values[..., :-1]], -1)
     spaces = (values - previous > epsilon(values) ** (2 / 3) * spectrum.scale).cumsum(-1)

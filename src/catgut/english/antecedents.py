@@ -68,15 +68,16 @@ def narrow(entries: Sequence[Entry]) -> list[Any]:
 
 
 def _by_sentence(entries: Sequence[Entry]) -> Iterator[Any]:
-    """The sort of an ``s`` is its sentence. An ellipsis looks no further back than the last one with a verb."""
-    sentence = since = 0
+    """The sort of an ``s`` is its sentence. An ellipsis looks no further back than the last earlier one with a verb."""
+    sentence = since = latest = 0
     for entry in entries:
         formula: Any = entry.refined
-        sentence += entry.word in STOPS
+        if entry.word in STOPS:
+            sentence, since = sentence + 1, latest
         if "ellipsis" in entry.tags:
             formula = replace(formula, argument=_in_sentences(formula.argument, -1 << since))
         elif entry.role == "verb" or entry.tags & {"auxiliary", "governs"}:
-            since = sentence
+            latest = sentence
         yield _in_sentences(formula, 1 << sentence)
 
 

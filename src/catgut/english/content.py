@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from catgut.english.features import typed
 from catgut.english.names import noun_gender
@@ -50,13 +51,18 @@ _PLURAL_NOUNS = frozenset("cattle clothes jeans pants people personnel police sc
 
 
 def content_entries(word: str, extra: int = 0) -> list[Entry]:
-    """The entries of an open-class word. Each part of speech costs more the rarer it is for this form."""
-    analyses = _analyses(word)
+    """The entries of an open-class word. Each part of speech costs more the rarer it is for this form.
+
+    A word that WordNet lacks may have the entries of another, such as its last part. They are tagged ``borrowed``.
+    """
+    pack, analyses = english_pack(), _analyses(word)
     weights = {analysis: _weight(analysis) for analysis in analyses}
     entries: list[Entry] = []
     for analysis, weight in weights.items():
         cost = extra + min(MAX_RARITY, round(math.log(max(weights.values()) / weight, 4)))
         entries += _BUILDERS[analysis.pos](word, analysis, cost)
+    if word in _MODERN or ("-" in word and not (pack.analyses(word) or pack.analyses(word.replace("-", "")))):
+        return [replace(entry, tags=entry.tags | {"borrowed"}) for entry in entries]
     return entries
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Lattice = list[list[tuple[int, Entry]]]
 """For each token, the entries that start there, each with the index of the token after its last."""
 
-_OPENING, _CLOSING = "\"'(", "\"').,;:!?"
+_OPENING, _CLOSING = "\"'(«„¿¡「（", "\"').,;:!?»…。、，！？」）।؟"
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -83,9 +83,19 @@ class Lexicon:
             ends = (end for end in range(min(len(chunk), stop + 3), stop, -1) if self._has_part(chunk[start:end]))
             stop = next(ends, stop)
             tokens += [mark for mark in chunk[:start] if mark in self._entries]
-            tokens += [chunk[start:stop]] if stop > start else []
+            tokens += self._without_clitics(chunk[start:stop]) if stop > start else []
             tokens += [mark for mark in chunk[stop:] if mark in self._entries]
+        if tokens and tokens[-1] in _CLOSING and all(entry.wires[-1].z < 0 for entry in self.lookup(tokens[-1])):
+            tokens.pop()  # A stop that joins sentences has nothing to join at the end.
         return tokens
+
+    def _without_clitics(self, word: str) -> list[str]:
+        """An unknown word is split beside an apostrophe, if the lexicon has both parts, as it may "l'" and "'s"."""
+        if "'" in word and not self._has_part(word):
+            for cut in (word.rindex("'"), word.index("'") + 1, word.rindex("'") - 1):
+                if self._has_part(word[:cut]) and self._has_part(word[cut:]):
+                    return [word[:cut], word[cut:]]
+        return [word]
 
     def _has_part(self, token: str) -> bool:
         token = token.casefold()
@@ -185,6 +195,8 @@ def _options(tags: list[str]) -> dict[str, Any]:
             if not re.fullmatch(r"\d+(\.\d+)?", value) or not math.isfinite(float(value)):
                 raise FormatError(f"a cost is a number, 0 or more, not {excerpt(value)}")
             options[key] = float(value)
+        elif value:
+            choose("option", key, ("role", "lemma", "cost"))
         else:
             options["tags"] |= {tag}
     return options

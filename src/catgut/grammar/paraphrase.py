@@ -131,8 +131,11 @@ class _Speller:
         possessive = entry is not None and entry.role == "possessive"
         if isinstance(source, Var) or not antecedent:
             return [*words, "own"] if possessive else words
+        if possessive and isinstance(source, Const) and "unbound" in source.entry.tags:
+            return words
         if possessive:
-            return [*antecedent, "'s"]
+            is_plural = antecedent[-1].endswith("s") and entry and "pl" in entry.tags
+            return [*antecedent, "'" if is_plural else "'s"]
         return antecedent if entry and entry.is_identity else [*words, f"[= {' '.join(antecedent)}]"]
 
     def spell(self, constant: Const) -> str:

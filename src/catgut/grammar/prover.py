@@ -18,7 +18,16 @@ from typing import Any, NamedTuple
 
 from catgut._limits import Work
 from catgut.grammar import derivations as d
-from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor, without_anaphora, without_features
+from catgut.grammar.formulas import (
+    Atom,
+    Formula,
+    Function,
+    Product,
+    is_anaphor,
+    spine,
+    without_anaphora,
+    without_features,
+)
 
 # An item of a sequent is an int: the number of its formula, times 8, plus these flags.
 FRESH = 1  # It is new since the last focus. A link among old items belongs lower in the proof.
@@ -258,22 +267,34 @@ class Prover:
             starts.setdefault(count, []).append(index)
         fresh = [0, *itertools.accumulate(item & FRESH for item in items)]
         aliases = [0, *itertools.accumulate(item & ALIAS if facts[item >> 3].parts else 0 for item in items)]
+        joints = [0, *itertools.accumulate(_joins_clauses(facts[item >> 3].formula) for item in items)]
         ranked = []
         for order, anaphor in enumerate(anaphors):
             wanted = facts[facts[items[anaphor] >> 3].parts[0]].balance
             after_pronouns = anaphor not in pronouns and pronouns.issuperset(anaphors[:order])
             self.work.spend(1 + anaphor // 4)
-            for stop in range(1, anaphor + 1):
-                for start in starts.get(counts[stop] - wanted, ()):
-                    if start >= stop or not (fresh[stop] > fresh[start] or items[anaphor] & FRESH):
-                        continue
-                    if order and after_pronouns and start <= anaphors[0] and anaphors[order - 1] < stop:
-                        rank = 0, -stop, start  # A sloppy reading: the pronouns are bound inside the copy.
-                    elif not order and aliases[stop] == aliases[start]:
-                        rank = 1, -stop, start  # The nearest antecedent of the first anaphor.
-                    else:
-                        rank = 2, stop, -start
-                    ranked.append((rank, anaphor, start, stop))
+            spans = [
+                (start, stop)
+                for stop in range(1, anaphor + 1)
+                for start in starts.get(counts[stop] - wanted, ())
+                if start < stop and (fresh[stop] > fresh[start] or items[anaphor] & FRESH)
+            ]
+            for start, stop in spans:
+                is_plain = aliases[stop] == aliases[start] and joints[stop] == joints[start]
+                is_near = joints[stop] == joints[spans[-1][1]]
+                if (
+                    order
+                    and after_pronouns
+                    and is_plain
+                    and is_near
+                    and start <= anaphors[0] <= anaphors[order - 1] < stop
+                ):
+                    rank = 0, -stop, start  # A sloppy reading: the pronouns are bound inside the copy.
+                elif not order and is_plain:
+                    rank = 1, -stop, start  # The nearest antecedent of the first anaphor, within one clause.
+                else:
+                    rank = 2, stop, -start
+                ranked.append((rank, anaphor, start, stop))
         self.work.spend(len(ranked) // 2)
         return [(start, stop, anaphor) for _, anaphor, start, stop in sorted(ranked)]
 
@@ -296,6 +317,13 @@ class Prover:
                         break
                 else:
                     break
+
+
+def _joins_clauses(formula: Formula) -> bool:
+    """Whether it is ``(s\\s)/s``, whatever its atoms' features."""
+    steps, result = spine(formula)
+    atoms = [step.argument for step in steps] + [result]
+    return [step.slash for step in steps] == ["/", "\\"] and all(getattr(atom, "name", "") == "s" for atom in atoms)
 
 
 def _any_fresh(items: Items) -> bool:

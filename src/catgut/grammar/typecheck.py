@@ -13,6 +13,8 @@ from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Formula, Function, Product
 from catgut.grammar.terms import Apply, Const, Lambda, Project, Term, Var
 
+_ARROW = "→"
+
 
 def check_meaning(meaning: Term, formula: Formula, lookup: Callable[[str], Sequence[Entry]]) -> Term:
     """The normal form of a well-typed meaning, with an entry for each constant.
@@ -44,7 +46,17 @@ def _constant(name: str, entry: Entry | None, formula: Formula) -> Const:
         return Const(name, replace(entry, meaning=None))
     if "?" in str(formula) or len(re.findall(r"\w+", str(formula))) > MAX_WIRES:
         raise FormatError(f"cannot tell the type of the constant {excerpt(name)}: give it a line of its own")
-    return Const(name, Entry(name, formula))
+    return Const(name, Entry(name, _oriented(formula)))
+
+
+def _oriented(formula: Formula) -> Formula:
+    """Slashes for the arrows that only application shows: as in English, a subject is on the left, and no more."""
+    if isinstance(formula, Atom):
+        return formula
+    first, second = map(_oriented, _sides(formula))
+    if isinstance(formula, Product):
+        return Product(first, second)
+    return Function(formula.slash if formula.slash != _ARROW else "\\" if second == Atom("s") else "/", first, second)
 
 
 def _replace(term: Term, constants: Mapping[int, Const]) -> Term:
@@ -92,11 +104,11 @@ class _Solver:
         a, b = self.unknown(), self.unknown()
         if isinstance(term, Lambda):
             inner = {**scope, term.name: a}
-            return self.unify(formula, Function("/", a, b)) and self.check(term.parts[0], b, inner, types)
+            return self.unify(formula, Function(_ARROW, a, b)) and self.check(term.parts[0], b, inner, types)
         if isinstance(term, Project):
             return self.check(term.parts[0], Product(a, formula) if term.index else Product(formula, a), scope, types)
         if isinstance(term, Apply):
-            a = Function("/", b, formula)
+            a = Function(_ARROW, b, formula)
         elif not self.unify(formula, Product(a, b)):
             return False
         return self.check(term.parts[0], a, scope, types) and self.check(term.parts[1], b, scope, types)

@@ -25,6 +25,8 @@ Indices = tuple[int, ...]
 """Wires are numbered from 0, and batch axes are -1, -2, … from the right."""
 
 MAX_AXES = 32
+_SMALL = 4096  # Entries. No sum is multiplied out to avoid an array of this size.
+_MAX_BRANCHES = 256
 
 
 class _Factor(NamedTuple):
@@ -57,6 +59,7 @@ class _Planner:
         self.sizes: dict[int, int] = {}
         self.steps: list[Step] = []
         self.count = itertools.count()
+        self.branches = 1  # How often the sums multiplied out so far repeat what is being planned.
 
     def shape(self, indices: Iterable[int]) -> Shape:
         return tuple(self.sizes[index] for index in indices)
@@ -201,7 +204,8 @@ class _Planner:
     ) -> tuple[list[_Factor], list[_Sum]]:
         """Evaluate the sum that, with the factors that hang from it alone, gives the smallest array.
 
-        Sums are never multiplied out against each other, so a chain of them costs time linear in its length.
+        So a chain or a tree of sums costs time linear in its length. Only where sums form a loop, and even the
+        smallest such array would be large, is one of them multiplied out over all the rest.
         """
         shared = set(output).union(*(item.indices for item in sums))
         groups = _connected(factors, shared)
@@ -223,11 +227,19 @@ class _Planner:
 
         chosen = min(sums, key=lambda item: self.size(option(item)[0]))
         edge_indices, inside = option(chosen)
+        others, branches = [item for item in sums if item is not chosen], len(chosen.node.terms or ()) * self.branches
+        largest = max(_SMALL, self.size(output), *(self.size(factor.indices) for factor in factors))
+        if self.size(edge_indices) > largest and branches <= _MAX_BRANCHES:
+            self.branches, branches = branches, self.branches
+            total = self.add_terms(chosen, factors, others, tuple(dict.fromkeys(output)))
+            self.branches = branches
+            return [total], []
         given = [self.product(groups[number], edges[number]) for number in inside]
         rest = [factor for number, group in enumerate(groups) if number not in inside for factor in group]
-        return [*rest, self.add_terms(chosen, given, edge_indices)], [item for item in sums if item is not chosen]
+        return [*rest, self.add_terms(chosen, given, [], edge_indices)], others
 
-    def add_terms(self, item: _Sum, given: list[_Factor], output: Indices) -> _Factor:
+    def add_terms(self, item: _Sum, given: list[_Factor], others: list[_Sum], output: Indices) -> _Factor:
+        """The sum over the terms of each one contracted with the ``given`` factors and the ``others``."""
         total = None
         ports = [index for index in item.indices if index >= 0]
         for term in item.node.terms or ():
@@ -239,6 +251,7 @@ class _Planner:
             names = self.name_wires(term, {wire: same[index] for wire, index in first.items()})
             factors, sums = self.load(term, names)
             factors += [factor._replace(indices=tuple(same.get(i, i) for i in factor.indices)) for factor in given]
+            sums += [other._replace(indices=tuple(same.get(i, i) for i in other.indices)) for other in others]
             value = self.contract(factors, sums, tuple(same.get(index, index) for index in output), set(names))
             value = value._replace(indices=output)
             total = value if total is None else self.emit(steps.add, [total, value], output, max(self.size(output), 1))

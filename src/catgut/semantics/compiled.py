@@ -46,10 +46,12 @@ class Compiled:
         check: bool = True,
     ) -> None:
         self._cpm = choose("semantics", semantics, SEMANTICS) == "cpm"
-        if rule is not None and not self._cpm:
+        if not self._cpm and rule not in (None, "mult", {"default": "mult"}):
             raise CatgutError("a rule lifts density matrices, so it needs the cpm semantics")
         self._choice = (rule if isinstance(rule, RuleChoice) else RuleChoice(rule)) if self._cpm else None
         self._copy, self._budget, self._check = choose("kind of copying", copy, COPYING), budget, check
+        if not isinstance(dims, Mapping | None):
+            raise CatgutError(f"dims maps atomic types to dimensions, as in {{'n': 3}}; it cannot be {dims!r}")
         self._dims = {str(atom): size for atom, size in (dims or {}).items()}
         self._source = getattr(diagram, "_analysis", diagram)
         if isinstance(self._source, Analysis):

@@ -68,7 +68,7 @@ def lift(entry: Entry, own: Any, algebra: Algebra) -> Any:
     def collect(formula: Formula, given: list[_Argument]) -> Any:
         if isinstance(formula, Function):
             return lambda value: collect(formula.result, [*given, *_factors(formula.slash, formula.argument, value)])
-        return _constant(formula, _combine(role, own, given, algebra))
+        return _constant(formula, _combine(role, own, given, _subject(given, formula), algebra))
 
     return collect(entry.formula, [])
 
@@ -90,13 +90,30 @@ def _constant(formula: Formula, value: Any) -> Any:
     return lambda _: _constant(formula.result, value)
 
 
-def _combine(role: str, own: Any, arguments: list[_Argument], algebra: Algebra) -> Any:
+def _atoms(formula: Formula, value: Any) -> Iterator[Any]:
+    """The atomic values in a value. A function in a product is given nothing."""
+    if value is None or isinstance(formula, Atom):
+        yield value
+    elif isinstance(formula, Product):
+        yield from _atoms(formula.left, value[0])
+        yield from _atoms(formula.right, value[1])
+    else:
+        yield from _atoms(formula.result, value(None))
+
+
+def _subject(arguments: list[_Argument], result: Formula) -> int | None:
+    """A verb's subject is its leftmost argument, in any word order. A gerund, which makes no sentence, has none."""
+    lefts = [index for index, argument in enumerate(arguments) if argument.slash != "/"]
+    return lefts[-1] if lefts else 0 if result == Atom("s") else None
+
+
+def _combine(role: str, own: Any, arguments: list[_Argument], subject: int | None, algebra: Algebra) -> Any:
     value = own
     waiting: list[Operand] = []
     passed: set[int] = set()
 
     def settle() -> Any:
-        operands = [operand for operand in waiting if operand.value is not None]
+        operands = sorted((o for o in waiting if o.value is not None), key=lambda operand: operand.role == "subject")
         waiting.clear()
         if role not in WIRED_ROLES:
             return algebra.meet(value, operands) if operands and value is not None else value
@@ -105,7 +122,7 @@ def _combine(role: str, own: Any, arguments: list[_Argument], algebra: Algebra) 
             return functools.reduce(algebra.coordinate, reversed(values)) if values else None
         return functools.reduce(algebra.merge, values) if values else None
 
-    for index, (slash, formula, result) in enumerate(arguments):
+    for index, (_, formula, result) in enumerate(arguments):
         if index in passed or result is None:
             continue
         taken: set[int] = set() if role == "coordinator" else passed
@@ -118,9 +135,9 @@ def _combine(role: str, own: Any, arguments: list[_Argument], algebra: Algebra) 
                 result = result(noun := arguments[found].value)
             else:
                 result, value, role = result(_constant(step.argument, settle())), None, "transparent"
-        for _, _, part in _factors(slash, spine(formula)[1], result):
+        for part in _atoms(spine(formula)[1], result):
             part = algebra.restrict(noun, part) if role == "relative" and noun is not None else part
-            waiting.append(Operand(("object" if slash == "/" else "subject") if role == "verb" else role, part))
+            waiting.append(Operand(("subject" if index == subject else "object") if role == "verb" else role, part))
     return settle()
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from catgut._arrays import Array, detach, epsilon, is_complex, is_tensor, namespace, require_psd, square
+from catgut._arrays import Array, detach, epsilon, factorisable, is_complex, is_tensor, namespace, require_psd, square
 
 
 def is_hyponym(a: Array, b: Array, *, check: bool = True) -> Array:
@@ -94,9 +94,7 @@ class Spectrum:
 def spectrum(a: Array, b: Array, *, check: bool = True) -> Spectrum:
     """The `Spectrum` of a pair, in units of its largest entry, so that no square underflows or overflows."""
     a, b = square([a, b], ["A", "B"])
-    xp = namespace(a)
-    if epsilon(a) > 1e-4:  # Neither library factorises in half precision.
-        a, b = (matrix.float() if is_tensor(matrix) else matrix.astype("float32") for matrix in (a, b))
+    xp, a, b = namespace(a), factorisable(a), factorisable(b)
     if check:
         require_psd(a, "A")
         require_psd(b, "B")

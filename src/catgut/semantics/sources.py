@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,12 +35,12 @@ def find_arrays(boxes: Sequence[Node], arrays: Any, cpm: bool) -> list[Any]:
         prepare(arrays, [node.entry for node in boxes if node.entry])
         return [_missing(node, ()) if _needs_no_word(node) else word_value(arrays, node.entry) for node in boxes]
     arrays = {} if arrays is None else arrays
-    if not isinstance(arrays, Mapping):
+    if not hasattr(arrays, "keys") or not hasattr(arrays, "get"):  # PyTorch's ParameterDict is no Mapping.
         raise CatgutError(f"arrays must be a mapping from box names to arrays, not {type(arrays).__name__}")
     found = [arrays.get(node.name) for node in boxes]
     if not any(value is None for value in found):
         return found
-    keys = {_plain_key(key): key for key in arrays}
+    keys = {_plain_key(key): key for key in arrays if arrays.get(key) is not None}
     for index, node in enumerate(boxes):
         if found[index] is None:
             names = [node.name, *([node.entry.lemma, node.entry.constant] if node.entry else [])]
@@ -73,8 +73,9 @@ def prepare(space: Vectors | WordSpace, entries: Sequence[Entry]) -> None:
 
 
 def spellings(entry: Entry) -> list[str]:
-    """The names under which a space may hold a word, its lemma first."""
-    return list(dict.fromkeys([entry.lemma, entry.word, entry.lemma.replace(" ", "_"), entry.lemma.replace(" ", "-")]))
+    """The names under which a space may hold a word. Its lemma comes first, unless that is another word's."""
+    first = [entry.word, entry.word.removesuffix("s")] if "borrowed" in entry.tags else [entry.lemma]
+    return list(dict.fromkeys([*first, entry.word, *(entry.lemma.replace(" ", joint) for joint in " _-")]))
 
 
 def spelling_in(space: Vectors | WordSpace, entry: Entry) -> str | None:

@@ -13,7 +13,7 @@ from catgut.semantics.compiled import Compiled
 from catgut.semantics.compression import RuleChoice
 from catgut.semantics.measures import spectrum
 from catgut.semantics.sources import prepare, spelling_in
-from catgut.text.pairs import Chosen, choose_readings, notes_on
+from catgut.text.pairs import Chosen, choose_readings, goal_note, notes_on
 from catgut.text.readings import LexiconSource, Reading
 from catgut.words.density import WordSpace
 
@@ -86,5 +86,5 @@ def entails(
         conclusion=chosen[1],
         rule=str(choice),
         hyponyms={name: space.hyponyms(name) for name in names},
-        notes=notes_on(chosen, space),
+        notes=notes_on(chosen, space) + goal_note(chosen),
     )

@@ -57,11 +57,14 @@ def choose_readings(
     raise errors[0]
 
 
+def goal_note(chosen: Sequence[Chosen]) -> list[str]:
+    goal = str(chosen[0].reading._analysis.goal)
+    return [f"the texts are read as phrases of type {goal}, not as sentences"] * (goal in _GOALS[1:])
+
+
 def notes_on(chosen: Sequence[Chosen], space: Vectors | WordSpace | None) -> list[str]:
-    """The readings' own notes, their type unless they are sentences, and the words that have a stand-in."""
+    """The readings' own notes, and the words that have a stand-in."""
     notes = [note for choice in chosen for note in choice.reading.notes]
-    if len(chosen) > 1 and (goal := str(chosen[0].reading._analysis.goal)) in _GOALS[1:]:
-        notes.append(f"the texts are read as phrases of type {goal}, not as sentences")
     for choice in chosen:
         for text, entry in choice.reading._analysis.tokens:
             is_content = entry.role not in WIRED_ROLES and entry.meaning is None

@@ -70,6 +70,8 @@ class Reading:
         for text, entry in self._analysis.tokens:
             if "unbound" in entry.tags:
                 notes.append(f"the pronoun {excerpt(text)} has no antecedent")
+            elif "borrowed" in entry.tags:
+                notes.append(f"{excerpt(text)} is read as {entry.lemma!r} is, and means that unless it has a vector")
             elif "placeholder" in entry.tags:
                 notes.append(
                     f"{excerpt(text)} has only a placeholder meaning, so scores that depend on it may be wrong"

@@ -12,13 +12,14 @@ from catgut._arrays import Array, inexact, require_finite, to_numpy
 from catgut._limits import MEMORY_BUDGET
 from catgut.diagram.sentences import word_node
 from catgut.errors import CatgutError, LimitError, ShapeError
+from catgut.grammar.formulas import Atom
 from catgut.grammar.terms import Const
 from catgut.network.compare import closed_form
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.models import MODELS, TENSOR_MODELS, Composition, Model, find_model
 from catgut.semantics.sources import find_arrays, spellings, word_value
 from catgut.text.evaluation import check_singles
-from catgut.text.pairs import Chosen, choose_readings, notes_on
+from catgut.text.pairs import Chosen, choose_readings, goal_note, notes_on
 from catgut.text.readings import LexiconSource, Reading
 from catgut.words.vectors import Vectors
 
@@ -41,6 +42,10 @@ class Similarity:
     cosine: float
     first: Meaning
     second: Meaning
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys([*self.first.notes, *self.second.notes, *goal_note([self.first.chosen])]))
 
 
 def compose(
@@ -145,7 +150,9 @@ def _from_tensors(choice: Chosen, model: Model, coordinator: str, copy: str, arr
     values = [lookup(Const(node.name, node.entry)) for node in run._boxes]
     program, _ = run._prepare(values, False)
     assert program is not None
-    # The paper's notation covers first-order words and adverbs. The rest is written with indices.
-    plain = copy == "cartesian" and all(node.entry.role != "relative" for node in run._boxes)
+    # The paper's notation has no spider that shares an argument, as relative pronouns and "runs and jumps" do.
+    wired = [node.entry for node, value in zip(run._boxes, values) if value is None]
+    shares = any(e.role in ("relative", "coordinator") and not isinstance(e.formula.argument, Atom) for e in wired)
+    plain = copy == "cartesian" and not shares
     text = composition().text if plain and "*" not in str(choice.reading.words) else closed_form(program.network)
     return Meaning(run._run(values, False), text, choice, notes)
