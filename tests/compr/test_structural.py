@@ -105,6 +105,12 @@ def test_the_enumeration_is_complete(rng):
     assert len(found) > 40
 
 
+def test_each_closed_form_is_what_its_own_diagram_fuses_to():
+    for rule in [*catgut.rules(2, "all"), *catgut.rules(3, "all")]:
+        identified = catgut.identify(rule.diagram)
+        assert (identified.rule, identified.power) == (rule, rule.closed_form.power)
+
+
 def test_three_spiders_fall_into_the_two_spider_class():
     identified = catgut.identify(Spider(1, 0, M) @ Spider(1, 1, M) @ Spider(0, 1, M))
     assert (identified.rule.equation, identified.rule.spiders, identified.power) == (12, 2, 1)

@@ -76,6 +76,14 @@ def test_a_doubled_cup_pairs_kets_with_kets_and_a_spider_is_not_the_trace(rng):
         np.testing.assert_allclose(catgut.evaluate(catgut.Double()(diagram), arrays), expected)
 
 
+@pytest.mark.parametrize("typ", [x, pregroup.Ty("x")])
+def test_the_dagger_of_discarding_is_the_identity_matrix(typ):
+    for state in (catgut.discard(typ).dagger(), catgut.discard(typ).r):
+        assert catgut.from_json(catgut.to_json(state)) == state and "<svg" in catgut.draw(state).svg
+        assert catgut.evaluate(state, semantics="cpm", dims={"x": 2}).tolist() == [[1, 0], [0, 1]]
+    assert catgut.evaluate(catgut.discard(typ).dagger() >> catgut.discard(typ), semantics="cpm", dims={"x": 5}) == 5
+
+
 def test_words_as_channels_and_as_whole_density_matrices(rng):
     words = Words(rng)
     operators = random_array(rng, (2, 4, 9), True)

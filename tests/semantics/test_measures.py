@@ -3,7 +3,7 @@ import pytest
 from support import random_array, random_psd
 
 from catgut.errors import CatgutError, NotPositiveError, ShapeError
-from catgut.semantics.measures import Spectrum, is_hyponym, k_BA, k_E, spectrum
+from catgut.semantics.measures import is_hyponym, k_BA, k_E, spectrum
 
 both_fields = pytest.mark.parametrize("complex_", [False, True])
 both_measures = pytest.mark.parametrize("measure", [k_E, k_BA])
@@ -71,12 +71,6 @@ def test_one_spectrum_serves_both_directions(rng):
     a, b = random_psd(rng, 4, batch=(2, 5))
     back = spectrum(a, b).reversed()
     np.testing.assert_allclose([back.k_E(), back.k_BA()], [k_E(b, a), k_BA(b, a)])
-
-
-def test_diagonals_need_no_factorisation(rng):
-    a, b = rng.random((2, 5, 4))
-    fast, (a, b) = Spectrum.of_diagonals(a, b), (x[..., None] * np.eye(4) for x in (a, b))
-    np.testing.assert_allclose([fast.k_E(), fast.k_BA()], [k_E(a, b), k_BA(a, b)])
 
 
 @pytest.mark.parametrize("measure", [k_E, k_BA, is_hyponym])

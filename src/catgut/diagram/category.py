@@ -81,14 +81,17 @@ Diagram.curry_factory, Diagram.eval_factory = Curry, Eval
 
 
 class _Discard(frobenius.Box):
-    def __init__(self, typ: frobenius.Ty) -> None:
-        super().__init__(DISCARD, typ, typ[:0])
+    """Upside down, it prepares the identity matrix."""
+
+    def __init__(self, typ: frobenius.Ty, is_dagger: bool = False) -> None:
+        super().__init__(DISCARD, *((typ[:0], typ) if is_dagger else (typ, typ[:0])), is_dagger=is_dagger)
 
     def dagger(self) -> Any:
-        return self.cap_factory(self.dom, self.dom.r) >> self @ self.dom.r
+        return type(self)(self.dom @ self.cod, not self.is_dagger)
 
     def rotate(self, left: bool = False) -> Any:
-        return self.dagger()
+        typ = self.dom @ self.cod
+        return type(self)(typ.l if left else typ.r, not self.is_dagger)
 
 
 class _PregroupDiscard(_Discard, pregroup.Box):

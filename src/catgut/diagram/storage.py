@@ -71,7 +71,7 @@ def _write_box(box: Any) -> dict[str, Any]:
         if isinstance(box, cls):
             return {"kind": kind, "type": sides["dom"] or sides["cod"]}
     if is_discard(box):
-        return {"kind": "discard", "type": sides["dom"]}
+        return {"kind": "discard", "type": sides["dom"] or sides["cod"]} | ({"dagger": True} if box.is_dagger else {})
     entry, mixed = annotation(box)
     options = {
         "dagger": box.is_dagger,
@@ -179,7 +179,7 @@ class _Reader:
             return category.Spider(legs_in, legs_out, typ)
         if kind == "discard":
             (box,) = discard(typ).boxes
-            return box
+            return box.dagger() if tree.get("dagger") else box
         maker = {"cup": "Cup", "cap": "Cap", "copy": "Copy", "eval": "Eval"}[kind]
         return getattr(category, maker)(*{"copy": [typ], "eval": typ.inside}.get(kind, typ))
 

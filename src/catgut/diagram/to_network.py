@@ -41,8 +41,9 @@ def _add(builder: Builder, box: Any, above: tuple[int, ...]) -> tuple[int, ...]:
         atom = ports(box.typ if isinstance(box, Spider) else box.left)[0].name
         return (builder.join(builder.wire(atom), *above),) * len(box.cod)
     if is_discard(box):
-        builder.add(discard(above[0], ports(box.dom)[0].name))
-        return ()
+        atom = ports(box.dom @ box.cod)[0].name
+        builder.add(discard(wire := builder.join(builder.wire(atom), *above), atom))
+        return (wire,) * len(box.cod)
     if isinstance(box, cat.Bubble):
         raise CatgutError("a bubble is not multilinear, so it has no tensor network")
     below = builder.wires(ports(box.cod))

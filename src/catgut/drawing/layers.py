@@ -56,7 +56,7 @@ def kind_of(box: Any) -> str:
         ("copy", lcc.Copy),
         ("frame", cat.Sum | cat.Bubble | closed.Curry),
     )
-    if is_discard(box):
+    if is_discard(box) and box.dom:
         return "discard"
     return next((kind for kind, cls in kinds if isinstance(box, cls) and not getattr(box, "phase", None)), "box")
 

@@ -42,11 +42,6 @@ class Proof:
             stack.extend(reversed(proof.premises))
 
     @property
-    def positions(self) -> list[int]:
-        """The positions of the words that this proof covers."""
-        return [proof.index or 0 for proof in self.walk() if proof.rule == "Lex"]
-
-    @property
     def latex(self) -> str:
         """The tree, for math mode. It needs no package."""
         return trees.as_latex(self)

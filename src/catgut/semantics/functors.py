@@ -91,7 +91,7 @@ class Lift(BoxFunctor):
     pronouns, coordinators, possessives and articles become spiders. ``Lift(...) >> Double()`` is the CPM semantics.
     """
 
-    def __init__(self, rule: Any = None, dim: int = 1) -> None:
+    def __init__(self, rule: Any, dim: int) -> None:
         super().__init__(frobenius.Category(), frobenius.Category())
         self._rule, self._dim = RuleChoice(rule), check_count(dim, "dim", 1)
 

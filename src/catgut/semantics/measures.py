@@ -54,13 +54,6 @@ class Spectrum:
     norm_a: Array
     norm_b: Array
 
-    @classmethod
-    def of_diagonals(cls, a: Array, b: Array) -> Spectrum:
-        """The spectrum of diagonal matrices, given as vectors on the last axis, with no factorisation."""
-        unit = _unit(namespace(a).maximum(abs(a), abs(b)))[..., None]
-        a, b = _real(a / unit), _real(b / unit)
-        return cls(b - a, _norm(a), _norm(b))
-
     def reversed(self) -> Spectrum:
         """The spectrum of ``(B, A)``."""
         return Spectrum(-self.eigenvalues, self.norm_b, self.norm_a)
