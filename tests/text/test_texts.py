@@ -117,6 +117,7 @@ def test_matrices_that_underflow_are_not_called_equal():
         ("Cats climb and dogs bark and wolves do too", "Cats climb and dogs bark and wolves bark"),
         ("Gary loves his code and Bob left and Bill did too", "Gary loves Gary's code and Bob left and Bill left"),
         ("John left. Mary said that Bill did.", "John left. Mary said that Bill left"),
+        ("John never smokes but Bill does", "John never smokes but Bill smokes"),
         ("She loves her brother", "She loves her brother"),
         ("The students love their teacher", "The students love the students' teacher"),
     ],

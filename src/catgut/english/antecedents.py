@@ -68,8 +68,11 @@ def narrow(entries: Sequence[Entry]) -> list[Any]:
 
 
 def _by_sentence(entries: Sequence[Entry]) -> Iterator[Any]:
-    """The sort of an ``s`` is its sentence. An ellipsis looks no further back than the last earlier one with a verb."""
-    sentence = since = latest = 0
+    """The sort of an ``s`` is its sentence. An ellipsis looks no further back than the last earlier one with a verb.
+
+    Sort 0 is for what no ellipsis takes: in "John never smokes but Bill does", the phrase with "never".
+    """
+    sentence = since = latest = 1
     for entry in entries:
         formula: Any = entry.refined
         if entry.word in STOPS:
@@ -78,7 +81,7 @@ def _by_sentence(entries: Sequence[Entry]) -> Iterator[Any]:
             formula = replace(formula, argument=_in_sentences(formula.argument, -1 << since))
         elif entry.role == "verb" or entry.tags & {"auxiliary", "governs"}:
             latest = sentence
-        yield _in_sentences(formula, 1 << sentence)
+        yield _in_sentences(formula, 1 if "negative" in entry.tags else 1 << sentence)
 
 
 def _in_sentences(formula: Any, bits: int) -> Any:
