@@ -7,7 +7,7 @@ import os
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -78,6 +78,15 @@ def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise CatgutError(f"cannot write {path}: {_reason(error)}") from error
+
+
+def check_target(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
+    """Refuse a path that cannot be written, or that is one of the inputs. Call it before long work."""
+    target = Path(_name(path))
+    if target.is_dir() or not target.parent.is_dir():
+        raise CatgutError(f"cannot write {path}: {'it is a folder' if target.is_dir() else 'no such folder'}")
+    if any(other and os.path.realpath(other) == os.path.realpath(path) for other in inputs):
+        raise CatgutError(f"cannot write {path}: that would overwrite one of the inputs")
 
 
 def write_text(path: PathLike, text: str) -> None:

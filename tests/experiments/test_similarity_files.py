@@ -148,7 +148,8 @@ def test_a_count_space_serves_as_vectors(name, dim, run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "output, cause", [("set.txt", "overwrite the corpus"), ("space.csv", "must end in"), ("a/b.npz", "no such folder")]
+    "output, cause",
+    [("set.txt", "overwrite one of the inputs"), ("space.csv", "must end in"), ("a/b.npz", "no such folder")],
 )
 def test_count_checks_its_output_first(output, cause, run, file, tmp_path):
     code, out, err = run("count", corpus := file(SENTENCES), "-o", tmp_path / output)

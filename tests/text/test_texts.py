@@ -157,3 +157,9 @@ def test_mistaken_arguments_get_our_own_errors():
             call()
     for dtype in (np.float16, np.longdouble):
         assert catgut.k_BA(catgut.rule("fuzz")(*[np.eye(2, dtype=dtype)] * 2), 2 * np.eye(2, dtype=dtype)) == 1
+
+
+def test_negative_numbers_and_long_coordinations():
+    assert "-5" in catgut.parse("The temperature is -5 degrees")[0].term
+    text = " and ".join(["the old cat chases a small mouse"] * 12)
+    assert len(catgut.parse(text, grammar="pregroup", limit=1)[0].words) == 95

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any
 
+from catgut._files import check_target
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_notes, print_table, say
 from catgut.cli.sentences import describe, structure
@@ -80,6 +81,7 @@ def entails(
         budget=common.bytes_of(budget),
     )
     if draw is not None:
+        check_target(draw, [lexicon, vectors, taxonomy])
         catgut.draw(found, draw)
     sides = [found.premise, found.conclusion]
     if json:

@@ -36,10 +36,11 @@ def draw(
 ) -> None:
     """Draw a sentence, a rule, the sheet of rules or a saved diagram."""
     import catgut
-    from catgut._files import read_text
+    from catgut._files import check_target, read_text
     from catgut.drawing.figures import format_of
 
     format_of(output)
+    check_target(output, [lexicon, diagram])
     is_sentence = text is not None or diagram is not None
     if [text is not None, diagram is not None, sheet, bool(rule) and not is_sentence].count(True) != 1:
         raise CatgutError("say what to draw with one of TEXT, --rule, --sheet and --diagram")

@@ -45,12 +45,13 @@ def parse(
 ) -> None:
     """List the readings of a sentence."""
     import catgut
-    from catgut._files import write_text
+    from catgut._files import check_target, write_text
 
     words = common.lexicon_of(lexicon, extend)
     readings = catgut.parse(text, grammar=grammar, lexicon=words, goal=goal, limit=limit, all_types=all_types)
     proofs = [reading.proof.latex if latex else str(reading.proof) for reading in readings] if proof or latex else []
     if save is not None:
+        check_target(save, [lexicon])
         write_text(save, catgut.to_json(readings[0]))
     if json:
         rows = list(map(describe, readings))

@@ -30,6 +30,8 @@ class Rule:
     name: str
     inputs: int
     _dim: int | None = None  # The only m that the rule takes, if it is fixed.
+    _shrinks = False  # Its output has another size than its inputs, so it cannot be applied twice.
+    _learned_on: str | None = None  # The vectors in whose basis its Kraus operators were learned.
 
     def __call__(self, *matrices: Any) -> Array:
         return self._apply(self._checked(matrices))
@@ -49,6 +51,14 @@ class Rule:
     def _network(self, m: int) -> Network | None:
         """The rule as a map in CPM from its inputs to one wire of dimension m, before doubling, if it is one."""
         return None
+
+    def _caveats(self, vectors: str) -> list[str]:
+        others = {term._learned_on for _, term in _terms(self)} - {None, vectors}
+        return [
+            f"the rule {self.name} was learned on the vectors {name}, and its scores mean nothing unless {vectors} "
+            "are the same vectors"
+            for name in sorted(map(str, others))
+        ]
 
     @staticmethod
     def from_kraus(operators: Any, inputs: int = 2, name: str = "kraus") -> Rule:
@@ -128,6 +138,7 @@ class Mixture(Rule):
         self.terms, self.inputs = tuple(terms), terms[0][1].inputs
         self.name = name or " + ".join(f"{weight:g}*{rule.name}" for weight, rule in terms)
         self._dim = next((rule._dim for _, rule in terms if rule._dim), None)
+        self._shrinks = any(rule._shrinks for _, rule in terms)
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
         values = [weight * rule(*matrices) for weight, rule in self.terms]
@@ -162,6 +173,7 @@ class KrausRule(Rule):
                 f"not {tuple(kraus.shape[1:])}"
             )
         self.kraus, self._dim = kraus.reshape(*kraus.shape[:2], *(m,) * inputs), m
+        self._shrinks = self.kraus.shape[1] != m
         builder = Builder()
         wires = [builder.wire(SPACE) for _ in range(inputs)]
         for leg, wire in zip(INPUTS, wires):
@@ -181,7 +193,7 @@ class KrausRule(Rule):
     def _network(self, m: int) -> Network | None:
         if m != self._dim:
             raise ShapeError(f"the rule {self.name} takes matrices of size {self._dim}, not {m}")
-        return self._box(SPACE) if self.kraus.shape[1] == m else None
+        return None if self._shrinks else self._box(SPACE)
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
         """Each matrix of a batch needs scratch as large as the operators, so a long batch goes in pieces."""

@@ -21,7 +21,8 @@ def ports(typ: Any) -> tuple[Simple, ...]:
 def to_network(diagram: Any) -> Network:
     """Cups, caps, swaps and spiders become shared wires. Nodes are keyed by name and type."""
     if not isinstance(diagram, monoidal.Diagram):
-        raise CatgutError(f"expected a DisCoPy diagram or a reading, not {type(diagram).__name__}")
+        hint = "; catgut.interop.lambeq.from_lambeq converts lambeq's" * type(diagram).__module__.startswith("lambeq")
+        raise CatgutError(f"expected a DisCoPy diagram or a reading, not {type(diagram).__name__}{hint}")
     builder = Builder()
     dom = builder.wires(ports(diagram.dom))
     scan = list(dom)

@@ -8,7 +8,7 @@ from catgut.grammar.lexicon import tidy
 
 STOPS = (".", ";")
 TITLES = {"mr": "male", "mrs": "female", "ms": "female", "dr": "", "prof": "", "st": "", "mt": ""}
-NUMBER = re.compile(r"[$£€]?\d+([.,:/-]\d+)*(%|s|st|nd|rd|th|[ap]m)?")
+NUMBER = re.compile(r"(?:(?<!\S)[-−])?[$£€]?\d+([.,:/-]\d+)*(%|s|st|nd|rd|th|[ap]m)?")
 
 _TOKEN = re.compile(
     rf"""(?:[^\W\d_]\.){{2,}}            # U.S. and p.m.

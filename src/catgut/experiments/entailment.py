@@ -12,7 +12,7 @@ import numpy as np
 
 from catgut.compr import catalogue
 from catgut.compr.base import Rule
-from catgut.errors import CatgutError, choose
+from catgut.errors import CatgutError, ShapeError, choose
 from catgut.experiments import published as paper_figures
 from catgut.experiments.entailment_sets import EntailmentSet, Sources, read_sets
 from catgut.experiments.matrices import Words, known_pairs
@@ -75,8 +75,11 @@ def score_entailment(
     plans = [_models(data, named, baselines) for data in known.sets]
     if idle := [name for name in named if rules is not None and all(name not in plan["rows"] for plan in plans)]:
         if any(data.shape != "word" for data in sets):
+            if named[idle[0]].inputs == 2:
+                raise ShapeError(f"the rule {idle[0]} cannot be applied twice, so it needs a file of two-word phrases")
             raise CatgutError(f"the rule {idle[0]} takes three inputs, so it needs a file of the shape SVO")
         known.notes.append("Single words are compared as they are, so no rule applies.")
+    known.notes.extend(f"T{note[1:]}." for rule in named.values() for note in rule._caveats(words.space.name))
     models = [[model for part in plan.values() for model in part.values()] for plan in plans]
     found: dict[str, list[Row]] = {key: [] for key in (*plans[0], *["senses"] * senses)}
     for data, plan, scores in zip(known.sets, plans, pair_scores(known.sets, words, models, measures, progress)):
@@ -153,7 +156,11 @@ def _models(data: EntailmentSet, named: Mapping[str, Rule], baselines: bool) -> 
     if data.shape == "word":
         plan = {"rows": {"word": OneWord("word")}, "control": {"trace": OneWord("word", "trace")}}
     else:
-        fitting: dict[str, Model] = {name: rule for name, rule in named.items() if rule.inputs <= len(data.roles)}
+        fitting: dict[str, Model] = {
+            name: rule
+            for name, rule in named.items()
+            if rule.inputs == len(data.roles) or (rule.inputs < len(data.roles) and not rule._shrinks)
+        }
         plan = {"rows": fitting, "control": {CONTROL: catalogue.rule(CONTROL)}}
     if baselines:
         roles = [role for role in ("verb", "subject", "object", "word") if role in data.roles]

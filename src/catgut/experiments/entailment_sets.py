@@ -26,7 +26,7 @@ _LABELS |= dict.fromkeys(("f", "false", "0", "0.0", "no", "n"), False)
 _COLUMNS = {
     "premise": r"premise|antecedent|hyponym|hypo|left|lhs|first|(word|sentence|sent|phrase|text|s)(1|a)",
     "conclusion": r"conclusion|hypothesis|consequent|hypernym|hyper|right|rhs|second|(word|sentence|sent|phrase|text|s)(2|b)",  # noqa: E501
-    "label": r"(gold)?label|gold|entails?|entailed|entailment|class|truth|answer|target",
+    "label": r"(gold)?label|gold|entails?|entailed|entailment|class|truth|answer|target|result",
     "score": r"(avg|mean)?(score|rating)",
     "relation": r"type",
     "pos": r"pos",

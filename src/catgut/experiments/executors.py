@@ -46,10 +46,30 @@ def open_executor(executor: Executor | None, scheduler: str | None, workers: int
             yield None
             return
         pool = _Pool(count, multiprocessing.get_context("spawn"), _serve)
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with _one_interrupt():
+            try:
+                yield pool
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _one_interrupt() -> Iterator[None]:
+    """Only the first Ctrl-C counts. A second would break off a pool's shutdown, and its workers would wait for ever."""
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tuple[Any, Any]]:

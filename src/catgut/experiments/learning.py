@@ -118,6 +118,7 @@ def learn(
         raise CatgutError("gradient descent diverged: take a smaller step, or normalise the words' matrices")
 
     rule = family.rule(parameters)
+    rule._learned_on = words.space.name
     rivals = {"learned": rule, "untrained": family.rule(trainer.initial), "control": catalogue.rule(CONTROL)}
     scores = [found[:, 0, 0] for found in pair_scores(sets, words, [list(rivals.values())] * len(sets), [measure])]
     pooled = np.concatenate(scores, 1)[:, training]

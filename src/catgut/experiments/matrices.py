@@ -108,5 +108,10 @@ def known_pairs(sets: Sequence[EntailmentSet], ways: Sequence[Words]) -> Known:
             )
         if skipped:
             known.notes.append(f"{data.name}: {skipped} of {len(data.pairs)} pairs are left out for unknown words.")
+        if bare := [word for word in kept.words if word not in ways[0].space._taxonomy]:
+            known.notes.append(
+                f"{data.name}: the taxonomy lacks {len(bare)} words, which so have no hyponyms; words must be lemmas "
+                f"({', '.join(bare[:8])}{', ...' * (len(bare) > 8)})."
+            )
     known.notes[:] = [*dict.fromkeys(known.notes), ways[0].caveat]
     return known

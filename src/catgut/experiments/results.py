@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from catgut._files import PathLike, write_text
+from catgut._files import PathLike, check_target, write_text
 from catgut._version import __version__
 from catgut.errors import CatgutError
 
@@ -197,10 +197,7 @@ def check_output(
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
         raise CatgutError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
-    if Path(path).is_dir() or not Path(path).parent.is_dir():
-        raise CatgutError(f"cannot write {path}: {'it is a folder' if Path(path).is_dir() else 'no such folder'}")
-    if any(other and Path(other).resolve() == Path(path).resolve() for other in inputs):
-        raise CatgutError(f"cannot write {path}: it is one of the inputs")
+    check_target(path, inputs)
     return suffix
 
 
@@ -249,6 +246,7 @@ def _csv_cell(value: Any) -> Any:
     return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
 
 
+_PAGE_LETTERS = 88  # Across the text of an article, in its script size.
 _LATEX = {letter: "\\" + letter for letter in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -279,9 +277,26 @@ def _latex_table(table: Table, caption: str) -> str:
     depth = max((heading.count("\n") for heading in table.columns), default=0) + 1
     headings = zip(*(([""] * depth + heading.split("\n"))[-depth:] for heading in table.columns))
     alignment = "".join("r" if table.is_numeric(column) else "l" for column in range(len(table.columns)))
-    head, body = ([" & ".join(map(cell, line)) + r" \\" for line in lines] for lines in (headings, table.cells))
-    opening = [r"\begin{table}", r"\centering", rf"\caption{{{_latex(caption)}}}", rf"\begin{{tabular}}{{{alignment}}}"]
-    return "\n".join([*opening, r"\hline", *head, r"\hline", *body, r"\hline", r"\end{tabular}", r"\end{table}"])
+    blocks = list(headings), table.cells
+    widths = [max(len("".join(_cell(line[at])[:2])) for b in blocks for line in b) + 2 for at in range(len(alignment))]
+    parts = []
+    for columns in _parts(table, widths, _PAGE_LETTERS):
+        head, body = ([" & ".join(cell(line[at]) for at in columns) + r" \\" for line in lines] for lines in blocks)
+        opening = rf"\begin{{tabular}}{{{''.join(alignment[at] for at in columns)}}}"
+        parts.append("\n".join([opening, r"\hline", *head, r"\hline", *body, r"\hline", r"\end{tabular}"]))
+    opening = "\n".join([r"\begin{table}", r"\centering\scriptsize", rf"\caption{{{_latex(caption)}}}"])
+    return "\n".join([opening, "\n\\par\\medskip\n".join(parts), r"\end{table}"])
+
+
+def _parts(table: Table, widths: Sequence[int], room: int) -> list[list[int]]:
+    """The columns in runs that fit, each after the table's leading text."""
+    lead = next((place for place in range(len(widths)) if table.is_numeric(place)), len(widths))
+    parts: list[list[int]] = [list(range(lead))]
+    for place in range(lead, len(widths)):
+        if len(parts[-1]) > lead and sum(widths[at] for at in [*parts[-1], place]) > room:
+            parts.append(list(range(lead)))
+        parts[-1].append(place)
+    return parts
 
 
 def _rich_tables(table: Table, width: int) -> Iterable[Any]:
@@ -301,15 +316,9 @@ def _rich_tables(table: Table, width: int) -> Iterable[Any]:
         texts = [Text(text.rjust(indent) + marks, style="bold" if bold else "") for text, marks, bold in cells]
         lines = [line.rjust(indent) for line in lines]
         columns.append((Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 2))
-    lead = next((place for place in range(len(columns)) if table.is_numeric(place)), len(columns))
-    parts: list[list[int]] = [list(range(lead))]
-    for place in range(lead, len(columns)):
-        needed = sum(min(columns[at][2], width if table.is_numeric(at) else 17) for at in [*parts[-1], place])
-        if len(parts[-1]) > lead and needed > width + 2:
-            parts.append(list(range(lead)))
-        parts[-1].append(place)
+    widths = [min(column[2], width if table.is_numeric(at) else 17) for at, column in enumerate(columns)]
     yield Text(printable(table.title), style="bold")
-    for part in parts:
+    for part in _parts(table, widths, width + 2):
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for place in part:
             grid.add_column(columns[place][0], no_wrap=table.is_numeric(place), overflow="fold")

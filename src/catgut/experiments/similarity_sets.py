@@ -64,7 +64,7 @@ def _sentence(text: str) -> Phrase:
     words = tuple(text.removesuffix(".").split())
     elliptical = len(words) > 4 and (words[-4], *words[-2:]) == FUNCTION_WORDS
     clause = words[:-4] if elliptical else words
-    if len(clause) not in (2, 3) or set(clause) & {"and", "too"}:
+    if len(clause) not in (2, 3) or set(clause) & {"and", "too"} or clause[0] in ("the", "a", "an"):
         raise FormatError(f"{excerpt(text)} is not of the form 'subject verb [object] [and subject does too]'")
     return Phrase((SV, SVO)[len(clause) - 2] + ELLIPSIS * elliptical, words)
 
@@ -84,8 +84,8 @@ _LAYOUTS: dict[str, Callable[[Fields, int], Phrase]] = {
     "type s1lemma1 s1lemma2 s2lemma1 s2lemma2": _two_words,
 }
 """The columns that a layout needs besides a score, and how a row gives its first or second phrase."""
-_ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity)"} | {
-    f"sent{side}": rf"(sent|sentence|phrase|text)[{side}{letter}]" for side, letter in ((1, "a"), (2, "b"))
+_ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity|gold)"} | {
+    f"sent{side}": rf"(s|sent|sentence|phrase|text)[{side}{letter}]" for side, letter in ((1, "a"), (2, "b"))
 }
 
 

@@ -84,7 +84,7 @@ class Search:
         self.work.spend(10 * len(tokens))
         for analysis in self._prove(tuple(tokens)) if self.grammar == "lcc" else self._reduce(tokens):
             if not self.lexicon._admits(analysis):
-                self.causes.setdefault(3, "its words do not agree, or a pronoun has no antecedent that fits it")
+                self.causes.setdefault(3, "wherever its types fit, its words do not agree or an anaphor fits nothing")
                 self.work.spend(10 * len(tokens))
             elif (key := self._key(analysis)) not in self.seen:
                 self.seen.add(key)
@@ -101,7 +101,11 @@ class Search:
         unbound = tuple(Token(text, entry.unbound) for text, entry in tokens)
         goal = self.goal if isinstance(self.goal, tuple) else without_anaphora(self.goal)
         wires = tuple(wire for _, entry in unbound for wire in entry.wires)
-        features = [*(bits for _, entry in tokens for bits in entry.features), *self.features]
+        narrowed = zip(self.lexicon._narrow([entry for _, entry in tokens]), tokens)
+        rows = [
+            wire_features(f) if e.refined and not isinstance(e.type, tuple) else e.features for f, (_, e) in narrowed
+        ]
+        features = [*(bits for row in rows for bits in row), *self.features]
         for cups in reductions(wires, self.wires, features):
             yield Analysis(unbound, goal, cups=cups)
 

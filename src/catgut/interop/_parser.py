@@ -89,7 +89,7 @@ class CatgutParser:
 
     def _read(self, text: str) -> Reading:
         errors = []
-        for goal in self._goals:
+        for goal in self._goals[: 1 if text.rstrip().endswith("?") else None]:  # A question is no noun phrase.
             try:
                 return next(iter_readings(text, grammar=self.grammar, lexicon=self.lexicon, goal=goal))
             except UnknownWordError:

@@ -111,7 +111,15 @@ class _Matrices:
         self.choice = choice
 
     def meet(self, word: Array, operands: list[Operand]) -> Array:
-        return self.choice.meet(lambda rule, matrices: rule(*matrices), word, operands)
+        return self.choice.meet(self.apply, word, operands)
+
+    def apply(self, rule: Rule, matrices: Sequence[Array]) -> Array:
+        if len(sizes := sorted({matrix.shape[-1] for matrix in matrices})) > 1:
+            raise ShapeError(
+                f"the rule {self.choice} makes matrices of another size than the words' ({sizes[0]} and {sizes[-1]}), "
+                "so it cannot be applied twice, as this sentence needs"
+            )
+        return rule(*matrices)
 
     def merge(self, first: Array, second: Array) -> Array:
         if first.shape[-1] != second.shape[-1]:

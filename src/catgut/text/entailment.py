@@ -76,6 +76,7 @@ def entails(
         )
     found = spectrum(a, b)
     names = [name for entry in entries if (name := spelling_in(space, entry))]
+    caveats = [note for used in choice.named.values() for note in used._caveats(space.name)]
     return Entailment(
         k_E=float(found.k_E()),
         k_BA=float(found.k_BA()),
@@ -86,5 +87,5 @@ def entails(
         conclusion=chosen[1],
         rule=str(choice),
         hyponyms={name: space.hyponyms(name) for name in names},
-        notes=notes_on(chosen, space) + goal_note(chosen),
+        notes=notes_on(chosen, space) + goal_note(chosen) + caveats,
     )

@@ -17,6 +17,7 @@ from catgut.words.tables import MAX_TITLE_ROWS, split_row
 _NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 _FIRST_TOKEN = re.compile(r'[ \t]*"?([^ \t,;"]*)')
 _WORD_COLUMN = {"", "word", "words", "token", "term", "lemma"}
+_MISSING = {"na", "n/a", "null", "none"}
 _SAMPLE = 30
 
 
@@ -97,7 +98,7 @@ def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
 
 
 def _is_title(fields: list[str]) -> bool:
-    numeric = _numeric(fields[1:])
+    numeric = [field.lower() in _MISSING or number for field, number in zip(fields[1:], _numeric(fields[1:]))]
     return not numeric or 2 * sum(numeric) < len(numeric)
 
 
@@ -108,6 +109,8 @@ def _parse(number: int, line: str, separator: str, dim: int, path: PathLike) -> 
     # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number follows its first part.
     if not name or (len(name) > 1 and (separator != " " or any(_numeric(name[1:])))):
         raise FormatError(f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word")
+    if separator in ",;" and re.search(r"\s[-+]?\d*[.,]\d", name[0]):
+        raise FormatError(f"{where}: {excerpt(name[0])} runs into a number: separate all the fields in the same way")
     if not name[0]:
         raise FormatError(f"{where}: the word is missing")
     if separator == ";":  # Spreadsheets use semicolons where the comma is the decimal mark.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
@@ -56,7 +57,7 @@ def read_rows(
 
     top = rows[:MAX_TITLE_ROWS]
     start = next((place for place, (_, fields) in enumerate(top) if header and header(fields)), None)
-    width = Counter(len(fields) for _, fields in reversed(rows)).most_common(1)[0][0]
+    width = Counter([len(fields) for _, fields in reversed(rows) if len(fields) > 1] or [1]).most_common(1)[0][0]
     if start is not None:
         width = len(rows[start][1])
     else:
@@ -66,6 +67,14 @@ def read_rows(
                 break
             if (len(fields) == 1 and place == start) or number + 1 not in filled:
                 start = place + 1
+        endings = {fields[-1].lower() for _, fields in rows[start:]}
+        for number, fields in rows[:start]:
+            title = separator.join(fields)
+            if re.split(r"[\s,;]+", title)[-1].lower() in endings or len(re.split(r"[\t;]", title)) == width:
+                raise FormatError(
+                    f"{path}, line {number}: {excerpt(title)} looks like a row, but is not separated as the others "
+                    f"are (by {separator!r}); if it is a title, start it with #"
+                )
     for number, fields in rows[start:]:
         if len(fields) < 2 or (len(fields) != width and not ragged):
             raise FormatError(

@@ -20,8 +20,8 @@ from catgut.words.tables import read_rows
 from catgut.words.wordnet import PARTS_OF_SPEECH, WordNet, read_wordnet
 
 _ANY_POS = len(PARTS_OF_SPEECH)
-_NARROW = {"hyponym", "hypo", "child", "narrower", "subclass", "subtype", "word", "term", "word1"}
-_BROAD = {"hypernym", "hyperonym", "hyper", "parent", "broader", "superclass", "supertype", "word2"}
+_NARROW = {"item", "member", "hyponym", "hypo", "child", "narrower", "subclass", "subtype", "word", "term", "word1"}
+_BROAD = {"category", "hypernym", "hyperonym", "hyper", "parent", "broader", "superclass", "supertype", "word2"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,8 +144,8 @@ class Taxonomy:
         pairs = []
         for number, fields in rows[1:] if columns else rows:
             if len(fields) != 2 or not all(fields):
-                found = sum(map(bool, fields))
-                raise FormatError(f"{path}, line {number}: expected a hyponym and a hypernym, found {found} fields")
+                found = f"{len(fields)} fields" if len(fields) != 2 else "an empty field"
+                raise FormatError(f"{path}, line {number}: expected a hyponym and a hypernym, found {found}")
             pairs.append((fields[narrow], fields[broad]))
         return cls(pairs, name=Path(path).name)
 
@@ -200,7 +200,7 @@ def _pair(pair: object) -> tuple[str, str]:
 
 def _columns(fields: list[str]) -> tuple[int, int] | None:
     """The places of the hyponym and the hypernym, if this row is a header."""
-    names = [re.sub(r"[\W_]", "", field.lower()) for field in fields]
+    names = [re.sub(r"[\W_]|(?<=.)(word|name|term|lemma)$", "", field.lower()) for field in fields]
     narrow = [place for place, name in enumerate(names) if {name, name.removesuffix("s")} & _NARROW]
     broad = [place for place, name in enumerate(names) if {name, name.removesuffix("s")} & _BROAD]
     return (narrow[0], broad[0]) if narrow and broad and len(fields) == 2 else None

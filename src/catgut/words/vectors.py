@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from catgut._arrays import inexact, to_numpy
-from catgut._files import PathLike, read_arrays, write_whole
+from catgut._files import PathLike, check_target, read_arrays, write_whole
 from catgut.errors import (
     CatgutError,
     FormatError,
@@ -168,10 +168,7 @@ def check_save(path: PathLike, sources: Iterable[PathLike] = ()) -> None:
     """Refuse a path that vectors made from these files cannot be saved to. Call it before long work."""
     if not os.fspath(path).lower().endswith((".npz", ".txt", ".txt.gz")):
         raise CatgutError(f"cannot save vectors as {path}: the name must end in .npz, .txt or .txt.gz")
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise CatgutError(f"cannot write {path}: no such folder")
-    if os.path.realpath(path) in map(os.path.realpath, sources):
-        raise CatgutError(f"cannot save vectors as {path}: that would overwrite the corpus")
+    check_target(path, sources)
 
 
 @functools.cache
