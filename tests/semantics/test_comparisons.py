@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.linalg import eigh, logm, sqrtm
+from scipy.linalg import eigh, logm
 from support import random_psd
 
 import catgut
@@ -10,6 +10,12 @@ from catgut.semantics.comparisons import MEASURES, Comparisons
 
 def cosine(a, b):
     return np.vdot(a, b).real / np.linalg.norm(a) / np.linalg.norm(b)
+
+
+def root(matrix):
+    """Older SciPy's sqrtm is off by 4e-7 on these complex matrices."""
+    values, vectors = np.linalg.eigh(matrix)
+    return vectors * values**0.5 @ vectors.conj().T
 
 
 def definition(measure, a, b):
@@ -23,7 +29,7 @@ def definition(measure, a, b):
         "k_dir": lambda: (cosine(a, b) + (ta <= tb)) / 2,
         "k_hyp": lambda: min(eigh(b, a, eigvals_only=True)[0], 1),
         "k_KL": lambda: 1 / (1 + (rho @ (logm(rho) - logm(sigma))).trace().real),
-        "fidelity": lambda: sqrtm(sqrtm(rho) @ sigma @ sqrtm(rho)).trace().real,
+        "fidelity": lambda: root(root(rho) @ sigma @ root(rho)).trace().real,
     }[measure]()
 
 
