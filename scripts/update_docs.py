@@ -13,14 +13,13 @@ import catgut
 from catgut.cli.app import app
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-FLAGS = ("commutative", "associative", "diagonal", "constant", "trace_preserving", "pure")
 
 
 def rules() -> Iterator[str]:
     yield "| Equation | Id | Spiders | Closed form | Name | Keeps | Properties |\n|---|---|---|---|---|---|---|"
     for rule in catgut.rules(env="all"):
         number = f"({rule.equation})" if rule.equation else "new"
-        flags = ", ".join(flag.replace("_", "-") for flag in FLAGS if getattr(rule.properties, flag))
+        flags = rule.properties._flags
         name, keeps = f"`{rule.model}`" if rule.model else "", ", ".join(rule.properties.keeps)
         yield f"| {number} | `{rule.id}` | {rule.spiders} | `{rule.closed_form}` | {name} | {keeps} | {flags} |"
 

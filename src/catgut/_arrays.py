@@ -102,6 +102,11 @@ def adjoint(matrices: Array) -> Array:
     return matrices.conj().swapaxes(-1, -2)
 
 
+def or_one(sizes: Array) -> Array:
+    """A safe divisor, whose gradient is finite too."""
+    return sizes + (sizes == 0)
+
+
 def epsilon(array: Array) -> float:
     return float(namespace(array).finfo(array.dtype).eps)
 
@@ -151,7 +156,7 @@ def require_psd(matrices: Array, name: str) -> None:
     matrices = factorisable(matrices)
     scale = xp.amax(abs(matrices), (-2, -1))[..., None, None]
     require_finite(scale, name)
-    scaled = matrices / (scale + (scale == 0))
+    scaled = matrices / or_one(scale)
     lopsided = scaled - adjoint(scaled)
     if float((abs(lopsided) if is_complex(scaled) else lopsided).max()) > slack:
         raise NotPositiveError(f"{name} is not positive semidefinite: it is not Hermitian (symmetric, if real)")

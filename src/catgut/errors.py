@@ -56,6 +56,15 @@ def excerpt(text: str, width: int = 60) -> str:
     return repr(text if len(text) <= width else text[: width - 1] + "…")
 
 
+def printable(text: str) -> str:
+    r"""Text with its control characters spelled out.
+
+    >>> print(printable("a\x1b[2Jb"))
+    a\x1b[2Jb
+    """
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def choose(what: str, value: object, options: Iterable[str]) -> str:
     """Return ``value`` if it is one of ``options``, and otherwise raise an error that lists them."""
     options = list(options)

@@ -12,7 +12,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and end with one line on standard error if it fails."""
     try:
         from catgut.cli.app import app
-        from catgut.cli.common import printable
+        from catgut.cli.common import printable_lines
         from catgut.errors import CatgutError
 
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         try:
             app(arguments, prog_name="catgut")
         except CatgutError as error:
-            print(f"catgut: {printable(error)}", file=sys.stderr)
+            print(f"catgut: {printable_lines(error)}", file=sys.stderr)
             sys.exit(1)
         finally:
             sys.stdout.flush()

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from catgut.errors import CatgutError, excerpt
+from catgut.errors import CatgutError, excerpt, printable
 
 
 def option(name: str, metavar: str, help: str) -> Any:
@@ -97,13 +97,13 @@ def index_of(number: int) -> int:
     return number - 1
 
 
-def printable(value: object) -> str:
+def printable_lines(value: object) -> str:
     """Text with its control characters escaped, line breaks aside."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(value))
+    return "\n".join(map(printable, str(value).split("\n")))
 
 
 def say(text: object = "") -> None:
-    print(printable(text))
+    print(printable_lines(text))
 
 
 def print_json(value: Any) -> None:
@@ -122,11 +122,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from rich.table import Table
     from rich.text import Text as Plain
 
-    cells = [["" if cell is None else printable(cell) for cell in row] for row in rows]
+    cells = [["" if cell is None else printable_lines(cell) for cell in row] for row in rows]
     kept = [index for index in range(len(header)) if not cells or any(row[index] for row in cells)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index in kept:
-        table.add_column(Plain(printable(header[index])), overflow="fold")
+        table.add_column(Plain(printable_lines(header[index])), overflow="fold")
     for row in cells:
         table.add_row(*(Plain(row[index]) for index in kept))
     console = Console(width=None if sys.stdout.isatty() else 1_000_000)
@@ -148,5 +148,5 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
         yield lambda stage, done, total=None: bar.update(  # type: ignore[misc]
-            task, description=escape(printable(stage)), completed=done, total=total
+            task, description=escape(printable_lines(stage)), completed=done, total=total
         )

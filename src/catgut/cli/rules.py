@@ -11,8 +11,6 @@ import typer
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_table, say
 
-_FLAGS = ("commutative", "associative", "diagonal", "constant", "trace_preserving", "pure")
-
 
 def rules(
     inputs: Annotated[int, option("--inputs", "K", "The number of input matrices, from 1 to 6.")] = 2,
@@ -43,9 +41,8 @@ def _described(rule: Any, properties: bool) -> dict[str, Any]:
 
 
 def _properties(found: Any) -> list[Any]:
-    flags = ", ".join(flag.replace("_", "-") for flag in _FLAGS if getattr(found, flag))
     pairs = ["∘".join(pair) for pair in found.iterated or ()]
-    return [" ".join(found.keeps), flags, ", ".join(pairs[:2]) + ", …" * (len(pairs) > 2)]
+    return [" ".join(found.keeps), found._flags, ", ".join(pairs[:2]) + ", …" * (len(pairs) > 2)]
 
 
 def laws(

@@ -120,7 +120,8 @@ def evaluate(
         "copy": copy,
         "budget": common.bytes_of(budget),
     }
-    runs = [catgut.compile(reading, **options) for reading in readings]
+    # single_value checks the arrays itself, so only a plan leaves that to the run.
+    runs = [catgut.compile(reading, check=plan, **options) for reading in readings]
     source = word_arrays(readings, semantics, arrays, vectors)
     with np.errstate(all="ignore"):
         results: list[Any] = [run.plan(source) if plan else single_value(run, source) for run in runs]

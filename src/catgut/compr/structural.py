@@ -38,6 +38,11 @@ class Properties:
     iterated: tuple[tuple[str, str], ...] | None
     """The ids (outer, inner) with which it is ``outer(n, inner(o, v))``, up to a power of m."""
 
+    @property
+    def _flags(self) -> str:
+        """The yes-or-no properties that hold, for a table."""
+        return ", ".join(name.replace("_", "-") for name, value in vars(self).items() if value is True)
+
 
 class StructuralRule(Rule):
     """A set partition of the legs of ``K``. Calling it gives its formula divided by a power of m.

@@ -152,10 +152,10 @@ def _many(things: Sequence[Any], view: str, rule: Any) -> Canvas:
         raise LimitError(f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: draw a slice of the list")
     if view == "reading" and all(isinstance(thing, Rule) for thing in things):
         return sheet(things)
+    is_numbered = len(things) > 1 and all(isinstance(other, Reading) for other in things)
     parts = []
     for number, thing in enumerate(things, 1):
         picture, kind, text = _figure(thing, view, rule)
-        is_numbered = len(things) > 1 and all(isinstance(other, Reading) for other in things)
         parts.append(_titled(picture, f"{number}. {kind}".strip() if is_numbered else kind, text))
     return stacked(parts, 20)
 

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from catgut.errors import printable
+
 TIMES = 1.08
 """SVG, PNG and PDF use a Times face, this much larger than the Computer Modern of TikZ, which it then matches."""
 SCRIPT = 0.72
@@ -44,8 +46,7 @@ Text = tuple[Run, ...]
 
 def plain(text: str, style: str = "roman") -> Text:
     """Text as it was typed. Nothing in it is markup, and control characters are spelled out."""
-    signs = unicodedata.normalize("NFC", text)
-    return (Run("".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in signs), style),)
+    return (Run(printable(unicodedata.normalize("NFC", text)), style),)
 
 
 def italic(text: str) -> Text:

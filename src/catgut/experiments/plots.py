@@ -10,8 +10,8 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from catgut._files import PathLike, write_whole
-from catgut.errors import CatgutError
-from catgut.experiments.results import Chart, Row, printable
+from catgut.errors import CatgutError, printable
+from catgut.experiments.results import Chart, Row
 
 _STYLE: Any = {"svg.hashsalt": "catgut", "text.parse_math": False, "text.usetex": False, "font.size": 9}
 _METADATA: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}

@@ -14,7 +14,7 @@ from typing import Any
 
 from catgut._files import PathLike, check_target, write_text
 from catgut._version import __version__
-from catgut.errors import CatgutError
+from catgut.errors import CatgutError, printable
 
 FORMAT, FORMAT_VERSION = "catgut-result", 1
 TABLE_SUFFIXES = (".json", ".csv", ".tex", ".txt")
@@ -199,15 +199,6 @@ def check_output(
         raise CatgutError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
     check_target(path, inputs)
     return suffix
-
-
-def printable(text: str) -> str:
-    r"""Text with its control characters spelled out.
-
-    >>> print(printable("a\x1b[2Jb"))
-    a\x1b[2Jb
-    """
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def _keys(rows: Sequence[Row]) -> list[str]:

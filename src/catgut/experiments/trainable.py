@@ -12,6 +12,7 @@ from typing import Protocol
 
 import numpy as np
 
+from catgut._arrays import or_one
 from catgut._limits import MEMORY_BUDGET
 from catgut.compr.base import Mixture, Rule
 from catgut.compr.structural import rules
@@ -75,8 +76,8 @@ class MixtureFamily:
             output = rule(*legs)
             traces[:, place] = output.trace(0, 1, 2)
             self.bases[:, self.block[place]] += output
-        self.bases /= _or_one(self.bases.trace(0, 2, 3))[..., None, None]
-        self.units = _or_one(np.array([rule(*(leg.mean(0) for leg in legs)).trace() for rule in self.rules]))
+        self.bases /= or_one(self.bases.trace(0, 2, 3))[..., None, None]
+        self.units = or_one(np.array([rule(*(leg.mean(0) for leg in legs)).trace() for rule in self.rules]))
         self.traces = traces / self.units
 
     def initial(self, rng: np.random.Generator) -> np.ndarray:
@@ -114,7 +115,7 @@ def margin_loss(
     if not np.isfinite(sentences).all():
         return np.inf, np.full_like(parameters, np.nan)
     first, second, size = sentences[::2], sentences[1::2], sentences.shape[-1]
-    unit = _or_one((first + second).trace(0, 1, 2)) if relative else np.ones(len(first))
+    unit = or_one((first + second).trace(0, 1, 2)) if relative else np.ones(len(first))
     values, vectors = np.linalg.eigh((second - first) / unit[:, None, None])
     short = values < margin / size
     counted = (values < 0) | (np.arange(size) == 0)
@@ -138,8 +139,8 @@ def ranking_loss(
     sides, identity = sentences.reshape(len(pairs), 2, -1), np.eye(sentences.shape[-1]).ravel()
     traces = (sides @ identity)[..., None]
     departures = sides - traces * identity / identity.sum()
-    lengths = _or_one(np.linalg.norm(departures, axis=2, keepdims=True))
-    units, total = departures / lengths, _or_one(traces.sum(1, keepdims=True))
+    lengths = or_one(np.linalg.norm(departures, axis=2, keepdims=True))
+    units, total = departures / lengths, or_one(traces.sum(1, keepdims=True))
     cosine, share = units.prod(1, keepdims=True).sum(2, keepdims=True), traces[:, 1:] / total
     scores = (cosine * share).ravel()
     shortfalls = (margin - scores[:, None] + scores).clip(min=0) * (labels[:, None] & ~labels) / len(pairs)
@@ -154,7 +155,3 @@ def check_memory(size: int) -> None:
             f"learning this would take {size / 2**30:.1f} GiB, and the limit is {MEMORY_BUDGET >> 30}: "
             "use fewer pairs, shorter vectors or a smaller model"
         )
-
-
-def _or_one(sizes: np.ndarray) -> np.ndarray:
-    return sizes + (sizes == 0)

@@ -8,7 +8,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from catgut._arrays import Array, detach, epsilon, factorisable, is_complex, is_tensor, namespace, require_psd, square
+from catgut._arrays import (
+    Array,
+    detach,
+    epsilon,
+    factorisable,
+    is_complex,
+    is_tensor,
+    namespace,
+    or_one,
+    require_psd,
+    square,
+)
 
 
 def is_hyponym(a: Array, b: Array, *, check: bool = True) -> Array:
@@ -63,12 +74,12 @@ class Spectrum:
 
     def k_E(self) -> Array:
         error = _norm(self._significant().clip(max=0))
-        return (1 - error / _or_one(self.norm_a)).clip(min=0)
+        return (1 - error / or_one(self.norm_a)).clip(min=0)
 
     def k_BA(self) -> Array:
         values, xp = self._significant(), namespace(self.eigenvalues)
         total = abs(values).sum(-1)
-        return xp.where(total > 0, values.sum(-1) / _or_one(total), xp.ones_like(total))[()]
+        return xp.where(total > 0, values.sum(-1) / or_one(total), xp.ones_like(total))[()]
 
     def _scale(self) -> Array:
         return detach(namespace(self.eigenvalues).maximum(self.norm_a, self.norm_b))[..., None]
@@ -104,13 +115,8 @@ def _real(array: Array) -> Array:
     return array.real if is_complex(array) else array
 
 
-def _or_one(sizes: Array) -> Array:
-    """A safe divisor, whose gradient is finite too."""
-    return sizes + (sizes == 0)
-
-
 def _unit(sizes: Array) -> Array:
-    return _or_one(namespace(sizes).amax(detach(sizes), -1))
+    return or_one(namespace(sizes).amax(detach(sizes), -1))
 
 
 def _norm(vectors: Array) -> Array:
@@ -118,4 +124,4 @@ def _norm(vectors: Array) -> Array:
     unit = _unit(abs(vectors))
     scaled = vectors / unit[..., None]
     squares = _real(scaled * scaled.conj()).sum(-1)
-    return _or_one(squares) ** 0.5 * (squares > 0) * unit
+    return or_one(squares) ** 0.5 * (squares > 0) * unit
