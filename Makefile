@@ -12,6 +12,7 @@ test: $(VENV)/.test
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
 # The tests that need lambeq, PyTorch, Dask or gensim. Set TORCH to choose a build, as in TORCH=torch==2.13.0.

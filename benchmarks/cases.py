@@ -19,7 +19,9 @@ sys.path.insert(0, str(TESTS))
 from plain_search import plain_readings  # noqa: E402
 from support import clauses, random_psd  # noqa: E402
 
-LCC, PREGROUP = (catgut.Lexicon.load(TESTS / "reference" / f"{name}.lexicon") for name in ("lcc", "pregroup"))
+LCC, PREGROUP = (
+    catgut.Lexicon.load(TESTS / "reference" / f"{name}.lexicon") for name in ("lcc", "pregroup")
+)
 RNG = np.random.default_rng(0)
 
 
@@ -33,10 +35,16 @@ def agree(contenders, tolerance=1e-9):
 def _svo(m=50):
     """The diagram, its arrays, and DisCoPy's functor to a tensor diagram."""
     diagram = catgut.parse("clowns tell truth", lexicon=PREGROUP)[0].diagram
-    arrays = {"clowns": RNG.normal(size=m), "tell": RNG.normal(size=(m, m, m)), "truth": RNG.normal(size=m)}
+    arrays = {
+        "clowns": RNG.normal(size=m),
+        "tell": RNG.normal(size=(m, m, m)),
+        "truth": RNG.normal(size=m),
+    }
     functor = pregroup.Functor(
         lambda _: tensor.Dim(m),
-        lambda box: tensor.Box(box.name, tensor.Dim(1), tensor.Dim(m) ** len(box.cod), arrays[box.name]),
+        lambda box: tensor.Box(
+            box.name, tensor.Dim(1), tensor.Dim(m) ** len(box.cod), arrays[box.name]
+        ),
         cod=tensor.Category(tensor.Dim, tensor.Diagram),
     )
     return diagram, arrays, functor
@@ -51,9 +59,15 @@ def svo_compiled():
     return agree(
         {
             "catgut": lambda: run(arrays),
-            "DisCoPy with tensornetwork, given the arrays": lambda: functor(diagram).eval(contractor=auto).array,
-            "the same, its tensor diagram already built": lambda: prepared.eval(contractor=auto).array,
-            "hand-written NumPy": lambda: (subject @ cube.reshape(50, -1)).reshape(50, 50) @ object_,
+            "DisCoPy with tensornetwork, given the arrays": lambda: (
+                functor(diagram).eval(contractor=auto).array
+            ),
+            "the same, its tensor diagram already built": lambda: (
+                prepared.eval(contractor=auto).array
+            ),
+            "hand-written NumPy": lambda: (
+                (subject @ cube.reshape(50, -1)).reshape(50, 50) @ object_
+            ),
         }
     )
 
@@ -80,7 +94,10 @@ def corpus(count, vocabulary):
     texts, groups = [], {shape: ([], []) for shape in SHAPES}
     for row in range(count):
         shape = SHAPES[RNG.integers(len(SHAPES))]
-        words = [vocabulary[p][RNG.integers(len(vocabulary[p]))] if p in TYPES else p for p in shape.split()]
+        words = [
+            vocabulary[p][RNG.integers(len(vocabulary[p]))] if p in TYPES else p
+            for p in shape.split()
+        ]
         texts.append(" ".join(words))
         groups[shape][0].append(row)
         groups[shape][1].append([numbers[word] for word in words if word in numbers])
@@ -98,15 +115,21 @@ def by_hand(table, groups, count):
 
 
 def mixed_sentences(count=10_000):
-    vocabulary = {kind: [f"{kind.lower()}{i}" for i in range(500 if kind == "N" else 170)] for kind in TYPES}
+    vocabulary = {
+        kind: [f"{kind.lower()}{i}" for i in range(500 if kind == "N" else 170)] for kind in TYPES
+    }
     lines = [f"{', '.join(words)} : {TYPES[kind]}" for kind, words in vocabulary.items()]
-    lexicon = catgut.Lexicon.parse("\n".join([*lines, "the : n n.l", "who : n.r n s.l n", "and : s.r s s.l"]))
+    lexicon = catgut.Lexicon.parse(
+        "\n".join([*lines, "the : n n.l", "who : n.r n s.l n", "and : s.r s s.l"])
+    )
     texts, numbers, groups = corpus(count, vocabulary)
     table = random_psd(RNG, 50, batch=(len(numbers),)) / 50
     arrays = dict(zip(numbers, table))
     return agree(
         {
-            "catgut": lambda: catgut.evaluate_texts(texts, arrays, semantics="cpm", lexicon=lexicon),
+            "catgut": lambda: catgut.evaluate_texts(
+                texts, arrays, semantics="cpm", lexicon=lexicon
+            ),
             "hand-batched NumPy": lambda: by_hand(table, groups, count),
         }
     )
@@ -139,15 +162,25 @@ def lambeq_batch(count=1000, m=16):
     nouns, verbs = [f"n{i}" for i in range(100)], [f"t{i}" for i in range(30)]
     lexicon = catgut.Lexicon.parse(f"{', '.join(nouns)} : n\n{', '.join(verbs)} : n.r s n.l")
     texts = [f"{RNG.choice(nouns)} {RNG.choice(verbs)} {RNG.choice(nouns)}" for _ in range(count)]
-    ansatz = lambeq.TensorAnsatz({lambeq.AtomicType.NOUN: Dim(m), lambeq.AtomicType.SENTENCE: Dim(2)})
+    ansatz = lambeq.TensorAnsatz(
+        {lambeq.AtomicType.NOUN: Dim(m), lambeq.AtomicType.SENTENCE: Dim(2)}
+    )
     circuits = [ansatz(to_lambeq(catgut.parse(text, lexicon=lexicon)[0].diagram)) for text in texts]
     model = lambeq.PytorchModel.from_diagrams(circuits)
     model.initialise_weights()
-    weights = {symbol.name.partition("_")[0]: weight for symbol, weight in zip(model.symbols, model.weights)}
-    arrays = {word: weight.reshape(m, 2, m) if word in verbs else weight for word, weight in weights.items()}
+    weights = {
+        symbol.name.partition("_")[0]: weight
+        for symbol, weight in zip(model.symbols, model.weights)
+    }
+    arrays = {
+        word: weight.reshape(m, 2, m) if word in verbs else weight
+        for word, weight in weights.items()
+    }
     return agree(
         {
-            "catgut": torch.no_grad()(lambda: catgut.evaluate_texts(texts, arrays, lexicon=lexicon)),
+            "catgut": torch.no_grad()(
+                lambda: catgut.evaluate_texts(texts, arrays, lexicon=lexicon)
+            ),
             "lambeq's PytorchModel": torch.no_grad()(lambda: model(circuits)),
         },
         tolerance=1e-4,
@@ -174,7 +207,9 @@ def whole_process():
 def _plain(count):
     analysis = catgut.parse(clauses(count), lexicon=LCC, limit=1)[0]._analysis
     values = [analysis.meaning(index) for index in range(len(analysis.tokens))]
-    return lambda: sorted(plain_readings([entry.type for _, entry in analysis.tokens], analysis.goal, values))
+    return lambda: sorted(
+        plain_readings([entry.type for _, entry in analysis.tokens], analysis.goal, values)
+    )
 
 
 def all_readings():
@@ -216,7 +251,10 @@ def closed_forms(batch=1000, m=50):
         return np.diagonal(a, axis1=1, axis2=2)
 
     tr, total = functools.partial(scalar, "bii->b"), functools.partial(scalar, "bij->b")
-    dot, diagonal_dot = functools.partial(scalar, "bij,bij->b", n, v), functools.partial(scalar, "bii,bii->b", n, v)
+    dot, diagonal_dot = (
+        functools.partial(scalar, "bij,bij->b", n, v),
+        functools.partial(scalar, "bii,bii->b", n, v),
+    )
     by_hand = {
         "ne-vs": lambda: tr(n) / m * v,
         "ns-ve": lambda: tr(v) / m * n,
@@ -242,6 +280,8 @@ def closed_forms(batch=1000, m=50):
         "ne-ve-s": lambda: tr(n) * tr(v) / m**3 * ones,
     }
     return {
-        id_: agree({"catgut": lambda id_=id_: catgut.rule(id_)(n, v), "hand-written NumPy": formula})
+        id_: agree(
+            {"catgut": lambda id_=id_: catgut.rule(id_)(n, v), "hand-written NumPy": formula}
+        )
         for id_, formula in by_hand.items()
     }

@@ -54,7 +54,10 @@ def contenders(data: Path | None) -> dict[str, Callable[[], Means]]:
             samples = np.random.default_rng(0).integers(len(labels), size=(SAMPLES, len(labels)))
             for name in NAMES:
                 rule = catgut.rule(name)
-                sides = [[compose(rule, dict(zip(found.roles, side))) for side in pair[:2]] for pair in found.pairs]
+                sides = [
+                    [compose(rule, dict(zip(found.roles, side))) for side in pair[:2]]
+                    for pair in found.pairs
+                ]
                 for measure in (k_E, k_BA):
                     scores = np.array([measure(a, b) for a, b in sides])
                     areas = [roc_auc_score(labels[sample], scores[sample]) for sample in samples]

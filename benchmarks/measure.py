@@ -26,9 +26,13 @@ class Process:
     arguments: tuple[str, ...]
 
     def __call__(self) -> int:
-        with subprocess.Popen([sys.executable, *self.arguments], stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            [sys.executable, *self.arguments], stdout=subprocess.DEVNULL
+        ) as process:
             peak = 0
-            while process.poll() is None:  # The count that wait4 gives starts from this large process's own.
+            while (
+                process.poll() is None
+            ):  # The count that wait4 gives starts from this large process's own.
                 peak = max(peak, _high_water(process.pid))
                 time.sleep(0.002)
         if process.returncode:

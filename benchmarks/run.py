@@ -50,7 +50,8 @@ def report(title: str, costs: dict[str, Cost], targets: list[float]) -> None:
         wanted = "faster" if target == 1 else ratio(target)
         verdict = "met" if speed_up >= target else "**missed**"
         print(
-            f"| {title} | {show(ours)} | {peer} | {show(cost)} | {ratio(speed_up)} | {wanted}: {verdict} |", flush=True
+            f"| {title} | {show(ours)} | {peer} | {show(cost)} | {ratio(speed_up)} | {wanted}: {verdict} |",
+            flush=True,
         )
 
 
@@ -58,14 +59,21 @@ def main(patterns: list[str]) -> None:
     def wanted(title: str) -> bool:
         return not patterns or any(pattern in title for pattern in patterns)
 
-    print(f"Python {platform.python_version()}, NumPy {np.__version__}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Work | catgut | Beside | Its cost | catgut is or takes | Target |\n|---|---|---|---|---|---|")
+    print(
+        f"Python {platform.python_version()}, NumPy {np.__version__}, {platform.machine()}, {os.cpu_count()} cores\n"
+    )
+    print(
+        "| Work | catgut | Beside | Its cost | catgut is or takes | Target |\n|---|---|---|---|---|---|"
+    )
     for title, case, targets in TARGETS:
         if wanted(title):
             report(title, measure(case()), targets)
     if wanted(title := "closed forms, 1,000 matrices, m = 50: the worst of 22"):
         costs = {id_: measure(contenders) for id_, contenders in cases.closed_forms().items()}
-        worst = max(costs, key=lambda id_: costs[id_]["catgut"].seconds / costs[id_]["hand-written NumPy"].seconds)
+        worst = max(
+            costs,
+            key=lambda id_: costs[id_]["catgut"].seconds / costs[id_]["hand-written NumPy"].seconds,
+        )
         report(f"{title} (`{worst}`)", costs[worst], [1 / 1.5])
     print(
         "\n| What grows | From | Cost | To | Cost | Time | Memory | The job needs |\n|---|---|---|---|---|---|---|---|"

@@ -16,6 +16,8 @@ print(run.plan(arrays))
 print("tensor value:", run(arrays))
 
 # In CPM each word is a density matrix from the bundled pack, and a rule lifts the verbs.
-matrix = catgut.evaluate(reading.diagram, catgut.WordSpace(), semantics="cpm", rule="traced-addition")
+matrix = catgut.evaluate(
+    reading.diagram, catgut.WordSpace(), semantics="cpm", rule="traced-addition"
+)
 catgut.draw(matrix, "matrix.png")
 print("density matrix:", matrix.shape, "with trace", matrix.trace().round(3))

@@ -9,9 +9,14 @@ PAIRS = [
 ]
 
 # A rule that is no iterated pair of two-input rules must see the subject, the verb and the object at once.
-candidates = [r for r in catgut.rules(inputs=3, env="all") if r.properties.keeps and not r.properties.iterated]
+candidates = [
+    r for r in catgut.rules(inputs=3, env="all") if r.properties.keeps and not r.properties.iterated
+]
 space = catgut.WordSpace()
-scores = {r: sum(catgut.entails(a, b, rule=r, vectors=space).k_E for a, b in PAIRS) / len(PAIRS) for r in candidates}
+scores = {
+    r: sum(catgut.entails(a, b, rule=r, vectors=space).k_E for a, b in PAIRS) / len(PAIRS)
+    for r in candidates
+}
 
 for rule in sorted(scores, key=scores.get, reverse=True)[:5]:
     print(f"{rule.id:12} {rule.formula:32} mean k_E {scores[rule]:.3f}")

@@ -12,7 +12,9 @@ frobenius, cartesian = catgut.compile(v >> Spider(1, 2, x)), catgut.compile(v @ 
 a, b = np.eye(2)
 for name, vector in {"a": a, "b": b, "a + b": a + b}.items():
     spider, copy = frobenius({"v": vector}), cartesian({"v": vector})
-    print(f"{name:6} spider {spider.tolist()}  copy {copy.tolist()}  {'agree' if (spider == copy).all() else 'differ'}")
+    print(
+        f"{name:6} spider {spider.tolist()}  copy {copy.tolist()}  {'agree' if (spider == copy).all() else 'differ'}"
+    )
 
 # A linear map that copies a and b must send a + b to a⊗a + b⊗b. The copy of a + b also has a⊗b + b⊗a.
 missing = cartesian({"v": a + b}) - (cartesian({"v": a}) + cartesian({"v": b}))
@@ -22,5 +24,10 @@ assert (missing == np.outer(a, b) + np.outer(b, a)).all()
 (reading,) = catgut.parse("Alice loves herself")
 loves = np.random.default_rng(0).random((2, 3, 2))
 for name, alice in {"a basis vector": a, "a + b": a + b}.items():
-    values = [catgut.evaluate(reading, {"alice": alice, "loves": loves}, copy=c) for c in ("frobenius", "cartesian")]
-    print(f"Alice as {name}: the sentence's two values {'agree' if np.allclose(*values) else 'differ'}")
+    values = [
+        catgut.evaluate(reading, {"alice": alice, "loves": loves}, copy=c)
+        for c in ("frobenius", "cartesian")
+    ]
+    print(
+        f"Alice as {name}: the sentence's two values {'agree' if np.allclose(*values) else 'differ'}"
+    )

@@ -13,12 +13,19 @@ space = frobenius.Ty("space")
 
 
 def lift(word):
-    return frobenius.Box(word.name, frobenius.Ty(), space) >> frobenius.Spider(1, len(word.cod), space)
+    return frobenius.Box(word.name, frobenius.Ty(), space) >> frobenius.Spider(
+        1, len(word.cod), space
+    )
 
 
 by_spiders = frobenius.Functor(lambda _: space, lift, dom=pregroup.Category())
 
-words = {"alice": np.array([1.0, 2.0]), "bob": np.array([3.0, 1.0]), "drinks": np.array([2.0, 5.0]), "and": np.ones(2)}
+words = {
+    "alice": np.array([1.0, 2.0]),
+    "bob": np.array([3.0, 1.0]),
+    "drinks": np.array([2.0, 5.0]),
+    "and": np.ones(2),
+}
 to_tensors = catgut.TensorFunctor({space: 2}, words)
 (reading,) = catgut.parse("Alice drinks and Bob does too")
 

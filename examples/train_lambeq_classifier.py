@@ -53,7 +53,9 @@ def accuracy(rows, seed=0, epochs=15, held_out=0.25):
     random.Random(seed).shuffle(rows)
     classes, cut = sorted({label for label, _ in rows}), round(len(rows) * held_out)
     if len(classes) < 2 or not cut:
-        raise CatgutError("the data needs two labels or more, and enough sentences to hold some out")
+        raise CatgutError(
+            "the data needs two labels or more, and enough sentences to hold some out"
+        )
     labels = [classes.index(label) for label, _ in rows]
     diagrams = parser.sentences2diagrams([sentence for _, sentence in rows])
     dim = len(classes)
@@ -68,13 +70,17 @@ def accuracy(rows, seed=0, epochs=15, held_out=0.25):
 
         def initialise_weights(self):
             start = {dim: torch.ones(dim), dim * dim: torch.eye(dim).ravel()}
-            self.weights = torch.nn.ParameterList(start[s.size] + 0.01 * torch.randn(s.size) for s in self.symbols)
+            self.weights = torch.nn.ParameterList(
+                start[s.size] + 0.01 * torch.randn(s.size) for s in self.symbols
+            )
 
     model = Model.from_diagrams(networks)
     with tempfile.TemporaryDirectory() as logs:
         trainer = PytorchTrainer(
             model,
-            loss_function=lambda scores, wanted: torch.nn.functional.cross_entropy(scores, wanted.long()),
+            loss_function=lambda scores, wanted: torch.nn.functional.cross_entropy(
+                scores, wanted.long()
+            ),
             epochs=epochs,
             learning_rate=0.02,
             log_dir=logs,
@@ -84,16 +90,22 @@ def accuracy(rows, seed=0, epochs=15, held_out=0.25):
         trainer.fit(Dataset(networks[cut:], labels[cut:], batch_size=8))
     with torch.no_grad():
         right = model(networks[:cut]).argmax(dim=1) == torch.tensor(labels[:cut])
-    print(f"trained on {len(rows) - cut} sentences; {int(right.sum())} of {cut} held-out sentences are right")
+    print(
+        f"trained on {len(rows) - cut} sentences; {int(right.sum())} of {cut} held-out sentences are right"
+    )
     return float(right.double().mean())
 
 
 if __name__ == "__main__":
-    options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    options = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     options.add_argument("file", nargs="?")
     options.add_argument("--seed", type=int, default=0)
     arguments = options.parse_args()
     try:
-        print(f"accuracy {accuracy(read(arguments.file) if arguments.file else generated(), arguments.seed):.3f}")
+        print(
+            f"accuracy {accuracy(read(arguments.file) if arguments.file else generated(), arguments.seed):.3f}"
+        )
     except (CatgutError, OSError, UnicodeDecodeError) as error:
         sys.exit(f"error: {error}")

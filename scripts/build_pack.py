@@ -31,14 +31,20 @@ SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 def documents(wordnet: WordNet) -> Iterator[str]:
     """One line a synset: its gloss, its single-word lemmas three times, and those of its hypernyms."""
     for synset in wordnet.synsets.values():
-        above = [lemma for hypernym in synset.hypernyms for lemma in wordnet.synsets[hypernym].lemmas]
-        yield " ".join([synset.gloss, *(lemma for lemma in [*synset.lemmas * 3, *above] if "_" not in lemma)])
+        above = [
+            lemma for hypernym in synset.hypernyms for lemma in wordnet.synsets[hypernym].lemmas
+        ]
+        yield " ".join(
+            [synset.gloss, *(lemma for lemma in [*synset.lemmas * 3, *above] if "_" not in lemma)]
+        )
 
 
 def vector_arrays(wordnet: WordNet, lemmas: list[str]) -> dict[str, np.ndarray]:
     """Vectors of the lemmas and the glosses' other words: unit length, centred, and rounded to bytes."""
     space = count_space(documents(wordnet), window=None, contexts=None, smoothing=0.75, dim=DIM)
-    in_glosses = Counter(word for synset in wordnet.synsets.values() for word in tokenise(synset.gloss))
+    in_glosses = Counter(
+        word for synset in wordnet.synsets.values() for word in tokenise(synset.gloss)
+    )
     wanted = {*lemmas, *(word for word, count in in_glosses.items() if count >= MIN_GLOSS_COUNT)}
     # A word that shares no context with the rest of the language is left with nothing but rounding error.
     words = sorted(word for word in wanted if word in space and np.linalg.norm(space[word]) > 1e-8)
@@ -46,7 +52,11 @@ def vector_arrays(wordnet: WordNet, lemmas: list[str]) -> dict[str, np.ndarray]:
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
     matrix -= matrix.mean(axis=0)
     step = np.float32(abs(matrix).max() / 127)
-    return {"words": encode(words), "matrix": np.rint(matrix / step).astype(np.int8), "step": np.array(step)}
+    return {
+        "words": encode(words),
+        "matrix": np.rint(matrix / step).astype(np.int8),
+        "step": np.array(step),
+    }
 
 
 def tag_counts(folder: Path) -> Counter[tuple[str, str, int, int]]:
@@ -73,7 +83,9 @@ def lexicon_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> dict[st
             for pos in PARTS_OF_SPEECH
         }
         senses.append([len(synsets) for synsets in by_pos.values()])
-        proper.append(bool(by_pos["n"]) and not any(lemma in synset.lemmas for synset in by_pos["n"]))
+        proper.append(
+            bool(by_pos["n"]) and not any(lemma in synset.lemmas for synset in by_pos["n"])
+        )
         classes.append(by_pos["n"][0].lexfile if by_pos["n"] else 0)
         weights: Counter[int] = Counter()
         for synset in by_pos["v"]:
@@ -84,7 +96,9 @@ def lexicon_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> dict[st
     return {
         "words": encode(lemmas),
         "senses": np.array(senses, np.uint8),
-        "tags": np.array([[totals[lemma, pos] for pos in PARTS_OF_SPEECH] for lemma in lemmas], np.uint16),
+        "tags": np.array(
+            [[totals[lemma, pos] for pos in PARTS_OF_SPEECH] for lemma in lemmas], np.uint16
+        ),
         "proper": np.array(proper),
         "noun_class": np.array(classes, np.uint8),
         **Ragged.of([[frame for frame, _ in row] for row in frames]).to_arrays("frames"),

@@ -36,7 +36,9 @@ def relatives(words: list[str], pos: str) -> dict[str, list[list[str]]]:
         groups: list[list[str]] = [[], [], []]
         for other in words:
             if other != word:
-                groups[(parent[sense[other]] == parent[sense[word]]) + (sense[other] == sense[word])].append(other)
+                groups[
+                    (parent[sense[other]] == parent[sense[word]]) + (sense[other] == sense[word])
+                ].append(other)
         if all(groups):
             found[word] = groups
     return found
@@ -46,31 +48,51 @@ def build(folder: Path) -> None:
     pack, vectors, taxonomy = english_pack(), Vectors.resolve(), Taxonomy.resolve()
 
     def common(pos: str) -> list[str]:
-        plain = (word for word in pack if word.isalpha() and len(word) > 2 and not pack.is_proper(word))
-        tagged = (word for word in plain if pos in pack.senses(word) and pack.senses(word)[pos].tags >= MIN_TAGS)
+        plain = (
+            word for word in pack if word.isalpha() and len(word) > 2 and not pack.is_proper(word)
+        )
+        tagged = (
+            word
+            for word in plain
+            if pos in pack.senses(word) and pack.senses(word)[pos].tags >= MIN_TAGS
+        )
         return [word for word in tagged if word in vectors and taxonomy.senses(word, pos)]
 
     nouns = common("n")
-    people, things = (relatives([n for n in nouns if pack.noun_class(n) == c], "n") for c in ("person", "artifact"))
+    people, things = (
+        relatives([n for n in nouns if pack.noun_class(n) == c], "n")
+        for c in ("person", "artifact")
+    )
     verbs = relatives([verb for verb in common("v") if TRANSITIVE_FRAME in pack.frames(verb)], "v")
     generator = random.Random(0)
 
     def pick(options: list[str]) -> str:
-        return options[int(generator.random() * len(options))]  # Only random() is the same in every Python.
+        return options[
+            int(generator.random() * len(options))
+        ]  # Only random() is the same in every Python.
 
-    shapes = [("{} {} {}", [people, verbs, things]), ("{} {} {} and {} does too", [people, verbs, things, people])]
+    shapes = [
+        ("{} {} {}", [people, verbs, things]),
+        ("{} {} {} and {} does too", [people, verbs, things, people]),
+    ]
     for path, (template, slots) in zip(EXAMPLES, shapes):
-        lines = ["# Generated from WordNet by scripts/build_similarity_examples.py, not rated by people."]
+        lines = [
+            "# Generated from WordNet by scripts/build_similarity_examples.py, not rated by people."
+        ]
         lines.append("sent1\tsent2\tscore")
         for _ in range(PAIRS):
             first = [pick(list(slot)) for slot in slots]
             points = [int(3 * generator.random()) for _ in slots]
             second = [pick(slot[word][point]) for slot, word, point in zip(slots, first, points)]
-            lines.append(f"{template.format(*first)}\t{template.format(*second)}\t{1 + 3 * sum(points) / len(slots):g}")
+            lines.append(
+                f"{template.format(*first)}\t{template.format(*second)}\t{1 + 3 * sum(points) / len(slots):g}"
+            )
         write_text(folder / path.name, "\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("-o", "--output", type=Path, default=EXAMPLES[0].parent)
     build(parser.parse_args().output)

@@ -31,11 +31,17 @@ def commands(command: Any = None, name: str = "catgut") -> Iterator[str]:
             yield from commands(subcommand, f"{name} {word}")
         return
     options = [param for param in command.params if param.opts[0].startswith("-")]
-    arguments = [param.metavar or param.name.upper() for param in command.params if param not in options]
+    arguments = [
+        param.metavar or param.name.upper() for param in command.params if param not in options
+    ]
     yield f"## `{' '.join([name, *arguments])}`\n\n{' '.join(command.help.split())}\n\n| Option | Meaning |\n|---|---|"
     for option in options:
         value = "" if option.is_flag else f" {option.metavar or option.name.upper()}"
-        default = "" if option.is_flag or option.default is None or option.required else f" [default: {option.default}]"
+        default = (
+            ""
+            if option.is_flag or option.default is None or option.required
+            else f" [default: {option.default}]"
+        )
         cells = [f"`{', '.join(option.opts)}{value}`", option.help + default]
         yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
     yield ""
@@ -44,7 +50,9 @@ def commands(command: Any = None, name: str = "catgut") -> Iterator[str]:
 def updated() -> Iterator[tuple[Path, str]]:
     for page, part in (("compr.md", rules), ("commands.md", commands)):
         block = f"<!-- {part.__name__} -->\n" + "\n".join(part()) + f"\n<!-- /{part.__name__} -->"
-        before, after = re.split(r"<!-- \w+ -->.*<!-- /\w+ -->", (DOCS / page).read_text(encoding="utf-8"), flags=re.S)
+        before, after = re.split(
+            r"<!-- \w+ -->.*<!-- /\w+ -->", (DOCS / page).read_text(encoding="utf-8"), flags=re.S
+        )
         yield DOCS / page, before + block + after
 
 

@@ -25,7 +25,10 @@ def extent(shape):
 
 def contains(outer, inner):
     return (
-        outer.left < inner.left and inner.right < outer.right and outer.top < inner.top and inner.bottom < outer.bottom
+        outer.left < inner.left
+        and inner.right < outer.right
+        and outer.top < inner.top
+        and inner.bottom < outer.bottom
     )
 
 
@@ -45,23 +48,38 @@ def collisions(picture):
     """Each label that touches a label or a line, and each box or spider that lies on something not its own."""
     found, names = [], texts(picture)
     boxes = [label.bounds for label in picture._labels]
-    found += [(names[i], names[j]) for i, j in itertools.combinations(range(len(boxes)), 2) if boxes[i].meets(boxes[j])]
+    found += [
+        (names[i], names[j])
+        for i, j in itertools.combinations(range(len(boxes)), 2)
+        if boxes[i].meets(boxes[j])
+    ]
     lines = [shape for shape in picture._shapes if shape.stroke or shape.kind != "region"]
     inks = [ink(shape) for shape in lines]
     owner = np.repeat(np.arange(len(lines)), [len(points) for points in inks])
     points = np.concatenate([np.zeros(0), *inks])
     for name, bounds in zip(names, boxes):
-        found += [(name, lines[index].kind) for index in set(owner[within(points, bounds.padded(0.4))])]
+        found += [
+            (name, lines[index].kind) for index in set(owner[within(points, bounds.padded(0.4))])
+        ]
     for own, shape in enumerate(lines):
         bounds = extent(shape)
         if shape.kind == "dot":
             near = set(owner[abs(points - bounds.centre) < DOT + 1.2]) - {own}
             ends = [(lines[index].curve[0], lines[index].curve[-1]) for index in near]
-            found += [("dot", pair) for pair in ends if min(abs(end - bounds.centre) for end in pair) > 1e-6]
+            found += [
+                ("dot", pair)
+                for pair in ends
+                if min(abs(end - bounds.centre) for end in pair) > 1e-6
+            ]
         elif shape.kind == "box" and shape.name != "frame":
-            core = bounds.padded(-0.3)._replace(left=bounds.left + 2.1 * (shape.name == "Copy") + 0.3)
+            core = bounds.padded(-0.3)._replace(
+                left=bounds.left + 2.1 * (shape.name == "Copy") + 0.3
+            )
             core = core._replace(right=bounds.right - 2.1 * (shape.name == "Copy") - 0.3)
-            found += [(shape.name, lines[index].kind) for index in set(owner[within(points, core)]) - {own}]
+            found += [
+                (shape.name, lines[index].kind)
+                for index in set(owner[within(points, core)]) - {own}
+            ]
     return found
 
 
@@ -72,7 +90,10 @@ class Tracing:
         self.builder, self.ends = Builder(), {}
         for shape in shapes(picture, "wire"):
             wire = self.builder.wire("x")
-            for end, inward in ((shape.curve[0], flatten(shape.curve)[1]), (shape.curve[-1], flatten(shape.curve)[-2])):
+            for end, inward in (
+                (shape.curve[0], flatten(shape.curve)[1]),
+                (shape.curve[-1], flatten(shape.curve)[-2]),
+            ):
                 self.ends.setdefault(self.key(end), []).append((wire, inward - end))
         dots = {self.key(extent(dot).centre) for dot in shapes(picture, "dot")}
         for end, found in self.ends.items():
@@ -80,7 +101,9 @@ class Tracing:
             self.builder.join(*(wire for wire, _ in found))
         for _ in dots - set(self.ends):
             self.builder.wire("x")
-        self.loose = {end for end, found in self.ends.items() if len(found) == 1 and end not in dots}
+        self.loose = {
+            end for end, found in self.ends.items() if len(found) == 1 and end not in dots
+        }
 
     @staticmethod
     def key(point):
@@ -95,14 +118,18 @@ class Tracing:
     def sides(self, box):
         """The wires on a box's top and on its bottom."""
         bounds = extent(box)
-        return self.take(bounds._replace(bottom=bounds.top)), self.take(bounds._replace(top=bounds.bottom))
+        return self.take(bounds._replace(bottom=bounds.top)), self.take(
+            bounds._replace(top=bounds.bottom)
+        )
 
     def add(self, name, wires, inputs=0):
         self.builder.add(Node(name, tuple(wires), (ATOM,) * len(wires), inputs))
 
     def network(self):
         """Wires that are still loose are inputs if they run down from their ends, and otherwise outputs."""
-        loose = [self.ends[end][0] for end in sorted(self.loose, key=lambda end: (end.real, end.imag))]
+        loose = [
+            self.ends[end][0] for end in sorted(self.loose, key=lambda end: (end.real, end.imag))
+        ]
         inputs = [wire for wire, inward in loose if inward.imag > 1e-9]
         boundary = inputs + [wire for wire, inward in loose if inward.imag <= 1e-9]
         return self.builder.build(boundary, [ATOM] * len(boundary), len(inputs))

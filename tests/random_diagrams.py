@@ -22,7 +22,9 @@ def random_diagram(rng, category=frobenius, steps=8, sums=True, complex_=True, d
     def box(dom, cod):
         name, style = f"f{rng.integers(10**9)}", rng.integers(4)
         sides = {0: (cod, dom), 1: (cod.l, dom.l)}.get(style, (dom, cod))
-        arrays[name] = random_array(rng, [DIMS[ob.name] for side in sides for ob in side.inside], complex_)
+        arrays[name] = random_array(
+            rng, [DIMS[ob.name] for side in sides for ob in side.inside], complex_
+        )
         plain = category.Box(name, *sides)
         return plain.dagger() if style == 0 else plain.r if style == 1 else plain
 
@@ -41,10 +43,16 @@ def random_diagram(rng, category=frobenius, steps=8, sums=True, complex_=True, d
         elif kind in (3, 4):
             typ = pair[0] if pair else atom()
             legs = rng.integers(1 + (2 if pair == typ @ typ else len(pair[:1])))
-            piece = category.Spider(int(legs), int(rng.integers(not legs, 3 if len(cod) < 4 else 2)), typ)
+            piece = category.Spider(
+                int(legs), int(rng.integers(not legs, 3 if len(cod) < 4 else 2)), typ
+            )
         elif kind == 5 and sums and len(pair):
             typ = pair[0]
-            options = [box(typ, typ), category.Id(typ), category.Spider(1, 0, typ) >> category.Spider(0, 1, typ)]
+            options = [
+                box(typ, typ),
+                category.Id(typ),
+                category.Spider(1, 0, typ) >> category.Spider(0, 1, typ),
+            ]
             terms = tuple(options[index] for index in rng.integers(3, size=2))
             piece = category.Diagram.sum_factory(terms, typ, typ)
         else:
@@ -61,4 +69,6 @@ def dense(diagram, arrays):
         dom=pregroup.Category() if isinstance(diagram, pregroup.Diagram) else frobenius.Category(),
         dtype=complex,
     )
-    return np.asarray(functor(diagram).array).reshape([DIMS[ob.name] for ob in diagram.dom.inside + diagram.cod.inside])
+    return np.asarray(functor(diagram).array).reshape(
+        [DIMS[ob.name] for ob in diagram.dom.inside + diagram.cod.inside]
+    )

@@ -6,10 +6,15 @@ import catgut
 
 KINDS = 12
 TAXONOMY = [
-    (f"{part}{kind}{'abc'[child]}", f"{part}{kind}") for part in "nv" for kind in range(KINDS) for child in range(3)
+    (f"{part}{kind}{'abc'[child]}", f"{part}{kind}")
+    for part in "nv"
+    for kind in range(KINDS)
+    for child in range(3)
 ]
 _rng = np.random.default_rng(0)
-VECTORS = {word: _rng.normal(size=4) for word in sorted({word for pair in TAXONOMY for word in pair})}
+VECTORS = {
+    word: _rng.normal(size=4) for word in sorted({word for pair in TAXONOMY for word in pair})
+}
 WORLD = {"vectors": VECTORS, "taxonomy": TAXONOMY}
 PARTS = {"SV": "nv", "VO": "vn", "SVO": "nvn", "word": "n"}
 
@@ -19,9 +24,18 @@ def lines(shape, mixed=True, count=24):
     for place in range(count):
         kinds = [place % KINDS if part == "v" else rng.integers(KINDS) for part in PARTS[shape]]
         broad = [f"{part}{kind}" for part, kind in zip(PARTS[shape], kinds)]
-        premise, conclusion = " ".join(word + rng.choice(list("abc")) for word in broad), " ".join(broad)
-        unrelated = " ".join(f"{part}{(kind + 5) % KINDS}" for part, kind in zip(PARTS[shape], kinds))
-        found += [f"{premise},{conclusion},T", f"{conclusion},{premise},F", *[f"{premise},{unrelated},F"] * mixed]
+        premise, conclusion = (
+            " ".join(word + rng.choice(list("abc")) for word in broad),
+            " ".join(broad),
+        )
+        unrelated = " ".join(
+            f"{part}{(kind + 5) % KINDS}" for part, kind in zip(PARTS[shape], kinds)
+        )
+        found += [
+            f"{premise},{conclusion},T",
+            f"{conclusion},{premise},F",
+            *[f"{premise},{unrelated},F"] * mixed,
+        ]
     return found
 
 
@@ -42,7 +56,9 @@ def compose(rule, space, shape, words):
     matrices = [space[word] for word in words]
     if shape == "SVO":
         subject, verb, object_ = matrices
-        return rule(subject, verb, object_) if rule.inputs == 3 else rule(subject, rule(object_, verb))
+        return (
+            rule(subject, verb, object_) if rule.inputs == 3 else rule(subject, rule(object_, verb))
+        )
     return rule(*matrices) if shape == "SV" else rule(*matrices[::-1])
 
 

@@ -11,7 +11,9 @@ import catgut
 
 SOURCE = ROOT / "src" / "catgut"
 TABLE = re.findall(
-    r"^\| `(\w+)` \|[^|]*\| ([^|]*) \|$", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), re.M
+    r"^\| `(\w+)` \|[^|]*\| ([^|]*) \|$",
+    (ROOT / "docs/architecture.md").read_text(encoding="utf-8"),
+    re.M,
 )
 MAY_IMPORT = {package: set(re.findall(r"\w+", others)) for package, others in TABLE}
 PACKAGES = sorted(path.parent.name for path in SOURCE.glob("*/__init__.py"))
@@ -45,7 +47,11 @@ def test_import_directions(package):
 @pytest.mark.parametrize("module", ["catgut", "catgut.experiments", "catgut.interop.lambeq"])
 def test_every_public_name_is_in_the_reference(module):
     reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    assert [name for name in importlib.import_module(module).__all__ if not re.search(rf"`{name}\b", reference)] == []
+    assert [
+        name
+        for name in importlib.import_module(module).__all__
+        if not re.search(rf"`{name}\b", reference)
+    ] == []
 
 
 def test_type_checkers_see_the_public_names():

@@ -54,12 +54,16 @@ def test_snippets(page, tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "diagrams/README.md"], ids=name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")
+    ):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings
+            ]
 
 
 def test_the_map_of_the_papers_names_real_files():
@@ -70,7 +74,9 @@ def test_the_map_of_the_papers_names_real_files():
     ]
     for column, folder in ((2, "src/catgut"), (3, "tests")):
         paths = {path for row in rows for path in re.findall(r"`([\w/.]+)`", row[column])}
-        assert len(paths) > 5 and [path for path in paths if not (ROOT / folder / path).exists()] == []
+        assert (
+            len(paths) > 5 and [path for path in paths if not (ROOT / folder / path).exists()] == []
+        )
 
 
 def test_generated_parts_are_current():
@@ -79,7 +85,9 @@ def test_generated_parts_are_current():
 
 
 @pytest.mark.parametrize(
-    "script", [p for p in sorted((ROOT / "examples").glob("*.py")) if "lambeq" not in p.name], ids=name
+    "script",
+    [p for p in sorted((ROOT / "examples").glob("*.py")) if "lambeq" not in p.name],
+    ids=name,
 )
 def test_examples(script, tmp_path):
     process = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
@@ -95,6 +103,10 @@ def test_the_notebook(tmp_path, monkeypatch):
             *statements, last = ast.parse("".join(cell["source"])).body
             exec(compile(ast.Module(statements, []), "cell", "exec"), scope)
             value = eval(compile(ast.Expression(last.value), "cell", "eval"), scope)
-            shown = [getattr(value, method)() for method in dir(value) if re.fullmatch(r"_repr_[a-z]+_", method)]
+            shown = [
+                getattr(value, method)()
+                for method in dir(value)
+                if re.fullmatch(r"_repr_[a-z]+_", method)
+            ]
             rich += any(shown)
     assert rich == 7

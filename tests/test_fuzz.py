@@ -57,7 +57,11 @@ def garble(text, rng):
 def damage(tree, rng):
     """Replace or drop one value, at any depth."""
     if not isinstance(tree, dict | list) or not tree or rng.random() < 0.08:
-        return garble(tree, rng) if isinstance(tree, str) and rng.random() < 0.5 else rng.choice(ODD_VALUES)
+        return (
+            garble(tree, rng)
+            if isinstance(tree, str) and rng.random() < 0.5
+            else rng.choice(ODD_VALUES)
+        )
     tree = tree.copy()
     keys = list(tree) if isinstance(tree, dict) else range(len(tree))
     key = rng.choices(keys, [1 + len(json.dumps(tree[key])) ** 0.5 for key in keys])[0]
@@ -91,8 +95,17 @@ def use_lexicon(text):
             lambda text: str(catgut.Term.parse(text).normal()),
             [r"(\f x. f <x, fst (f x)>) (\y. snd y) <a, b>", r"(\x. x x) (\x. x y)"],
         ),
-        (lambda text: catgut.rule(text)(np.eye(2), np.eye(2)), ["ne-vs", "nvo-se", "0.5*mult + 2*traced-noun"]),
-        (use_lexicon, [(REFERENCE / "lcc.lexicon").read_text() + "code : n = who drinks student {cost=1 role=noun}"]),
+        (
+            lambda text: catgut.rule(text)(np.eye(2), np.eye(2)),
+            ["ne-vs", "nvo-se", "0.5*mult + 2*traced-noun"],
+        ),
+        (
+            use_lexicon,
+            [
+                (REFERENCE / "lcc.lexicon").read_text()
+                + "code : n = who drinks student {cost=1 role=noun}"
+            ],
+        ),
         (lambda text: catgut.parse(text, limit=2), ["Gary's dog doesn't bark, and so does Bob."]),
     ],
     ids=["types", "terms", "rules", "lexicons", "sentences"],
@@ -105,7 +118,10 @@ def test_text(function, seeds):
 
 @pytest.mark.parametrize("name", ["lcc", "pregroup", "frobenius"])
 def test_diagram_json(name):
-    rng, tree = random.Random(0), json.loads((ROOT / f"tests/fixtures/diagram-v1-{name}.json").read_text())
+    rng, tree = (
+        random.Random(0),
+        json.loads((ROOT / f"tests/fixtures/diagram-v1-{name}.json").read_text()),
+    )
 
     def use(text):
         catgut.to_json(diagram := catgut.from_json(text))
@@ -123,10 +139,15 @@ def test_saved_rules(tmp_path):
             at = rng.randrange(len(data))
             path.write_bytes(data[:at] + rng.randbytes(1) + data[at + 1 :] * rng.choice([0, 1, 1]))
         elif kind == "header":
-            np.savez(path, **arrays | {"header": json.dumps(damage(json.loads(arrays["header"].item()), rng))})
+            np.savez(
+                path,
+                **arrays | {"header": json.dumps(damage(json.loads(arrays["header"].item()), rng))},
+            )
         else:
             shape = [rng.randrange(4) for _ in range(rng.randrange(6))]
-            np.savez(path, **arrays | {"kraus0": np.full(shape, rng.choice([1.0, np.nan, 1j, "a"]))})
+            np.savez(
+                path, **arrays | {"kraus0": np.full(shape, rng.choice([1.0, np.nan, 1j, "a"]))}
+            )
         catgut.rule(path)(np.eye(2), np.eye(2))
 
     assert 0 < outcomes(use, ["bytes", "header", "array"] * 200) < 600

@@ -27,7 +27,10 @@ def folder(tmp_path_factory):
     twice = r"(\f x. f (f x))"
     inside = {"dom": [], "layers": []}
     for _ in range(60):
-        inside = {"dom": [], "layers": [[{"gap": 0, "kind": "sum", "dom": [], "cod": [], "terms": [inside]}]]}
+        inside = {
+            "dom": [],
+            "layers": [[{"gap": 0, "kind": "sum", "dom": [], "cod": [], "terms": [inside]}]],
+        }
     files = {
         "deep-type": f"a : {'(' * 3000}s{')' * 3000}",
         "wide-type": "a : " + "/".join(["s"] * 3000),
@@ -35,7 +38,9 @@ def folder(tmp_path_factory):
         "huge-term": f"big : s/s\nend : s\na : s = {twice} {twice} {twice} {twice} {twice} big end",
         "hard": "a : s\nb : (s|s)|(s\\s)\nb : s\\s\nc : (s*s)|(s\\s)",
         "wide": "a : n\nb : n\\(s*s*s)",
-        "deep.json": json.dumps({"format": "catgut-diagram", "version": 1, "category": "frobenius", **inside}),
+        "deep.json": json.dumps(
+            {"format": "catgut-diagram", "version": 1, "category": "frobenius", **inside}
+        ),
         "deeper.json": "[" * 10**6,
     }
     for name, text in files.items():
@@ -57,7 +62,18 @@ def folder(tmp_path_factory):
         (["parse", "a" + " b" * 60 + " c", "--lexicon", "hard"], "limit of 3,000,000 steps"),
         (["rules", "--inputs", "30", "--env", "all"], "the limit is 6"),
         (
-            ["eval", "a b", "--lexicon", "wide", "--goal", "s*s*s", "--semantics", "cpm", "--arrays", "arrays.npz"],
+            [
+                "eval",
+                "a b",
+                "--lexicon",
+                "wide",
+                "--goal",
+                "s*s*s",
+                "--semantics",
+                "cpm",
+                "--arrays",
+                "arrays.npz",
+            ],
             "TiB of memory",
         ),
         (["draw", "--diagram", "deep.json", "-o", "out.svg"], "nested more than 50 deep"),
@@ -68,6 +84,10 @@ def folder(tmp_path_factory):
 def test_past_a_limit(arguments, message, folder):
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable, "-m", "catgut", *arguments]
-    process = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, preexec_fn=cap)
-    assert (process.returncode, process.stdout, process.stderr.count("\n")) == (1, "", 1), process.stderr
+    process = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, preexec_fn=cap
+    )
+    assert (process.returncode, process.stdout, process.stderr.count("\n")) == (1, "", 1), (
+        process.stderr
+    )
     assert message in process.stderr

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from catgut.compr.laws import check_laws as check_laws
     from catgut.compr.structural import identify as identify, rules as rules
     from catgut.diagram.category import Copy as Copy, discard as discard
-    from catgut.diagram.derivations import CartesianCopying as CartesianCopying, FrobeniusCopying as FrobeniusCopying
+    from catgut.diagram.derivations import (
+        CartesianCopying as CartesianCopying,
+        FrobeniusCopying as FrobeniusCopying,
+    )
     from catgut.diagram.equality import equivalent as equivalent, simplify as simplify
     from catgut.diagram.storage import from_json as from_json, to_json as to_json
     from catgut.drawing.figures import draw as draw

@@ -59,7 +59,9 @@ def unify(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
         if any(map(is_complex, arrays)):
             dtype = torch.promote_types(dtype, torch.complex64)
         return [
-            array.to(dtype) if is_tensor(array) else torch.tensor(array, dtype=dtype, device=tensors[0].device)
+            array.to(dtype)
+            if is_tensor(array)
+            else torch.tensor(array, dtype=dtype, device=tensors[0].device)
             for array in arrays
         ]
     dtype = np.result_type(*{array.dtype for array in arrays})
@@ -75,9 +77,13 @@ def constant(values: Any, like: Array) -> Array:
     values = np.asarray(values)
     if is_tensor(like):
         torch = sys.modules["torch"]
-        dtype = torch.promote_types(like.dtype, torch.complex64) if is_complex(values) else like.dtype
+        dtype = (
+            torch.promote_types(like.dtype, torch.complex64) if is_complex(values) else like.dtype
+        )
         return torch.tensor(values, dtype=dtype, device=like.device)
-    return values.astype(np.result_type(like.dtype, np.complex64) if is_complex(values) else like.dtype, copy=False)
+    return values.astype(
+        np.result_type(like.dtype, np.complex64) if is_complex(values) else like.dtype, copy=False
+    )
 
 
 def zeros(shape: Sequence[int], like: Array) -> Array:
@@ -117,7 +123,9 @@ def factorisable(array: Array) -> Array:
         return array.float() if epsilon(array) > 1e-4 else array
     if array.dtype in _READY:
         return array
-    return array.astype(np.float32 if array.dtype == np.float16 else complex if is_complex(array) else float)
+    return array.astype(
+        np.float32 if array.dtype == np.float16 else complex if is_complex(array) else float
+    )
 
 
 def square(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
@@ -125,15 +133,21 @@ def square(values: Sequence[Any], names: Sequence[str]) -> list[Array]:
     arrays = unify(values, names)
     for array, name in zip(arrays, names):
         if array.ndim < 2 or array.shape[-1] != array.shape[-2] or not array.shape[-1]:
-            raise ShapeError(f"{name} has shape {tuple(array.shape)}, but must end in a square matrix")
+            raise ShapeError(
+                f"{name} has shape {tuple(array.shape)}, but must end in a square matrix"
+            )
         if array.shape[-1] != arrays[0].shape[-1]:
-            raise ShapeError(f"{name} has size {array.shape[-1]}, but {names[0]} has {arrays[0].shape[-1]}")
+            raise ShapeError(
+                f"{name} has size {array.shape[-1]}, but {names[0]} has {arrays[0].shape[-1]}"
+            )
     batches = {tuple(array.shape[:-2]) for array in arrays}
     if len(batches) > 1:
         try:
             np.broadcast_shapes(*batches)
         except ValueError as error:
-            raise ShapeError(f"the batch shapes of {', '.join(names)} differ: {sorted(batches)}") from error
+            raise ShapeError(
+                f"the batch shapes of {', '.join(names)} differ: {sorted(batches)}"
+            ) from error
     return arrays
 
 
@@ -159,10 +173,14 @@ def require_psd(matrices: Array, name: str) -> None:
     scaled = matrices / or_one(scale)
     lopsided = scaled - adjoint(scaled)
     if float((abs(lopsided) if is_complex(scaled) else lopsided).max()) > slack:
-        raise NotPositiveError(f"{name} is not positive semidefinite: it is not Hermitian (symmetric, if real)")
+        raise NotPositiveError(
+            f"{name} is not positive semidefinite: it is not Hermitian (symmetric, if real)"
+        )
     scaled += constant(slack * np.eye(scaled.shape[-1]), scaled)
     try:
         xp.linalg.cholesky(scaled)
     except xp.linalg.LinAlgError:
         lowest = float(xp.linalg.eigvalsh(matrices).min())
-        raise NotPositiveError(f"{name} is not positive semidefinite: it has the eigenvalue {lowest:.3g}") from None
+        raise NotPositiveError(
+            f"{name} is not positive semidefinite: it has the eigenvalue {lowest:.3g}"
+        ) from None

@@ -49,7 +49,9 @@ def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
             if sum(member.file_size for member in archive.infolist()) > MAX_ARCHIVE_BYTES:
                 raise LimitError(f"{path} unpacks to more than {MAX_ARCHIVE_BYTES >> 30} GiB")
             return {
-                name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
+                name.removesuffix(".npy"): np.lib.format.read_array(
+                    archive.open(name), allow_pickle=False
+                )
                 for name in archive.namelist()
             }
     except CatgutError:
@@ -57,7 +59,9 @@ def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
     except OSError as error:
         raise FormatError(f"cannot read {path}: {_reason(error)}") from error
     except Exception as error:  # A damaged archive or header can raise almost anything.
-        raise FormatError(f"{path} is not an .npz file of plain arrays (numpy.savez): {error}") from error
+        raise FormatError(
+            f"{path} is not an .npz file of plain arrays (numpy.savez): {error}"
+        ) from error
 
 
 @contextmanager
@@ -84,7 +88,9 @@ def check_target(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None
     """Refuse a path that cannot be written, or that is one of the inputs. Call it before long work."""
     target = Path(_name(path))
     if target.is_dir() or not target.parent.is_dir():
-        raise CatgutError(f"cannot write {path}: {'it is a folder' if target.is_dir() else 'no such folder'}")
+        raise CatgutError(
+            f"cannot write {path}: {'it is a folder' if target.is_dir() else 'no such folder'}"
+        )
     if any(other and os.path.realpath(other) == os.path.realpath(path) for other in inputs):
         raise CatgutError(f"cannot write {path}: that would overwrite one of the inputs")
 
@@ -97,7 +103,9 @@ def write_text(path: PathLike, text: str) -> None:
 
 def _name(path: PathLike) -> str:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise CatgutError(f"expected the name of a file, not {type(path).__name__} {excerpt(str(path))}")
+        raise CatgutError(
+            f"expected the name of a file, not {type(path).__name__} {excerpt(str(path))}"
+        )
     return os.fspath(path)
 
 

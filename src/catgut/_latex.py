@@ -37,20 +37,46 @@ _SIGNS = (
     | {sign: rf"{{\ttfamily\upshape\char{ord(sign)}}}" for sign in '_^~"`'}
     | {sign: rf"\ensuremath{{{sign}}}" for sign in "<>|"}
     | {
-        sign: rf"\ensuremath{{{name}}}" if len(name) == 1 and name.isalpha() else rf"\ensuremath{{\{name}}}"
+        sign: rf"\ensuremath{{{name}}}"
+        if len(name) == 1 and name.isalpha()
+        else rf"\ensuremath{{\{name}}}"
         for sign, name in _MATHS.items()
     }
-    | {letter: rf"{{\font\cyr=wncyr10 at 1em \cyr\char{place}}}" for letter, place in _CYRILLIC.items()}
+    | {
+        letter: rf"{{\font\cyr=wncyr10 at 1em \cyr\char{place}}}"
+        for letter, place in _CYRILLIC.items()
+    }
     | {pair[0]: rf"{{\{pair[1:]}}}" for pair in _LETTERS.split()}
     | {sign: rf"{{\usefont{{T1}}{{lmr}}{{m}}{{n}}{sign}}}" for sign in "ąĄęĘįĮųŲðÐþÞđĐŋŊ«»„‚"}
     | {sign: rf"{{\usefont{{TS1}}{{lmr}}{{m}}{{n}}{sign}}}" for sign in "€¥¢©®™°½¼¾"}
-    | {sign: rf"\textsuperscript{{{plain}}}" for sign, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹ʳˡᵀ", "0123456789rlT")}
+    | {
+        sign: rf"\textsuperscript{{{plain}}}"
+        for sign, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹ʳˡᵀ", "0123456789rlT")
+    }
     | {sign: rf"\textsubscript{{{plain}}}" for sign, plain in zip("₀₁₂₃₄₅₆₇₈₉", "0123456789")}
-    | {"$": r"{\upshape\char36}", "−": r"\ensuremath{-}", "–": "{--}", "—": "{---}", "¿": "{?`}", "¡": "{!`}"}
+    | {
+        "$": r"{\upshape\char36}",
+        "−": r"\ensuremath{-}",
+        "–": "{--}",
+        "—": "{---}",
+        "¿": "{?`}",
+        "¡": "{!`}",
+    }
     | {"‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "\u00a0": "~"}
 )
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc"))
-_MATHS_ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0302": "hat", "\u0304": "bar", "\u0308": "ddot"}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+        "`'^~=u.\"rHvdc",
+    )
+)
+_MATHS_ACCENTS = {
+    "\u0300": "grave",
+    "\u0301": "acute",
+    "\u0302": "hat",
+    "\u0304": "bar",
+    "\u0308": "ddot",
+}
 
 
 def escape(text: str) -> str:

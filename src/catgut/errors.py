@@ -70,7 +70,9 @@ def choose(what: str, value: object, options: Iterable[str]) -> str:
     options = list(options)
     if not isinstance(value, str) or value not in options:
         text = str(value)
-        raise CatgutError(f"unknown {what} {excerpt(text)}{suggest(text, options)}; use {', '.join(options)}")
+        raise CatgutError(
+            f"unknown {what} {excerpt(text)}{suggest(text, options)}; use {', '.join(options)}"
+        )
     return value
 
 

@@ -34,7 +34,10 @@ def result(run):
 
 
 def test_entails(run, result):
-    assert result("entails", "cats climb", "mammals move")["k_BA"] == catgut.entails("cats climb", "mammals move").k_BA
+    assert (
+        result("entails", "cats climb", "mammals move")["k_BA"]
+        == catgut.entails("cats climb", "mammals move").k_BA
+    )
     out = run(
         "entails",
         "Gary loves his cat and Bob does too",
@@ -46,17 +49,30 @@ def test_entails(run, result):
         "--rule",
         "subject=fuzz",
     )[1]
-    for part in ("2 of 2 strict", "(move mammals)", "fuzz for subject, diag elsewhere", "k_E", "k_BA", "mammalian"):
+    for part in (
+        "2 of 2 strict",
+        "(move mammals)",
+        "fuzz for subject, diag elsewhere",
+        "k_E",
+        "k_BA",
+        "mammalian",
+    ):
         assert part in out
 
 
 def test_parse(run, result, tmp_path):
     case = reference("pregroup-reductions.json")["cases"][6]
     found = result("parse", case["sentence"], PREGROUP, "--grammar", "pregroup")
-    assert sorted(reading["cups"] for reading in found["readings"]) == case["cups"] and not found["truncated"]
+    assert (
+        sorted(reading["cups"] for reading in found["readings"]) == case["cups"]
+        and not found["truncated"]
+    )
     found = result("parse", clauses(9), LCC, "--limit", 3)
     assert len({reading["term"] for reading in found["readings"]}) == 3 and found["truncated"]
-    assert "raise --limit" in run("parse", clauses(2), LCC, "--limit", 3, "--save", tmp_path / "d.json")[1]
+    assert (
+        "raise --limit"
+        in run("parse", clauses(2), LCC, "--limit", 3, "--save", tmp_path / "d.json")[1]
+    )
     assert (
         catgut.from_json((tmp_path / "d.json").read_text())
         == catgut.parse(clauses(2), lexicon=REFERENCE / "lcc.lexicon")[0].diagram
@@ -66,24 +82,59 @@ def test_parse(run, result, tmp_path):
 def test_eval(run, result, tmp_path, rng):
     np.savez(
         tmp_path / "t.npz",
-        **(t := {"Alice": rng.normal(size=3), "bob": rng.normal(size=3), "drinks": rng.normal(size=(3, 2))}),
+        **(
+            t := {
+                "Alice": rng.normal(size=3),
+                "bob": rng.normal(size=3),
+                "drinks": rng.normal(size=(3, 2)),
+            }
+        ),
     )
-    command = ["eval", "alice drinks and bob does too", LCC, "--semantics", "tensor", "--arrays", tmp_path / "t.npz"]
-    np.testing.assert_allclose(result(*command)["values"], [(t["Alice"] @ t["drinks"]) * (t["bob"] @ t["drinks"])])
+    command = [
+        "eval",
+        "alice drinks and bob does too",
+        LCC,
+        "--semantics",
+        "tensor",
+        "--arrays",
+        tmp_path / "t.npz",
+    ]
+    np.testing.assert_allclose(
+        result(*command)["values"], [(t["Alice"] @ t["drinks"]) * (t["bob"] @ t["drinks"])]
+    )
     np.testing.assert_allclose(
         result(*command, "--copy", "frobenius")["values"], [(t["Alice"] * t["bob"]) @ t["drinks"]]
     )
-    assert "peak memory" in run(*command, "--plan")[1] and "budget is 10 B" in run(*command, "--budget", "10")[2]
-    np.savez(tmp_path / "c.npz", **(c := {word: random_psd(rng, 2, True) for word in ("clowns", "laugh")}))
-    found = result(
-        "eval", "clowns laugh", PREGROUP, "--semantics", "cpm", "--arrays", tmp_path / "c.npz", "--rule", "ne-vs"
+    assert (
+        "peak memory" in run(*command, "--plan")[1]
+        and "budget is 10 B" in run(*command, "--budget", "10")[2]
     )
-    np.testing.assert_allclose(np.array(found["values"][0]) @ [1, 1j], np.trace(c["clowns"]) / 2 * c["laugh"])
+    np.savez(
+        tmp_path / "c.npz",
+        **(c := {word: random_psd(rng, 2, True) for word in ("clowns", "laugh")}),
+    )
+    found = result(
+        "eval",
+        "clowns laugh",
+        PREGROUP,
+        "--semantics",
+        "cpm",
+        "--arrays",
+        tmp_path / "c.npz",
+        "--rule",
+        "ne-vs",
+    )
+    np.testing.assert_allclose(
+        np.array(found["values"][0]) @ [1, 1j], np.trace(c["clowns"]) / 2 * c["laugh"]
+    )
     assert (
         "'clowns' has shape (2, 2), but needs one axis"
         in run("eval", "clowns laugh", PREGROUP, "--arrays", tmp_path / "c.npz")[2]
     )
-    assert [np.shape(result("eval", "cats climb", "--semantics", s)["values"]) for s in ("tensor", "cpm")] == [
+    assert [
+        np.shape(result("eval", "cats climb", "--semantics", s)["values"])
+        for s in ("tensor", "cpm")
+    ] == [
         (1, 50),
         (1, 50, 50),
     ]
@@ -92,10 +143,15 @@ def test_eval(run, result, tmp_path, rng):
 def test_rules_laws_similar_and_copying(run, result):
     listed = {rule["id"]: rule for rule in result("rules", "--env", "all")["rules"]}
     for case in reference("compr-rules.json")["cases"]:
-        assert all(listed[case["id"]][key] == case[key] for key in ("spiders", "formula", "equation"))
+        assert all(
+            listed[case["id"]][key] == case[key] for key in ("spiders", "formula", "equation")
+        )
     assert run("rules", "--env", "all", "--properties")[1].count("\nnew ") == 7
     assert len(result("rules", "--inputs", 3, "--spiders", 0)["rules"]) == 0
-    assert not result("laws", "fuzz")["laws"]["hyponymy"]["holds"] and "fails" not in run("laws", "mult")[1]
+    assert (
+        not result("laws", "fuzz")["laws"]["hyponymy"]["holds"]
+        and "fails" not in run("laws", "mult")[1]
+    )
     case = reference("toy-cosines.json")["cases"][-1]
     options = [
         "--model",
@@ -105,8 +161,13 @@ def test_rules_laws_similar_and_copying(run, result):
         "--vectors",
         REFERENCE / "toy-counts.txt",
     ]
-    assert result("similar", case["a"], case["b"], *options)["cosine"] == pytest.approx(case["cosine"], abs=1e-6)
-    assert result("copying", "Gary loves his code and Bob does too")["distinct"] == {"cartesian": 2, "frobenius": 1}
+    assert result("similar", case["a"], case["b"], *options)["cosine"] == pytest.approx(
+        case["cosine"], abs=1e-6
+    )
+    assert result("copying", "Gary loves his code and Bob does too")["distinct"] == {
+        "cartesian": 2,
+        "frobenius": 1,
+    }
     assert "1 = 2" in run("copying", clauses(1), LCC)[1]
 
 
@@ -136,10 +197,15 @@ def test_an_error_is_one_line_on_standard_error(arguments, message, run):
 
 
 def test_users_text_stays_text(run, tmp_path):
-    (tmp_path / "odd.lexicon").write_text("[bold]R&D_50%, \x1b[31mred : np\n:smile: : np\\s", encoding="utf-8")
+    (tmp_path / "odd.lexicon").write_text(
+        "[bold]R&D_50%, \x1b[31mred : np\n:smile: : np\\s", encoding="utf-8"
+    )
     out = run("copying", "[bold]R&D_50% :smile:", "--lexicon", tmp_path / "odd.lexicon")[1]
     assert "[bold]R&D_50% :smile:" in out
-    assert "\\x1b[31mred" in run("parse", "\x1b[31mred :smile:", "--lexicon", tmp_path / "odd.lexicon")[1]
+    assert (
+        "\\x1b[31mred"
+        in run("parse", "\x1b[31mred :smile:", "--lexicon", tmp_path / "odd.lexicon")[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -151,9 +217,14 @@ def test_users_text_stays_text(run, tmp_path):
 )
 def test_commands_import_only_what_they_need(arguments, heavy):
     process = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "catgut", *arguments], capture_output=True, text=True, check=True
+        [sys.executable, "-X", "importtime", "-m", "catgut", *arguments],
+        capture_output=True,
+        text=True,
+        check=True,
     )
-    assert not {line.rpartition("|")[2].strip() for line in process.stderr.splitlines()} & set(heavy.split())
+    assert not {line.rpartition("|")[2].strip() for line in process.stderr.splitlines()} & set(
+        heavy.split()
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
@@ -164,10 +235,14 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(interrupt):
     def listen():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=listen) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=listen
+    ) as process:
         process.stdout.read(10)  # It is now blocked on a full pipe.
         if interrupt:
             process.send_signal(signal.SIGINT)
         else:
             process.stdout.close()
-        assert process.communicate()[1].strip() == b"" if interrupt else process.stderr.read() == b""
+        assert (
+            process.communicate()[1].strip() == b"" if interrupt else process.stderr.read() == b""
+        )

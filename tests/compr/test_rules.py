@@ -15,7 +15,8 @@ def diag(a):
 def fuzz(n, v):
     values, vectors = np.linalg.eigh(v)
     projectors = {
-        p: vectors[:, values.round(8) == p] @ vectors[:, values.round(8) == p].conj().T for p in values.round(8)
+        p: vectors[:, values.round(8) == p] @ vectors[:, values.round(8) == p].conj().T
+        for p in values.round(8)
     }
     return sum(p * projector @ n @ projector for p, projector in projectors.items())
 
@@ -48,7 +49,9 @@ def test_the_papers_models(complex_, rng):
     assert list(SECTION_5) == list(NAMES)
     n, v = random_psd(rng, 4, complex_, batch=(3,)), random_psd(rng, 4, complex_)
     for name, formula in SECTION_5.items():
-        np.testing.assert_allclose(catgut.rule(name)(n, v), [formula(one, v, 4) for one in n], atol=1e-6)
+        np.testing.assert_allclose(
+            catgut.rule(name)(n, v), [formula(one, v, 4) for one in n], atol=1e-6
+        )
 
 
 def test_fuzz_uses_projectors_and_both_take_deficient_rank(rng):
@@ -112,7 +115,9 @@ def test_kraus_and_choi_forms_both_ways_for_unequal_dimensions(rng):
     operators, rho = random_array(rng, (3, 2, 4), True), random_psd(rng, 4, True, batch=(5,))
     channel = Channel.from_kraus(operators)
     units = np.eye(16).reshape(16, 4, 4)
-    np.testing.assert_allclose(channel.choi, sum(np.kron(e, k @ e @ k.conj().T) for e in units for k in operators))
+    np.testing.assert_allclose(
+        channel.choi, sum(np.kron(e, k @ e @ k.conj().T) for e in units for k in operators)
+    )
     again = Channel(channel.choi, 4, 2)
     assert again.kraus.shape == (3, 2, 4)
     for kraus in (operators, again.kraus):
@@ -132,7 +137,11 @@ def test_a_function_needs_to_know_nothing_of_batches(rng):
 def test_saved_rules_load(tmp_path, rng):
     n, v = random_psd(rng, 2), random_psd(rng, 2)
     kraus = Rule.from_kraus(random_array(rng, (2, 2, 4), True), name="mine")
-    for rule in (kraus, 0.3 * kraus + catgut.rule("summed-addition") + catgut.rule("fuzz"), catgut.rule("n-vs")):
+    for rule in (
+        kraus,
+        0.3 * kraus + catgut.rule("summed-addition") + catgut.rule("fuzz"),
+        catgut.rule("n-vs"),
+    ):
         rule.save(tmp_path / "saved")
         loaded = catgut.rule(str(tmp_path / "saved"))
         assert loaded.name == rule.name and (loaded(n, v) == rule(n, v)).all()
@@ -153,10 +162,18 @@ def test_a_version_1_file_opens():
 
 @pytest.mark.parametrize(
     "text, hint",
-    [("mlut", "'mult'"), ("traced-nuon", "'traced-noun'"), ("vs-ne", "'ne-vs'"), ("nvv", "'nvs'"), ("", "")],
+    [
+        ("mlut", "'mult'"),
+        ("traced-nuon", "'traced-noun'"),
+        ("vs-ne", "'ne-vs'"),
+        ("nvv", "'nvs'"),
+        ("", ""),
+    ],
 )
 def test_an_unknown_rule_gets_the_valid_forms_and_near_spellings(text, hint):
-    with pytest.raises(catgut.FormatError, match=f"{hint}.*A rule is a name .*fuzz.* an id such as"):
+    with pytest.raises(
+        catgut.FormatError, match=f"{hint}.*A rule is a name .*fuzz.* an id such as"
+    ):
         catgut.rule(text)
 
 
@@ -182,7 +199,12 @@ def test_every_compr_rule_passes_the_law_checker(rng):
 @pytest.mark.parametrize("name", ["fuzz", "fuzz-switched", "phaser", "phaser-switched"])
 def test_fuzz_and_phaser_break_hyponymy(name):
     laws, rule = catgut.check_laws(name), catgut.rule(name)
-    assert laws.positivity and not laws.bilinearity and not laws.complete_positivity and not laws.hyponymy
+    assert (
+        laws.positivity
+        and not laws.bilinearity
+        and not laws.complete_positivity
+        and not laws.hyponymy
+    )
     n1, n2, v1, v2 = laws.hyponymy.counterexample.values()
     assert n1.shape == (2, 2) and catgut.is_hyponym(n1, n2) and catgut.is_hyponym(v1, v2)
     assert not catgut.is_hyponym(rule(n1, v1), rule(n2, v2))
@@ -193,4 +215,9 @@ def test_the_checker_tells_the_laws_apart():
     assert [bool(law) for law in vars(transposed).values()] == [True, True, False, True]
     product = catgut.check_laws(Rule.from_function(lambda n, v: n @ v + v @ n), trials=30)
     assert [bool(law) for law in vars(product).values()] == [False, True, False, False]
-    assert [bool(law) for law in vars(catgut.check_laws("verb-only")).values()] == [True, False, False, True]
+    assert [bool(law) for law in vars(catgut.check_laws("verb-only")).values()] == [
+        True,
+        False,
+        False,
+        True,
+    ]

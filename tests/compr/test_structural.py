@@ -59,9 +59,13 @@ def test_diagram_closed_form_and_kraus_sum_agree(inputs, complex_, rng):
         expected = kraus_sum(rule.diagram, matrices)
         np.testing.assert_allclose(rule.unscaled(*matrices), expected)
         np.testing.assert_allclose(through_cpm(rule.diagram, matrices), expected)
-        np.testing.assert_allclose(rule(*matrices) * m ** (rule.closed_form.power - rule.scaled_form.power), expected)
+        np.testing.assert_allclose(
+            rule(*matrices) * m ** (rule.closed_form.power - rule.scaled_form.power), expected
+        )
         states = Id().tensor(*(Box(leg, Ty(), M @ M) for leg in "nvo"[:inputs]))
-        np.testing.assert_allclose(catgut.evaluate(states >> rule.doubled, dict(zip("nvo", matrices))), expected)
+        np.testing.assert_allclose(
+            catgut.evaluate(states >> rule.doubled, dict(zip("nvo", matrices))), expected
+        )
 
 
 def test_a_rule_by_id_sends_identities_to_largest_eigenvalue_one():
@@ -71,7 +75,10 @@ def test_a_rule_by_id_sends_identities_to_largest_eigenvalue_one():
 
 
 def test_batches_broadcast_and_dtypes_are_kept(rng):
-    n, v = random_psd(rng, 3, batch=(4, 1)).astype(np.float32), random_psd(rng, 3, batch=(2,)).astype(np.float32)
+    n, v = (
+        random_psd(rng, 3, batch=(4, 1)).astype(np.float32),
+        random_psd(rng, 3, batch=(2,)).astype(np.float32),
+    )
     for rule in catgut.rules(env="all"):
         result = rule(n, v)
         assert result.shape == (4, 2, 3, 3) and result.dtype == np.float32
@@ -84,7 +91,9 @@ def random_kraus_diagram(rng, inputs):
     while len(diagram) < 6 or not 1 <= len(diagram.cod) <= 4:
         width = len(diagram.cod)
         legs = int(rng.integers(3))
-        piece = [Swap(M, M), Cup(M, M), Cap(M, M), Spider(legs, int(rng.integers(not legs, 3)), M)][rng.integers(4)]
+        piece = [Swap(M, M), Cup(M, M), Cap(M, M), Spider(legs, int(rng.integers(not legs, 3)), M)][
+            rng.integers(4)
+        ]
         if len(piece.dom) <= width and width + len(piece.cod) - len(piece.dom) <= 5:
             at = int(rng.integers(width - len(piece.dom) + 1))
             diagram >>= M**at @ piece @ M ** (width - at - len(piece.dom))
@@ -136,14 +145,22 @@ def test_properties_hold_numerically_exactly_when_derived(inputs, rng):
         found = rule.properties
         samples = [[random_psd(rng, m) for _ in range(inputs)] for _ in range(3)]
         args, value = samples[0], rule(*samples[0])
-        assert found.commutative == all(np.allclose(rule(*order), value) for order in itertools.permutations(args))
+        assert found.commutative == all(
+            np.allclose(rule(*order), value) for order in itertools.permutations(args)
+        )
         assert found.diagonal == np.allclose(value, np.diag(np.diag(value)))
         assert found.constant == (rank([rule(*sample) for sample in samples]) == 1)
-        changed = [rank([value, rule(*args[:i], samples[1][i], *args[i + 1 :])]) > 1 for i in range(inputs)]
+        changed = [
+            rank([value, rule(*args[:i], samples[1][i], *args[i + 1 :])]) > 1 for i in range(inputs)
+        ]
         assert found.keeps == tuple(leg for leg, keeps in zip("nvo", changed) if keeps)
-        ratios = [np.trace(rule(*sample)) / np.prod([np.trace(a) for a in sample]) for sample in samples]
+        ratios = [
+            np.trace(rule(*sample)) / np.prod([np.trace(a) for a in sample]) for sample in samples
+        ]
         assert found.trace_preserving == np.allclose(ratios, ratios[0])
-        choi = catgut.evaluate(rule.diagram >> M @ catgut.discard(rule.diagram.cod[1:]), semantics="cpm", dims={"m": 2})
+        choi = catgut.evaluate(
+            rule.diagram >> M @ catgut.discard(rule.diagram.cod[1:]), semantics="cpm", dims={"m": 2}
+        )
         assert found.pure == (np.linalg.matrix_rank(choi.reshape(2 ** (inputs + 1), -1)) == 1)
         if inputs == 2:
             a, b, c = *args, samples[1][0]
@@ -158,7 +175,9 @@ def test_iterated_pairs_are_exactly_those_that_agree_numerically(rng):
     for rule in catgut.rules(3, "all"):
         value = rule(n, v, o).ravel()
         same = np.abs(values - value / np.linalg.norm(value)).max(1) < 1e-12
-        assert set(rule.properties.iterated) == {(a.id, b.id) for (a, b), equal in zip(pairs, same) if equal}
+        assert set(rule.properties.iterated) == {
+            (a.id, b.id) for (a, b), equal in zip(pairs, same) if equal
+        }
 
 
 def test_the_papers_own_sorting():
@@ -170,10 +189,15 @@ def test_the_papers_own_sorting():
 def test_closed_forms_print():
     assert catgut.rule("nv-s").closed_form.latex == r"m\,\mathrm{tr}(n\,v^{\top})\,\mathbb{J}"
     assert str(catgut.rule("nvo-se").closed_form) == "sum(n ⊙ v ⊙ o) I"
-    assert catgut.rule("diag-verb").scaled_form.latex == r"\frac{1}{m^{2}}\,\mathrm{sum}(n)\,\mathrm{diag}(v)"
+    assert (
+        catgut.rule("diag-verb").scaled_form.latex
+        == r"\frac{1}{m^{2}}\,\mathrm{sum}(n)\,\mathrm{diag}(v)"
+    )
 
 
-@pytest.mark.parametrize("options", [{"inputs": 0}, {"inputs": 7}, {"env": -1}, {"env": "many"}, {"spiders": -1}])
+@pytest.mark.parametrize(
+    "options", [{"inputs": 0}, {"inputs": 7}, {"env": -1}, {"env": "many"}, {"spiders": -1}]
+)
 def test_bad_options_are_refused_at_once(options):
     with pytest.raises(catgut.CatgutError):
         catgut.rules(**options)

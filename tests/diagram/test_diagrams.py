@@ -18,8 +18,13 @@ PAIRS = catgut.Lexicon.parse(
     "swapped : (np*np)|(np*np) = \\p. <snd p, fst p>\nprimps : np\\s = \\x. loves x x\nsleeps : np\\s\n"
     "rains : np\\s = \\x. sleeps al\nclause : np*(np\\s)"
 )
-SENTENCES = [(case["sentence"], LCC) for case in reference("lcc-readings.json")["cases"] if case["readings"]]
-SENTENCES += [(t, PAIRS) for t in ("couple meet and they meet", "al al meet and swapped meet", "al primps", "clause")]
+SENTENCES = [
+    (case["sentence"], LCC) for case in reference("lcc-readings.json")["cases"] if case["readings"]
+]
+SENTENCES += [
+    (t, PAIRS)
+    for t in ("couple meet and they meet", "al al meet and swapped meet", "al primps", "clause")
+]
 x = Ty("x")
 
 
@@ -36,13 +41,18 @@ def boxes_in(diagram):
 def test_a_reduction_is_a_plain_pregroup_diagram():
     n, s = pregroup.Ty("n"), pregroup.Ty("s")
     words = pregroup.Word("clowns", n) @ pregroup.Word("laugh", n.r @ s)
-    assert catgut.parse("clowns laugh", lexicon=PREGROUP)[0].diagram == words >> pregroup.Cup(n, n.r) @ s
+    assert (
+        catgut.parse("clowns laugh", lexicon=PREGROUP)[0].diagram
+        == words >> pregroup.Cup(n, n.r) @ s
+    )
     for case in reference("pregroup-reductions.json")["cases"]:
         for reading in catgut.parse(case["sentence"], lexicon=PREGROUP) if case["cups"] else ():
             diagram = reading.diagram
             assert well_formed(diagram) and diagram.cod == s
             assert {type(box) for box in diagram.boxes} == {pregroup.Word, pregroup.Cup}
-            assert all(box.left.r == box.right for box in diagram.boxes if isinstance(box, pregroup.Cup))
+            assert all(
+                box.left.r == box.right for box in diagram.boxes if isinstance(box, pregroup.Cup)
+            )
 
 
 @pytest.mark.parametrize("text, lexicon", SENTENCES, ids=[text for text, _ in SENTENCES])
@@ -54,14 +64,20 @@ def test_both_functors_on_the_diagram_agree_with_the_reading(text, lexicon):
         )
         assert str(catgut.CartesianCopying()(diagram)()) == reading.term
         assert well_formed(image := catgut.FrobeniusCopying()(diagram))
-        assert catgut.equivalent(image, reading.frobenius) and catgut.equivalent(diagram, reading.resolved)
+        assert catgut.equivalent(image, reading.frobenius) and catgut.equivalent(
+            diagram, reading.resolved
+        )
 
 
 def test_copy_is_no_spider_and_currying_says_how_much_is_copied():
     sloppy, strict = catgut.parse("gary loves his code and bob does too", lexicon=LCC)
     assert not issubclass(catgut.Copy, Spider)
-    assert [sum(isinstance(box, catgut.Copy) for box in boxes_in(r.diagram)) for r in (sloppy, strict)] == [2, 2]
-    assert [sum(isinstance(box, catgut.Copy) for box in r.diagram.boxes) for r in (sloppy, strict)] == [1, 2]
+    assert [
+        sum(isinstance(box, catgut.Copy) for box in boxes_in(r.diagram)) for r in (sloppy, strict)
+    ] == [2, 2]
+    assert [
+        sum(isinstance(box, catgut.Copy) for box in r.diagram.boxes) for r in (sloppy, strict)
+    ] == [1, 2]
     words = [box.name for box in strict.resolved.boxes if isinstance(box, pregroup.Word)]
     assert " ".join(words) == "gary loves gary his code and bob loves gary his code"
     assert {type(box) for box in strict.resolved.boxes} == {pregroup.Word, pregroup.Cup}
@@ -104,13 +120,20 @@ def test_snakes_swaps_and_scalars():
     assert catgut.simplify(Spider(1, 2, x) >> Spider(1, 2, x) @ x).boxes == [Spider(1, 3, x)]
     a, b, f = Box("a", Ty(), Ty()), Box("b", Ty(), Ty()), Box("f", x, x)
     assert catgut.equivalent(a @ b, b @ a) and catgut.equivalent(f + Id(x), Id(x) + f)
-    assert not catgut.equivalent(Swap(x, x), Id(x @ x)) and not catgut.equivalent(Cap(x, x) >> Cup(x, x), Id())
+    assert not catgut.equivalent(Swap(x, x), Id(x @ x)) and not catgut.equivalent(
+        Cap(x, x) >> Cup(x, x), Id()
+    )
     assert not catgut.equivalent(f, f.dagger()) and not catgut.equivalent(f + f, f)
 
 
 def made_diagrams():
     kraus = catgut.Rule.from_kraus(np.arange(16).reshape(2, 2, 4) * (1 + 0.5j))
-    for text, lexicon in [SENTENCES[2], SENTENCES[8], *SENTENCES[-4:], ("clowns that bob likes laugh", PREGROUP)]:
+    for text, lexicon in [
+        SENTENCES[2],
+        SENTENCES[8],
+        *SENTENCES[-4:],
+        ("clowns that bob likes laugh", PREGROUP),
+    ]:
         reading = catgut.parse(text, lexicon=lexicon)[0]
         yield from (reading.diagram, reading.resolved, reading.frobenius)
     for rule in ("traced-addition", kraus):
@@ -121,19 +144,35 @@ def made_diagrams():
 
 
 def test_every_diagram_survives_json_pickle_and_deepcopy(rng):
-    randoms = [random_diagram(rng, category)[0] for category in (frobenius, pregroup) for _ in range(15)]
+    randoms = [
+        random_diagram(rng, category)[0] for category in (frobenius, pregroup) for _ in range(15)
+    ]
     for diagram in [*made_diagrams(), *randoms]:
         text = catgut.to_json(diagram)
-        for twin in (catgut.from_json(text), pickle.loads(pickle.dumps(diagram)), copy.deepcopy(diagram)):
+        for twin in (
+            catgut.from_json(text),
+            pickle.loads(pickle.dumps(diagram)),
+            copy.deepcopy(diagram),
+        ):
             assert twin == diagram and catgut.to_json(twin) == text
 
 
 def test_a_saved_diagram_keeps_its_data_and_its_words_meanings():
     box = catgut.from_json(catgut.to_json(Box("f", x, x, data=np.eye(2, dtype=np.complex64) * 1j)))
-    assert catgut.evaluate(box).dtype == np.complex64 and catgut.evaluate(box).tolist() == [[1j, 0], [0, 1j]]
-    for text, lexicon in (SENTENCES[2], ("al primps", PAIRS), ("Gary sleeps and Bob doesn't", None)):
+    assert catgut.evaluate(box).dtype == np.complex64 and catgut.evaluate(box).tolist() == [
+        [1j, 0],
+        [0, 1j],
+    ]
+    for text, lexicon in (
+        SENTENCES[2],
+        ("al primps", PAIRS),
+        ("Gary sleeps and Bob doesn't", None),
+    ):
         reading = catgut.parse(text, lexicon=lexicon)[0]
-        assert str(catgut.CartesianCopying()(catgut.from_json(catgut.to_json(reading)))()) == reading.term
+        assert (
+            str(catgut.CartesianCopying()(catgut.from_json(catgut.to_json(reading)))())
+            == reading.term
+        )
 
 
 def test_version_1_files_open():
@@ -141,9 +180,16 @@ def test_version_1_files_open():
         name: catgut.from_json((ROOT / f"tests/fixtures/diagram-v1-{name}.json").read_text())
         for name in ("lcc", "pregroup", "frobenius")
     }
-    assert fixtures["lcc"] == catgut.parse("gary loves his code and bob does too", lexicon=LCC)[0].diagram
-    assert catgut.equivalent(fixtures["pregroup"], catgut.parse("clowns that bob likes laugh", lexicon=PREGROUP)[0])
-    assert catgut.equivalent(fixtures["frobenius"], catgut.Lift("traced-addition", 2)(fixtures["pregroup"]))
+    assert (
+        fixtures["lcc"]
+        == catgut.parse("gary loves his code and bob does too", lexicon=LCC)[0].diagram
+    )
+    assert catgut.equivalent(
+        fixtures["pregroup"], catgut.parse("clowns that bob likes laugh", lexicon=PREGROUP)[0]
+    )
+    assert catgut.equivalent(
+        fixtures["frobenius"], catgut.Lift("traced-addition", 2)(fixtures["pregroup"])
+    )
 
 
 def test_bad_json_is_refused():

@@ -31,7 +31,9 @@ def test_each_thing_that_can_be_drawn(run):
     Path("saved.json").write_text(catgut.to_json(readings[1]))
     for arguments, picture in {
         SENTENCE: catgut.draw(readings[0]),
-        f"{SENTENCE} --reading 2 --view resolved --title ''": catgut.draw(readings[1], view="resolved", title=""),
+        f"{SENTENCE} --reading 2 --view resolved --title ''": catgut.draw(
+            readings[1], view="resolved", title=""
+        ),
         f"{SENTENCE} --reading all": catgut.draw(readings),
         f"{SENTENCE} --view proof": catgut.draw(readings[0].proof),
         f"{SENTENCE} --rule diag --rule object=n-vs": catgut.draw(
@@ -75,4 +77,8 @@ def test_bad_arguments(run, arguments, message):
 def test_the_gallery_spares_another_readme(run):
     Path("README.md").write_text("# My project")
     code, _, error = run("gallery .")
-    assert code == 1 and "would be lost" in error and [path.name for path in Path().iterdir()] == ["README.md"]
+    assert (
+        code == 1
+        and "would be lost" in error
+        and [path.name for path in Path().iterdir()] == ["README.md"]
+    )

@@ -47,7 +47,9 @@ def test_random_diagrams_are_clean_and_faithful(category):
 
 def test_random_diagrams_with_sums_are_clean():
     for seed in range(25):
-        assert collisions(catgut.draw(random_diagram(np.random.default_rng(seed), steps=10)[0])) == [], seed
+        assert (
+            collisions(catgut.draw(random_diagram(np.random.default_rng(seed), steps=10)[0])) == []
+        ), seed
 
 
 def test_a_sum_shows_its_terms_and_the_empty_sum_is_zero():
@@ -64,7 +66,13 @@ def test_daggers_and_rotations_are_marked():
 def test_nothing_is_simplified_away():
     snake = Cap(x, x) @ x >> x @ Cup(x, x)
     assert catgut.draw(snake).svg != catgut.draw(Id(x)).svg
-    for diagram in (snake, Cap(x, x) >> Cup(x, x), Spider(0, 0, x), Swap(x, y) >> Swap(y, x), catgut.discard(x @ y)):
+    for diagram in (
+        snake,
+        Cap(x, x) >> Cup(x, x),
+        Spider(0, 0, x),
+        Swap(x, y) >> Swap(y, x),
+        catgut.discard(x @ y),
+    ):
         picture = catgut.draw(diagram)
         assert collisions(picture) == []
         assert same_network(traced(picture), bare(to_network(diagram)))
@@ -76,7 +84,10 @@ def test_the_empty_diagram_is_an_empty_page():
 
 def test_words_make_no_staircase():
     n, s = pregroup.Ty("n"), pregroup.Ty("s")
-    words = [pregroup.Word(name, typ) for name, typ in (("Alice", n), ("loves", n.r @ s @ n.l), ("Bob", n))]
+    words = [
+        pregroup.Word(name, typ)
+        for name, typ in (("Alice", n), ("loves", n.r @ s @ n.l), ("Bob", n))
+    ]
     diagram = pregroup.Id().tensor(*words) >> pregroup.Cup(n, n.r) @ s @ pregroup.Cup(n.l, n)
     for view in ("reading", "layers"):
         picture = catgut.draw(diagram, view=view)
@@ -98,7 +109,10 @@ def test_a_closed_diagram_that_is_no_sentence_is_drawn_box_by_box():
 
 
 def test_copy_and_a_spider_differ_in_shape():
-    copy, spider = catgut.draw(catgut.Copy(closed_type(parse_formula("np")))), catgut.draw(Spider(1, 2, x))
+    copy, spider = (
+        catgut.draw(catgut.Copy(closed_type(parse_formula("np")))),
+        catgut.draw(Spider(1, 2, x)),
+    )
     assert "copy" in texts(copy) and not shapes(copy, "dot")
     assert len(shapes(spider, "dot")) == 1 and not shapes(spider, "box")
 

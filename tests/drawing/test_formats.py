@@ -25,7 +25,9 @@ from catgut.drawing.picture import BLUE, PAPER, RED, Canvas
 
 AWKWARD = ["R&D_50%", "$5", "$x$", "<b>", "café", r"\input{x}", "a--b#~^", "кот", "λόγος", "Łódź"]
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+needs_poppler = pytest.mark.skipif(
+    not shutil.which("pdftotext"), reason="pdftotext is not installed"
+)
 
 
 def readings(text, **options):
@@ -37,15 +39,27 @@ def boxes(names):
 
 
 def pdflatex(path):
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path.name]
-    result = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
+    command = [
+        "pdflatex",
+        "-interaction=nonstopmode",
+        "-halt-on-error",
+        "-no-shell-escape",
+        path.name,
+    ]
+    result = subprocess.run(
+        command, cwd=path.parent, capture_output=True, text=True, errors="replace"
+    )
     assert result.returncode == 0, result.stdout[-1500:]
     assert "Missing character" not in path.with_suffix(".log").read_text(errors="replace")
     return path.with_suffix(".pdf")
 
 
 def words_in(pdf):
-    return subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, check=True).stdout.decode().split()
+    return (
+        subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, check=True)
+        .stdout.decode()
+        .split()
+    )
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +68,9 @@ def figures():
 
 
 def test_nothing_collides_in_the_gallery(figures):
-    assert {name: found for name, picture in figures.items() if (found := collisions(picture))} == {}
+    assert {
+        name: found for name, picture in figures.items() if (found := collisions(picture))
+    } == {}
 
 
 def test_the_committed_gallery_is_current(tmp_path):
@@ -66,10 +82,14 @@ def test_the_committed_gallery_is_current(tmp_path):
 
 @needs_latex
 def test_the_gallery_and_proofs_compile(tmp_path):
-    parts = [path.read_text(encoding="utf-8") for path in sorted((ROOT / "diagrams").glob("*.tikz"))]
+    parts = [
+        path.read_text(encoding="utf-8") for path in sorted((ROOT / "diagrams").glob("*.tikz"))
+    ]
     lexicon = catgut.Lexicon.parse("R&D_50% : a_b*np\n$5 : (a_b*np)\\(np*a_b)")
     proofs = [*readings(clauses(1)), *catgut.parse("R&D_50% $5", lexicon=lexicon, goal="np*a_b")]
-    parts += [rf"\[{reading.proof.latex}\]" for reading in [*proofs, *readings("everyone loves someone")]]
+    parts += [
+        rf"\[{reading.proof.latex}\]" for reading in [*proofs, *readings("everyone loves someone")]
+    ]
     body = "\n\\newpage\n".join(parts)
     (source := tmp_path / "all.tex").write_text(
         f"\\documentclass{{article}}\n\\usepackage{{tikz}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
@@ -94,7 +114,9 @@ def test_pdf_has_the_text_as_typed(tmp_path):
 @needs_poppler
 def test_latex_has_the_text_as_typed(tmp_path):
     printable = "".join(map(chr, range(33, 127)))
-    signs = ["".join(_latex._SIGNS)[start : start + 40] for start in range(0, len(_latex._SIGNS), 40)]
+    signs = [
+        "".join(_latex._SIGNS)[start : start + 40] for start in range(0, len(_latex._SIGNS), 40)
+    ]
     catgut.draw(boxes([*AWKWARD, printable, *signs]), tmp_path / "a.tex")
     found = "".join(words_in(pdflatex(tmp_path / "a.tex")))
     assert all(found.count(word) == 2 for word in AWKWARD[:4] + AWKWARD[5:7])
@@ -117,7 +139,9 @@ def test_a_letter_that_no_font_has_is_an_error(tmp_path, monkeypatch):
 @pytest.mark.parametrize("inches", [4, 9])
 def test_real_text_stays_in_its_room_on_an_axis_of_any_size(inches):
     canvas = Canvas()
-    for row, word in enumerate([*AWKWARD, "W" * 30, "illicit", "Ærøskøbing", "ЖЩЮ", "(np\\s)|(np\\s)"]):
+    for row, word in enumerate(
+        [*AWKWARD, "W" * 30, "illicit", "Ærøskøbing", "ЖЩЮ", "(np\\s)|(np\\s)"]
+    ):
         canvas.label(plain(word), 16j * row)
         canvas.label(italic(word), 330 + 16j * row)
     figure = Figure(figsize=(inches, inches), dpi=300)
@@ -126,7 +150,9 @@ def test_real_text_stays_in_its_room_on_an_axis_of_any_size(inches):
     assert len(ax.texts) == len(canvas._labels)
     for text, label in zip(ax.texts, canvas._labels):
         drawn = text.get_window_extent().transformed(ax.transData.inverted())
-        room = label.bounds.padded(1 + 0.015 * label.bounds.width)  # Hinting rounds widths to pixels.
+        room = label.bounds.padded(
+            1 + 0.015 * label.bounds.width
+        )  # Hinting rounds widths to pixels.
         assert room.left < drawn.xmin and drawn.xmax < room.right, text
         assert drawn.width > 0.6 * label.bounds.width
 
@@ -143,7 +169,9 @@ assert dict(dict.items(matplotlib.rcParams)) == before
 
 def test_bytes_repeat_whatever_the_process_and_its_settings(tmp_path):
     command = [sys.executable, "-c", _FRESH, clauses(1), REFERENCE / "lcc.lexicon", *SUFFIXES]
-    subprocess.run(command, cwd=tmp_path, check=True, env={**os.environ, "PYTHONHASHSEED": "7", "DISPLAY": ""})
+    subprocess.run(
+        command, cwd=tmp_path, check=True, env={**os.environ, "PYTHONHASHSEED": "7", "DISPLAY": ""}
+    )
     starts = [b"<svg", b"\x89PNG", b"%PDF", b"\\documentclass", b"\\begin{tikzpicture}"]
     for suffix, start in zip(SUFFIXES, starts, strict=True):
         catgut.draw(readings(clauses(1)), path := tmp_path / f"a.{suffix}")
@@ -168,7 +196,9 @@ def test_titles():
 
 
 def colour_at(picture, point):
-    return [cell.fill for cell in shapes(picture, "region") if extent(cell).meets(Bounds.of([point]))][-1]
+    return [
+        cell.fill for cell in shapes(picture, "region") if extent(cell).meets(Bounds.of([point]))
+    ][-1]
 
 
 def test_a_heat_map_puts_each_entry_in_its_place():
@@ -184,7 +214,10 @@ def test_a_heat_map_puts_each_entry_in_its_place():
 
 
 def test_heat_maps_of_complex_large_and_zero_matrices(rng):
-    for matrix, text in ((random_psd(rng, 5, True), "imaginary part"), (np.eye(301), "means of 4 × 4 blocks")):
+    for matrix, text in (
+        (random_psd(rng, 5, True), "imaginary part"),
+        (np.eye(301), "means of 4 × 4 blocks"),
+    ):
         assert text in texts(picture := catgut.draw(matrix)) and collisions(picture) == []
     assert collisions(catgut.draw(np.zeros((1, 1)))) == []
 
@@ -193,7 +226,11 @@ def test_heat_maps_of_complex_large_and_zero_matrices(rng):
 def test_the_bars_of_an_entailment_give_its_score(conclusion):
     found = catgut.entails("cats climb", conclusion)
     picture = catgut.draw(found)
-    bars = [extent(bar).height * (1 if bar.fill == BLUE else -1) for bar in shapes(picture, "mark") if bar.fill]
+    bars = [
+        extent(bar).height * (1 if bar.fill == BLUE else -1)
+        for bar in shapes(picture, "mark")
+        if bar.fill
+    ]
     assert len(bars) == len(found.a) and collisions(picture) == []
     assert (sum(bars) / sum(map(abs, bars)) if any(bars) else 1) == pytest.approx(found.k_BA)
     assert texts(picture)[-1].endswith(f"{found.k_E:.3f}")

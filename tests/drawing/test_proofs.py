@@ -38,4 +38,9 @@ def test_every_rendering_has_every_step():
     barred = [step for step in found.walk() if step.rule != "Hyp"]
     assert found.latex.count(r"\hline") == len(barred)
     shown = texts(catgut.draw(found))
-    assert sum(text.startswith("E|") for text in shown) == str(found).count("E|") == found.latex.count("E{|}") == 3
+    assert (
+        sum(text.startswith("E|") for text in shown)
+        == str(found).count("E|")
+        == found.latex.count("E{|}")
+        == 3
+    )

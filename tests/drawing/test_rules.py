@@ -11,7 +11,12 @@ from catgut.compr.partitions import INPUTS, fuse, trace_environment
 from catgut.drawing.kraus import Kraus, fused, operator, sandwich
 from catgut.network.graph import Network
 
-SOME = [*catgut.rules(env="all"), *catgut.rules(env=0)[:1], *catgut.rules(1, "all"), *catgut.rules(3, "all")[::2]]
+SOME = [
+    *catgut.rules(env="all"),
+    *catgut.rules(env=0)[:1],
+    *catgut.rules(1, "all"),
+    *catgut.rules(3, "all")[::2],
+]
 SOME += itertools.islice(catgut.rules(5, "all"), 3, None, 200)
 
 
@@ -22,13 +27,18 @@ def value(picture, matrices):
     network = tracing.network()
     row, column = network.boundary
     operands = [(matrices[INPUTS.index(node.name)], node.wires) for node in network.nodes]
-    operands += [(np.ones(m), [wire]) for wire in range(len(network.atoms))] + [(np.eye(m), [column, 50])]
+    operands += [(np.ones(m), [wire]) for wire in range(len(network.atoms))] + [
+        (np.eye(m), [column, 50])
+    ]
     return np.einsum(*itertools.chain(*operands), [row, 50], optimize="greedy")
 
 
 @pytest.mark.parametrize("rule", SOME, ids=lambda rule: rule.id)
 def test_the_three_diagrams_are_the_rule(rule, rng):
-    matrices, kraus = rng.normal(size=(rule.inputs, 3, 3)), Kraus(rule.inputs, rule._partition, rule._idle)
+    matrices, kraus = (
+        rng.normal(size=(rule.inputs, 3, 3)),
+        Kraus(rule.inputs, rule._partition, rule._idle),
+    )
     for picture in (sandwich(kraus), fused(rule._partition, rule.closed_form.power)):
         np.testing.assert_allclose(value(picture, matrices), rule.unscaled(*matrices), atol=1e-10)
     network = Tracing(operator(kraus)).network()
@@ -41,19 +51,35 @@ def test_the_three_diagrams_are_the_rule(rule, rng):
 
 def test_the_sheet_is_grouped_by_spiders():
     shown = texts(catgut.draw(catgut.rules()))
-    assert [text for text in shown if "spider" in text] == ["0 spiders", "1 spider", "2 spiders", "4 spiders"]
-    assert [text for text in shown if text.startswith("(")] == [f"({number})" for number in range(6, 21)]
+    assert [text for text in shown if "spider" in text] == [
+        "0 spiders",
+        "1 spider",
+        "2 spiders",
+        "4 spiders",
+    ]
+    assert [text for text in shown if text.startswith("(")] == [
+        f"({number})" for number in range(6, 21)
+    ]
 
 
 def test_a_named_rule_states_its_scale():
-    assert {"= tr(n) v", "traced-noun is scaled to tr(n) v / m"} <= set(texts(catgut.draw(catgut.rule("traced-noun"))))
+    assert {"= tr(n) v", "traced-noun is scaled to tr(n) v / m"} <= set(
+        texts(catgut.draw(catgut.rule("traced-noun")))
+    )
 
 
 def test_kraus_rules_and_sums(rng):
     kraus = catgut.Rule.from_kraus(rng.normal(size=(2, 3, 9)))
     assert [box.name for box in shapes(catgut.draw(kraus), "box")] == ["K", "K*", "K", "n", "v"]
-    assert "= 0.5 tr(n) v / m + 0.5 tr(v) n / m" in texts(catgut.draw(catgut.rule("traced-addition")))
-    assert collisions(catgut.draw([kraus, catgut.rule("mult"), 2 * kraus + catgut.rule("summed-addition")])) == []
+    assert "= 0.5 tr(n) v / m + 0.5 tr(v) n / m" in texts(
+        catgut.draw(catgut.rule("traced-addition"))
+    )
+    assert (
+        collisions(
+            catgut.draw([kraus, catgut.rule("mult"), 2 * kraus + catgut.rule("summed-addition")])
+        )
+        == []
+    )
 
 
 @pytest.mark.parametrize("name", ["fuzz", "mult + phaser"])

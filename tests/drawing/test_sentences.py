@@ -18,7 +18,9 @@ from catgut.network.graph import Builder
 from catgut.semantics.compression import RuleChoice
 from catgut.semantics.functors import lift_words
 
-LCC, PREGROUP = (catgut.Lexicon.load(REFERENCE / name) for name in ("lcc.lexicon", "pregroup.lexicon"))
+LCC, PREGROUP = (
+    catgut.Lexicon.load(REFERENCE / name) for name in ("lcc.lexicon", "pregroup.lexicon")
+)
 LONG_WORD = "pseudopseudohypoparathyroidism"
 ODD = catgut.Lexicon.parse(
     rf"""
@@ -34,7 +36,9 @@ ODD = catgut.Lexicon.parse(
     same : ((np\s)|(np\s))/np
     """
 )
-LCC_CASES = [(case["sentence"], LCC) for case in reference("lcc-readings.json")["cases"] if case["readings"]] + [
+LCC_CASES = [
+    (case["sentence"], LCC) for case in reference("lcc-readings.json")["cases"] if case["readings"]
+] + [
     (f"{LONG_WORD} x WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW", ODD),
     ("pair meet and they meet", ODD),
     ("pair meet and he x i", ODD),
@@ -56,10 +60,16 @@ def traced_links(picture, reading):
     for bar in (box for box in shapes(picture, "box") if box.name == "Copy"):
         wires = [tracing.builder.join(*pair) for pair in zip(*tracing.sides(bar), strict=True)]
         (link,) = [link for link in links if extent(bar).meets(Bounds.of(link.curve[:1]))]
-        (anaphor,) = [box for box in shapes(picture, "box") if extent(box).meets(Bounds.of([link.curve[-1] + 6j]))]
+        (anaphor,) = [
+            box
+            for box in shapes(picture, "box")
+            if extent(box).meets(Bounds.of([link.curve[-1] + 6j]))
+        ]
         given[id(anaphor)] = wires[::-1]
     words = [box for box in shapes(picture, "box") if box.name != "Copy"]
-    assert [box.name for box in sorted(words, key=lambda box: extent(box).left)] == [w for w, _ in reading.words]
+    assert [box.name for box in sorted(words, key=lambda box: extent(box).left)] == [
+        w for w, _ in reading.words
+    ]
     assert len({extent(box).bottom for box in words}) == 1
     for box in words:
         tracing.add(box.name.lower(), given.get(id(box), []) + tracing.sides(box)[1])
@@ -68,7 +78,9 @@ def traced_links(picture, reading):
 
 def opaque(reading):
     """The Frobenius network with every word as a box, whatever it means."""
-    tokens = tuple(Token(text, replace(entry, meaning=None)) for text, entry in reading._analysis.tokens)
+    tokens = tuple(
+        Token(text, replace(entry, meaning=None)) for text, entry in reading._analysis.tokens
+    )
     return bare(sentence_network(replace(reading._analysis, tokens=tokens), "frobenius"))
 
 
@@ -132,7 +144,9 @@ def test_only_the_sloppy_link_lies_inside_the_copied_phrase():
 def test_a_crossing_is_a_break_in_one_wire():
     picture = catgut.draw(catgut.parse("alice loves herself", lexicon=LCC)[0], view="frobenius")
     assert len(shapes(picture, "dot")) == 1
-    assert sum(shape.kind == "wire" for shape in strokes(picture)) == len(shapes(picture, "wire")) + 2
+    assert (
+        sum(shape.kind == "wire" for shape in strokes(picture)) == len(shapes(picture, "wire")) + 2
+    )
 
 
 def test_a_diagram_is_drawn_as_its_reading_is():
@@ -146,7 +160,11 @@ def discarded_once(network):
     """Without its weights, and with one discard where a wire has several."""
     builder = Builder(network.atoms)
     builder.nodes = list(
-        {node.wires if node.name == "discard" else id(node): node for node in network.nodes if node.wires}.values()
+        {
+            node.wires if node.name == "discard" else id(node): node
+            for node in network.nodes
+            if node.wires
+        }.values()
     )
     return bare(builder.build(network.boundary, network.ports))
 
@@ -174,5 +192,10 @@ def test_other_rules_are_boxes_in_the_wiring(rng):
 
 
 def test_phrases_of_other_types():
-    for text, goal in (("loves his code", r"np\s"), ("gary loves", "s/np"), ("gary bob", "np*np"), ("gary", "np")):
+    for text, goal in (
+        ("loves his code", r"np\s"),
+        ("gary loves", "s/np"),
+        ("gary bob", "np*np"),
+        ("gary", "np"),
+    ):
         assert shapes(check_reading(catgut.parse(text, lexicon=LCC, goal=goal)[0]), "wire")

@@ -51,15 +51,23 @@ def test_the_grammars_agree_where_nothing_is_copied():
         found = readings(text)
         if not any("|" in entry.type_text for reading in found for _, entry in reading.tokens):
             compared += 1
-            assert {str(one.term) for one in readings(text, "pregroup")} == {str(one.term) for one in found}, text
+            assert {str(one.term) for one in readings(text, "pregroup")} == {
+                str(one.term) for one in found
+            }, text
     assert compared > 150
 
 
 def test_proofs_pass_the_checker_and_show_no_features():
     for text, _ in cases("sentences.txt"):
         reading = readings(text)[0]
-        check_proof(natural_deduction(reading), [entry.type for _, entry in reading.tokens], reading.goal)
-        assert {wire.name for _, entry in reading.tokens for wire in entry.wires} <= {"n", "np", "s"}
+        check_proof(
+            natural_deduction(reading), [entry.type for _, entry in reading.tokens], reading.goal
+        )
+        assert {wire.name for _, entry in reading.tokens for wire in entry.wires} <= {
+            "n",
+            "np",
+            "s",
+        }
 
 
 @pytest.mark.parametrize("grammar", GRAMMARS)
@@ -74,7 +82,9 @@ def test_shuffled_sentences_seldom_parse():
     rng, shuffled = random.Random(0), []
     for text, _ in cases("everyday.txt"):
         words = (text[0].lower() + text[1:]).rstrip(".").replace(",", "").split()
-        shuffled += [" ".join(order) for _ in range(5) if (order := rng.sample(words, len(words))) != words]
+        shuffled += [
+            " ".join(order) for _ in range(5) if (order := rng.sample(words, len(words))) != words
+        ]
     assert sum(bool(readings(text)) for text in shuffled) <= 0.06 * len(shuffled)
 
 
@@ -88,15 +98,27 @@ def telegraphic_term(text):
 
 def test_toy_sentences():
     texts = {case[side] for case in reference("toy-cosines.json")["cases"] for side in "ab"}
-    assert {text: first_term(text) for text in texts} == {text: telegraphic_term(text) for text in texts}
+    assert {text: first_term(text) for text in texts} == {
+        text: telegraphic_term(text) for text in texts
+    }
 
 
 @pytest.mark.parametrize(
-    "name", ["similarity/ELLDIS.txt", "similarity/ELLSIM.txt", "entailment/mixed-SV.txt", "entailment/mixed-SVO.txt"]
+    "name",
+    [
+        "similarity/ELLDIS.txt",
+        "similarity/ELLSIM.txt",
+        "entailment/mixed-SV.txt",
+        "entailment/mixed-SVO.txt",
+    ],
 )
 def test_telegraphic_data_sets(data, name):
     lines = (data / name).read_text(encoding="utf-8").splitlines()
-    rows = [line.split("\t")[1:3] for line in lines[1:]] if "ELL" in name else [line.split(",")[:2] for line in lines]
+    rows = (
+        [line.split("\t")[1:3] for line in lines[1:]]
+        if "ELL" in name
+        else [line.split(",")[:2] for line in lines]
+    )
     texts = set(itertools.chain.from_iterable(rows))
     assert len(texts) > 100
     assert [text for text in texts if first_term(text) != telegraphic_term(text)] == []

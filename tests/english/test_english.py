@@ -31,7 +31,11 @@ def tagged(text, tag, **options):
 
 
 def atoms(formula):
-    return atoms(formula.argument) + atoms(formula.result) if isinstance(formula, Function) else [formula]
+    return (
+        atoms(formula.argument) + atoms(formula.result)
+        if isinstance(formula, Function)
+        else [formula]
+    )
 
 
 def test_every_function_word_has_plain_types_and_known_features():
@@ -65,15 +69,25 @@ def test_entries_have_the_surface_word_and_the_lemma():
 
 def test_lookup_is_cached_and_words_of_one_kind_share_a_signature():
     def signature(word):
-        return [(entry.type, entry.role, entry.cost, entry.tags) for entry in english().lookup(word)]
+        return [
+            (entry.type, entry.role, entry.cost, entry.tags) for entry in english().lookup(word)
+        ]
 
     assert english() is english() and english().lookup("cats") is english().lookup("cats")
     assert signature("giraffes") == signature("zebras") != signature("giraffe")
-    assert all(entry.cost == int(entry.cost) for word in ("run", "light", "to") for entry in english().lookup(word))
+    assert all(
+        entry.cost == int(entry.cost)
+        for word in ("run", "light", "to")
+        for entry in english().lookup(word)
+    )
 
 
 def test_any_verb_takes_an_object_or_none():
-    verbs = [lemma for lemma in itertools.islice(english_pack(), 0, None, 50) if "v" in english_pack().senses(lemma)]
+    verbs = [
+        lemma
+        for lemma in itertools.islice(english_pack(), 0, None, 50)
+        if "v" in english_pack().senses(lemma)
+    ]
     verbs = [verb for verb in verbs if verb.isalpha() and verb not in definitions()]
     assert len(verbs) > 100
     for verb in verbs:
@@ -85,7 +99,9 @@ def test_all_types_adds_the_costlier_readings():
     text = "I saw the man with the telescope"
     assert terms(text) == ["(with (the telescope) (saw (the man)) i)"]
     everything = terms(text, all_types=True)
-    assert everything[0] == terms(text)[0] and "(saw (the (with (the telescope) man)) i)" in everything
+    assert (
+        everything[0] == terms(text)[0] and "(saw (the (with (the telescope) man)) i)" in everything
+    )
 
 
 @pytest.mark.parametrize("grammar", GRAMMARS)
@@ -134,7 +150,12 @@ def test_pregroups_flag_the_anaphors_that_they_cannot_resolve():
 
 
 def test_placeholders_and_names_are_tagged():
-    assert tagged("If it rains, no cat will sleep or eat", "placeholder") == ["if", "no", "will", "or"]
+    assert tagged("If it rains, no cat will sleep or eat", "placeholder") == [
+        "if",
+        "no",
+        "will",
+        "or",
+    ]
     assert tagged("Tom laughed but Ann didn't", "placeholder") == ["did not"]
     assert tagged("The old cat is chasing a mouse", "placeholder") == []
     assert tagged("Zorblat met Mary Smith in Paris", "name") == ["zorblat", "mary smith", "paris"]
@@ -183,18 +204,24 @@ def test_tokens(text, tokens):
 
 
 def test_an_unknown_word_is_named_with_near_spellings():
-    with pytest.raises(UnknownWordError, match="'elephent' is not in the English lexicon.*'elephant'"):
+    with pytest.raises(
+        UnknownWordError, match="'elephent' is not in the English lexicon.*'elephant'"
+    ):
         read("the elephent sleeps")
 
 
-@pytest.mark.parametrize("text", ["", " . , ", "'", "-", "'s", "%", "猫", "cats \x00", "a-", "n't", ". And", "_0_"])
+@pytest.mark.parametrize(
+    "text", ["", " . , ", "'", "-", "'s", "%", "猫", "cats \x00", "a-", "n't", ". And", "_0_"]
+)
 def test_odd_text_gets_a_parse_error(text):
     with pytest.raises(ParseError):
         read(text)
 
 
 def test_a_users_entries_outrank_english():
-    lexicon = english(Lexicon.parse("wug : n\nC++ : np\nbarks : np\\s {lemma=woof}\nblicks : (np\\s)/np"))
+    lexicon = english(
+        Lexicon.parse("wug : n\nC++ : np\nbarks : np\\s {lemma=woof}\nblicks : (np\\s)/np")
+    )
     assert terms("The old wug blicks C++.", lexicon) == ["(blicks C++ (the (old wug)))"]
     assert read("the dog barks", lexicon)[0].tokens[-1].entry.lemma == "woof"
     assert terms("the barks are rough", lexicon) == ["(are rough (the barks))"]
@@ -205,7 +232,9 @@ def test_a_users_entries_outrank_english():
 
 def test_a_users_quantifier_binds_pronouns():
     lexicon = english(Lexicon.parse(r"everyone : s/(np\s)"))
-    assert terms("everyone loves his code", lexicon) == [r"(everyone (\x0. (loves (his x0 code) x0)))"]
+    assert terms("everyone loves his code", lexicon) == [
+        r"(everyone (\x0. (loves (his x0 code) x0)))"
+    ]
 
 
 def test_an_extension_with_pregroup_types_uses_pregroups():
@@ -222,4 +251,7 @@ def test_parsing_imports_nothing_heavy():
         "import sys; from catgut.english.lexicon import english; from catgut.grammar.parser import analyses;"
         "next(analyses('cats climb', english())); print({'scipy', 'discopy', 'matplotlib'} & set(sys.modules))"
     )
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+        == "set()\n"
+    )

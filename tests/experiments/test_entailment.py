@@ -19,13 +19,21 @@ SPACE = catgut.WordSpace(VECTORS, TAXONOMY)
 
 
 def test_weighted_ranks_are_the_statistics_of_the_resampled_pairs(rng):
-    scores, grades, labels = rng.integers(6, size=40) / 5, rng.integers(4, size=40), rng.random(40) < 0.4
+    scores, grades, labels = (
+        rng.integers(6, size=40) / 5,
+        rng.integers(4, size=40),
+        rng.random(40) < 0.4,
+    )
     weights = statistics.resample(np.arange(40), 5, rng)
     for row, area, rho in zip(
-        weights, statistics.auc(scores, labels, weights), statistics.spearman(scores, grades, weights)
+        weights,
+        statistics.auc(scores, labels, weights),
+        statistics.spearman(scores, grades, weights),
     ):
         drawn = np.repeat(np.arange(40), row.astype(int))
-        assert len(drawn) == 40 and area == pytest.approx(roc_auc_score(labels[drawn], scores[drawn]))
+        assert len(drawn) == 40 and area == pytest.approx(
+            roc_auc_score(labels[drawn], scores[drawn])
+        )
         assert rho == pytest.approx(stats.spearmanr(scores[drawn], grades[drawn])[0])
 
 
@@ -39,13 +47,20 @@ def test_groups_are_resampled_whole(rng):
 def test_batched_scores_are_those_of_a_pair_at_a_time(tmp_path, monkeypatch, rng, shape, room):
     monkeypatch.setattr(scoring, "BATCH_BYTES", room)
     data = read_set(write(tmp_path, shape, count=6))
-    others = [catgut.Rule.from_kraus(rng.normal(size=(2, 4, 16))), catgut.Rule.from_function(lambda n, v: n + 2 * v)]
+    others = [
+        catgut.Rule.from_kraus(rng.normal(size=(2, 4, 16))),
+        catgut.Rule.from_function(lambda n, v: n + 2 * v),
+    ]
     names = [*NAMES, *catgut.rules(env="all"), "diag+0.3*ne-vse", "diag+mult", *others]
-    rules = [catgut.rule(name) for name in names] + list(catgut.rules(3, "all")[::7]) * (shape == "SVO")
+    rules = [catgut.rule(name) for name in names] + list(catgut.rules(3, "all")[::7]) * (
+        shape == "SVO"
+    )
     (found,) = scoring.pair_scores([data], Words(SPACE, "all"), [rules], ["k_E", "k_BA"])
     for rule, (k_E, k_BA) in zip(rules, found):
         assert k_E[0] == pytest.approx(plain_scores(data, rule, SPACE), abs=1e-6), rule
-        assert k_BA[1] == pytest.approx(plain_scores(data, rule, SPACE, lambda a, b: catgut.k_BA(b, a)), abs=1e-6), rule
+        assert k_BA[1] == pytest.approx(
+            plain_scores(data, rule, SPACE, lambda a, b: catgut.k_BA(b, a)), abs=1e-6
+        ), rule
 
 
 def test_the_shortcuts_for_diagonal_and_constant_rules_hold_for_every_measure(tmp_path):
@@ -57,22 +72,41 @@ def test_the_shortcuts_for_diagonal_and_constant_rules_hold_for_every_measure(tm
 
 def test_rows_and_marks_are_those_of_scikit_learn_and_scipy(tmp_path):
     path, samples = write(tmp_path, "SV"), 12
-    names = ["fuzz", "fuzz-switched", "phaser", "phaser-switched", "mult", "verb-only", "traced-addition"]
-    rows = score_entailment(path, names, measures="k_e", bootstrap=samples, seed=3, published={"SV": 0.8}, **WORLD).rows
+    names = [
+        "fuzz",
+        "fuzz-switched",
+        "phaser",
+        "phaser-switched",
+        "mult",
+        "verb-only",
+        "traced-addition",
+    ]
+    rows = score_entailment(
+        path, names, measures="k_e", bootstrap=samples, seed=3, published={"SV": 0.8}, **WORLD
+    ).rows
     data = read_set(path)
     draws = np.random.default_rng(3).integers(len(data.pairs), size=(samples, len(data.pairs)))
     scores = {name: plain_scores(data, name, SPACE) for name in names}
-    areas = {name: [roc_auc_score(data.labels[draw], scores[name][draw]) for draw in draws] for name in names}
+    areas = {
+        name: [roc_auc_score(data.labels[draw], scores[name][draw]) for draw in draws]
+        for name in names
+    }
     for row in rows:
         own = areas[row["rule"]]
         assert row["auc"] == pytest.approx(roc_auc_score(data.labels, scores[row["rule"]]))
-        assert (row["auc_mean"], row["auc_std"]) == pytest.approx((np.mean(own), np.std(own, ddof=1)))
+        assert (row["auc_mean"], row["auc_std"]) == pytest.approx(
+            (np.mean(own), np.std(own, ddof=1))
+        )
         assert (row["auc_low"], row["auc_high"]) == pytest.approx(np.quantile(own, [0.025, 0.975]))
     for row in rows[4:]:
         own = areas[row["rule"]]
         p = [stats.ttest_ind(own, areas[name], alternative="greater").pvalue for name in names[:4]]
         p = np.minimum(
-            15 * np.array([stats.ttest_1samp(own, 0.8, alternative="greater").pvalue, max(p[:2]), max(p[2:])]), 1
+            15
+            * np.array(
+                [stats.ttest_1samp(own, 0.8, alternative="greater").pvalue, max(p[:2]), max(p[2:])]
+            ),
+            1,
         )
         assert [row["p_published"], row["p_fuzz"], row["p_phaser"]] == pytest.approx(p)
         assert row["marks"] == "".join(mark for mark, value in zip("'*+", p) if value < 0.01)
@@ -81,18 +115,29 @@ def test_rows_and_marks_are_those_of_scikit_learn_and_scipy(tmp_path):
 
 @pytest.mark.parametrize("bootstrap", [0, 1, 50])
 def test_two_pairs_and_any_number_of_samples_give_strict_json(tmp_path, bootstrap):
-    result = score_entailment(write(tmp_path, "SV", False, 1), bootstrap=bootstrap, published=0.5, **WORLD)
+    result = score_entailment(
+        write(tmp_path, "SV", False, 1), bootstrap=bootstrap, published=0.5, **WORLD
+    )
     rows = json.loads(result.to_json(), parse_constant=pytest.fail)["rows"]
-    assert [row["rule"] for row in rows[::2]] == list(NAMES) and all(0 <= row["auc"] <= 1 for row in rows)
+    assert [row["rule"] for row in rows[::2]] == list(NAMES) and all(
+        0 <= row["auc"] <= 1 for row in rows
+    )
     assert bootstrap or rows[0]["auc_mean"] is None
     assert "control (ne-ve-se)" in str(result) and "the labels do too" in str(result)
 
 
 def test_unknown_words_are_counted_and_listed(tmp_path):
-    (path := tmp_path / "a-SV.txt").write_text("\n".join([*lines("SV"), "zork v1a,n1 v1,T", "n1 v1,zork blip,F"]))
+    (path := tmp_path / "a-SV.txt").write_text(
+        "\n".join([*lines("SV"), "zork v1a,n1 v1,T", "n1 v1,zork blip,F"])
+    )
     result = score_entailment(path, "mult", **WORLD)
-    assert result.unknown == {"a-SV.txt": ["blip", "zork"]} and "2 of 74 pairs are left out" in str(result)
-    assert result.rows[0]["auc"] == score_entailment(write(tmp_path, "SV"), "mult", **WORLD).rows[0]["auc"]
+    assert result.unknown == {"a-SV.txt": ["blip", "zork"]} and "2 of 74 pairs are left out" in str(
+        result
+    )
+    assert (
+        result.rows[0]["auc"]
+        == score_entailment(write(tmp_path, "SV"), "mult", **WORLD).rows[0]["auc"]
+    )
     assert (result.rows[0]["pairs"], result.rows[0]["skipped"]) == (72, 2)
     with pytest.raises(catgut.UnknownWordError, match="no vector in toy.*no pairs"):
         score_entailment(path, vectors="toy")
@@ -100,7 +145,9 @@ def test_unknown_words_are_counted_and_listed(tmp_path):
 
 def test_single_word_baselines(tmp_path):
     data = read_set(path := write(tmp_path, "VO"))
-    rows = score_entailment(path, "mult", measures="k_E", baselines=True, bootstrap=0, **WORLD).extra["baselines"]
+    rows = score_entailment(
+        path, "mult", measures="k_E", baselines=True, bootstrap=0, **WORLD
+    ).extra["baselines"]
     ways = {
         "only": lambda a: a,
         "diag": lambda a: a * np.eye(4),
@@ -109,7 +156,11 @@ def test_single_word_baselines(tmp_path):
     }
     expected = {
         f"{role} {name}": roc_auc_score(
-            data.labels, [round(catgut.k_E(*(way(SPACE[side[at]]) for side in pair[:2])), 12) for pair in data.pairs]
+            data.labels,
+            [
+                round(catgut.k_E(*(way(SPACE[side[at]]) for side in pair[:2])), 12)
+                for pair in data.pairs
+            ],
         )
         for at, role in enumerate(["verb", "object"])
         for name, way in ways.items()
@@ -118,13 +169,18 @@ def test_single_word_baselines(tmp_path):
 
 
 def test_sense_counts_and_parts_of_speech_by_role(tmp_path):
-    pairs = [("cat climb", "mammal move"), ("poodle trot", "dog run"), ("animal move", "kitten hop")]
+    pairs = [
+        ("cat climb", "mammal move"),
+        ("poodle trot", "dog run"),
+        ("animal move", "kitten hop"),
+    ]
     (path := tmp_path / "a-SV.txt").write_text("".join(f"{a},{b},T\n{b},{a},F\n" for a, b in pairs))
     rows = score_entailment(path, "mult", measures="k_BA", senses=True).extra["senses"]
     senses = catgut.Taxonomy.resolve().senses
     broader = [sum(map(senses, b.split())) > sum(map(senses, a.split())) for a, b in pairs]
     right = [
-        catgut.k_BA(*(np.multiply(*map(catgut.WordSpace().matrix, s.split())) for s in pair)) > 0 for pair in pairs
+        catgut.k_BA(*(np.multiply(*map(catgut.WordSpace().matrix, s.split())) for s in pair)) > 0
+        for pair in pairs
     ]
     assert right == [True, True, False]
     assert [(row["pairs"], row["positive_difference"]) for row in rows] == [
@@ -139,11 +195,14 @@ def test_sense_counts_and_parts_of_speech_by_role(tmp_path):
 def test_graded_word_pairs_get_a_correlation(tmp_path):
     pairs = [line.split(",")[:2] for line in lines("word")]
     (path := tmp_path / "a.tsv").write_text(
-        "word1\tword2\tscore\n" + "\n".join(f"{a}\t{b}\t{at % 3}" for at, (a, b) in enumerate(pairs))
+        "word1\tword2\tscore\n"
+        + "\n".join(f"{a}\t{b}\t{at % 3}" for at, (a, b) in enumerate(pairs))
     )
     result = score_entailment(path, measures="k_E", **WORLD)
     scores = [round(catgut.k_E(SPACE[a], SPACE[b]), 12) for a, b in pairs]
-    assert result.rows[0]["rho"] == pytest.approx(stats.spearmanr(scores, np.arange(len(pairs)) % 3)[0])
+    assert result.rows[0]["rho"] == pytest.approx(
+        stats.spearmanr(scores, np.arange(len(pairs)) % 3)[0]
+    )
     assert result.rows[0]["auc"] is None and "Spearman" in str(result)
 
 
@@ -153,15 +212,24 @@ def test_the_papers_figures_stand_only_beside_sets_that_can_be_ks2016(tmp_path):
     result = score_entailment(
         write(tmp_path, "SVO", False, 70), "mult", paper=True, baselines=True, senses=True, **WORLD
     )
-    assert [row["paper"] for row in result.rows] == [0.943, 0.970] and "p_published" in result.rows[0]
-    assert result.extra["baselines"][0]["paper"] == 0.647 and result.extra["senses"][0]["paper"] == 0.62
+    assert [row["paper"] for row in result.rows] == [0.943, 0.970] and "p_published" in result.rows[
+        0
+    ]
+    assert (
+        result.extra["baselines"][0]["paper"] == 0.647
+        and result.extra["senses"][0]["paper"] == 0.62
+    )
     assert "0.860" in str(result) and "0.943" in result.to_latex()
-    assert "paper" not in score_entailment(write(tmp_path, "SVO", False, 70), "mult", **WORLD).rows[0]
+    assert (
+        "paper" not in score_entailment(write(tmp_path, "SVO", False, 70), "mult", **WORLD).rows[0]
+    )
 
 
 def test_a_three_input_rule_scores_only_svo(tmp_path):
     files = [write(tmp_path, shape) for shape in ("SV", "SVO")]
-    assert {row["dataset"] for row in score_entailment(files, "nvos", **WORLD).rows} == {"set-SVO.txt"}
+    assert {row["dataset"] for row in score_entailment(files, "nvos", **WORLD).rows} == {
+        "set-SVO.txt"
+    }
     with pytest.raises(catgut.CatgutError, match="shape SVO"):
         score_entailment(files[0], "nvos", **WORLD)
 
@@ -181,7 +249,10 @@ def test_a_three_input_rule_scores_only_svo(tmp_path):
         ({"published": {"SV": 0.8}}, "unknown file or shape"),
         ({"pos": "x"}, "part of speech"),
         ({"vectors": SPACE}, "set them there"),
-        ({"vectors": {word: 1e60 * row for word, row in VECTORS.items()}, "normalise": "none"}, "too large"),
+        (
+            {"vectors": {word: 1e60 * row for word, row in VECTORS.items()}, "normalise": "none"},
+            "too large",
+        ),
     ],
 )
 def test_bad_options(tmp_path, options, message):
@@ -205,15 +276,27 @@ def glove(data):
 def test_the_reference_aucs(data, glove):
     cases = reference("entailment-auc.json")["cases"]
     files, rules = ({case[key] for case in cases} for key in ("dataset", "rule"))
-    rows = score_entailment([data / "entailment" / name for name in files], rules, vectors=glove, bootstrap=0).rows
+    rows = score_entailment(
+        [data / "entailment" / name for name in files], rules, vectors=glove, bootstrap=0
+    ).rows
     found = {(row["dataset"], row["rule"], row["measure"]): row["auc"] for row in rows}
-    expected = {(case["dataset"], case["rule"], key): case[key] for case in cases for key in ("k_E", "k_BA")}
+    expected = {
+        (case["dataset"], case["rule"], key): case[key] for case in cases for key in ("k_E", "k_BA")
+    }
     assert found == pytest.approx(expected, abs=0.005)
 
 
 def test_the_documented_setting_passes_088_on_the_mixed_sets(data, glove):
-    options = {"pos": "role", "normalise": "none", "weights": "rank", "whiten": True, "measures": "k_corr"}
-    rows = score_entailment(sorted(data.glob("entailment/mixed-*")), "traced-addition", vectors=glove, **options).rows
+    options = {
+        "pos": "role",
+        "normalise": "none",
+        "weights": "rank",
+        "whiten": True,
+        "measures": "k_corr",
+    }
+    rows = score_entailment(
+        sorted(data.glob("entailment/mixed-*")), "traced-addition", vectors=glove, **options
+    ).rows
     assert len(rows) == 3 and min(row["auc"] for row in rows) > 0.88
 
 

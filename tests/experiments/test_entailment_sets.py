@@ -60,7 +60,10 @@ def test_a_bad_file_is_named_with_its_line_and_cause(tmp_path, text, message):
 
 
 def test_the_shape_comes_from_the_name_the_option_or_the_length(tmp_path):
-    assert [read(tmp_path, PLAIN, name).shape for name in ("KS2016-VO.txt", "ks2016sv.csv")] == ["VO", "SV"]
+    assert [read(tmp_path, PLAIN, name).shape for name in ("KS2016-VO.txt", "ks2016sv.csv")] == [
+        "VO",
+        "SV",
+    ]
     assert read(tmp_path, PLAIN, "pairs.txt", "vo").shape == "VO"
     assert read(tmp_path, "a b c,d e f,T\nd e f,a b c,F", "pairs.txt").shape == "SVO"
     assert read(tmp_path, "a b T\nb a F", "pairs.txt").shape == "word"
@@ -88,7 +91,9 @@ def test_files_of_one_name_are_told_apart(tmp_path):
 
 def test_the_bundled_examples_are_what_the_script_generates():
     generated = runpy.run_path(str(ROOT / "scripts" / "build_examples.py"))["example_sets"]()
-    assert len(generated) == 6 and generated == {name: (EXAMPLES / name).read_text() for name in generated}
+    assert len(generated) == 6 and generated == {
+        name: (EXAMPLES / name).read_text() for name in generated
+    }
 
 
 @pytest.mark.parametrize("by", ["pair", "verb"])

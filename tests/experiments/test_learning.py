@@ -31,7 +31,10 @@ def test_the_sentences_in_training_are_the_saved_rules(rng, tmp_path, name):
     family.rule(parameters).save(tmp_path / "rule.npz")
     rule = catgut.rule(tmp_path / "rule.npz")
     trained, saved = family.sentences(parameters, np.arange(12))[0], rule(*legs[: rule.inputs])
-    assert np.allclose(trained / trained.sum(), saved / saved.sum()) and np.linalg.eigvalsh(saved).min() > -1e-9
+    assert (
+        np.allclose(trained / trained.sum(), saved / saved.sum())
+        and np.linalg.eigvalsh(saved).min() > -1e-9
+    )
 
 
 @pytest.mark.parametrize("relative", [False, True])
@@ -41,16 +44,21 @@ def test_the_gradient_is_the_numerical_one(rng, name, relative):
     gradient = margin_loss(family, parameters, PAIRS, LABELS, 0.3, relative)[1]
     for direction in rng.normal(size=(4, *parameters.shape)):
         up, down = (
-            margin_loss(family, parameters + h * direction, PAIRS, LABELS, 0.3, relative)[0] for h in (1e-6, -1e-6)
+            margin_loss(family, parameters + h * direction, PAIRS, LABELS, 0.3, relative)[0]
+            for h in (1e-6, -1e-6)
         )
-        assert up != down and (gradient * direction).sum() == pytest.approx((up - down) / 2e-6, rel=1e-4)
+        assert up != down and (gradient * direction).sum() == pytest.approx(
+            (up - down) / 2e-6, rel=1e-4
+        )
 
 
 @pytest.mark.parametrize("name", list(FAMILIES)[1:])
 def test_the_ranking_loss_and_its_gradient(rng, name):
     def plain(at):
         scores = Comparisons(family.sentences(at, np.arange(12))[0], *PAIRS.T)["k_corr"][0]
-        return sum(max(0, 0.1 - high + low) for high in scores[LABELS] for low in scores[~LABELS]) / 6
+        return (
+            sum(max(0, 0.1 - high + low) for high in scores[LABELS] for low in scores[~LABELS]) / 6
+        )
 
     family, parameters, _ = family_at_a_point(rng, name)
     loss, gradient = ranking_loss(family, parameters, PAIRS, LABELS, 0.1)
@@ -76,7 +84,8 @@ def test_descent_lowers_the_loss(rng, name):
     trainer = learning._Trainer(family, PAIRS, np.ones(6, bool), name == "paper", "k_E", 0)
     *_, last = trainer.descend(np.arange(6), 0.1, {"paper": 0.001, "kraus": 0.3}.get(name, 3), 30)
     before, after = (
-        margin_loss(family, at, PAIRS, trainer.labels, 0.1, name != "paper")[0] for at in (trainer.initial, last)
+        margin_loss(family, at, PAIRS, trainer.labels, 0.1, name != "paper")[0]
+        for at in (trainer.initial, last)
     )
     assert after < 0.95 * before
 
@@ -87,22 +96,37 @@ def test_a_learned_rule_repeats_and_scores_as_reported(tmp_path, model):
     result = learn(files, model, folds=3, passes=[1, 2], **WORLD)
     assert result.to_json() == learn(files, model, folds=3, passes=[1, 2], **WORLD).to_json()
     trials = result.extra["cross_validation"]
-    assert len(trials) > 4 and result.extra["selected"]["validation"] == max(trial["validation"] for trial in trials)
+    assert len(trials) > 4 and result.extra["selected"]["validation"] == max(
+        trial["validation"] for trial in trials
+    )
     result.rule.save(tmp_path / "rule.npz")
     for path in files:
         data = read_set(path)
-        train, test = [row for row in result.rows if (row["dataset"], row["rule"]) == (data.name, "learned")]
+        train, test = [
+            row for row in result.rows if (row["dataset"], row["rule"]) == (data.name, "learned")
+        ]
         scores = plain_scores(data, tmp_path / "rule.npz", catgut.WordSpace(VECTORS, TAXONOMY))
         right = ((scores >= train["threshold"] - 1e-11) == data.labels).sum()
-        assert train["accuracy"] * train["pairs"] + test["accuracy"] * test["pairs"] == pytest.approx(right)
-        assert test["pairs"] / len(data.pairs) == pytest.approx(0.2, abs=0.06) and test["accuracy_std"] >= 0
+        assert train["accuracy"] * train["pairs"] + test["accuracy"] * test[
+            "pairs"
+        ] == pytest.approx(right)
+        assert (
+            test["pairs"] / len(data.pairs) == pytest.approx(0.2, abs=0.06)
+            and test["accuracy_std"] >= 0
+        )
         row = score_entailment(path, tmp_path / "rule.npz", **WORLD).rows[0]
-        assert row["rule"] == "rule.npz" and row["auc"] == pytest.approx(roc_auc_score(data.labels, scores))
+        assert row["rule"] == "rule.npz" and row["auc"] == pytest.approx(
+            roc_auc_score(data.labels, scores)
+        )
 
 
 def test_held_out_pairs_never_reach_training(tmp_path, monkeypatch):
     seen, loss = set(), learning.margin_loss
-    monkeypatch.setattr(learning, "margin_loss", lambda *given: seen.update(map(frozenset, given[2])) or loss(*given))
+    monkeypatch.setattr(
+        learning,
+        "margin_loss",
+        lambda *given: seen.update(map(frozenset, given[2])) or loss(*given),
+    )
     (path := tmp_path / "a-SV.txt").write_text(
         "\n".join(dict.fromkeys(write(tmp_path, "SV", False).read_text().split("\n")))
     )
@@ -111,7 +135,9 @@ def test_held_out_pairs_never_reach_training(tmp_path, monkeypatch):
 
 
 def test_svo_files_give_a_three_input_mixture(tmp_path):
-    result = learn(write(tmp_path, "SVO"), "mixture", margins=0.1, steps=3, passes=1, split="verb", **WORLD)
+    result = learn(
+        write(tmp_path, "SVO"), "mixture", margins=0.1, steps=3, passes=1, split="verb", **WORLD
+    )
     assert result.rule.inputs == 3 and len(result.extra["terms"]) == 94
     assert sum(term["share"] for term in result.extra["terms"]) == pytest.approx(1)
 

@@ -22,7 +22,9 @@ def result(name="a.txt", **more):
         {"dataset": name, "rule": "diag", "auc": float("nan"), "low": -0.5, "high": None},
     ]
     chart = Chart("auc", ["rule"], "dataset", "dataset", ("low", "high"))
-    return Result("Scores", rows, "toy", {"depth": 3}, 7, {name: ["zzz"]}, ["A note."], chart=chart, **more)
+    return Result(
+        "Scores", rows, "toy", {"depth": 3}, 7, {name: ["zzz"]}, ["A note."], chart=chart, **more
+    )
 
 
 def test_json_is_strict_and_records_the_run():
@@ -47,8 +49,13 @@ def test_csv_keeps_numbers_and_disarms_formulas():
 def test_latex_escapes_text():
     text = result(HOSTILE).to_latex()
     assert r"\input" not in text and r"a\_b" in text and r"\$\textbackslash{}input\{x\}\%" in text
-    marked = result(tables=[Table("T", ["rule", "k_E\nSV"], [["mult", Marked(0.5, "'*", True)]])]).to_latex()
-    assert " & k\\_E \\\\\nrule & SV \\\\" in marked and r"\textbf{0.500}\textsuperscript{'{*}}" in marked
+    marked = result(
+        tables=[Table("T", ["rule", "k_E\nSV"], [["mult", Marked(0.5, "'*", True)]])]
+    ).to_latex()
+    assert (
+        " & k\\_E \\\\\nrule & SV \\\\" in marked
+        and r"\textbf{0.500}\textsuperscript{'{*}}" in marked
+    )
 
 
 def test_the_terminal_shows_markup_and_control_characters_as_text():
@@ -58,9 +65,14 @@ def test_the_terminal_shows_markup_and_control_characters_as_text():
 
 
 def test_a_wide_table_comes_in_parts_and_loses_no_digit():
-    table = Table("Wide", ["rule", *(f"column {at}" for at in range(12))], [["mult", *np.arange(12) / 100]])
+    table = Table(
+        "Wide", ["rule", *(f"column {at}" for at in range(12))], [["mult", *np.arange(12) / 100]]
+    )
     Console(file=(buffer := io.StringIO()), width=50).print(result(tables=[table]))
-    assert all(f"{at / 100:.3f}" in buffer.getvalue() for at in range(12)) and buffer.getvalue().count("mult") > 1
+    assert (
+        all(f"{at / 100:.3f}" in buffer.getvalue() for at in range(12))
+        and buffer.getvalue().count("mult") > 1
+    )
 
 
 @pytest.mark.parametrize("suffix", [".json", ".csv", ".tex", ".txt", ".svg", ".png", ".PDF"])
@@ -70,7 +82,9 @@ def test_the_same_result_gives_the_same_bytes(tmp_path, suffix):
     assert (tmp_path / f"a{suffix}").read_bytes() == (tmp_path / f"b{suffix}").read_bytes() != b""
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.xlsx", "must end in"), ("missing/a.csv", "no such folder")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.xlsx", "must end in"), ("missing/a.csv", "no such folder")]
+)
 def test_a_bad_path_leaves_nothing(tmp_path, name, cause):
     with pytest.raises(catgut.CatgutError, match=cause):
         result().save(tmp_path / name)

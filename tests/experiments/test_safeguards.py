@@ -18,9 +18,17 @@ ROWS = "cat climb,mammal move,T\nmammal move,cat climb,F\ndog run,animal move,T\
     [
         (score_entailment, "cat run mammal move T\n" + ROWS, "line 1: .* looks like a row"),
         (score_entailment, "cat run\tmammal move\ttrue\n" + ROWS, "line 1: .* looks like a row"),
-        (score_similarity, "sent1,sent2,score\nthe cat sleeps,a dog runs,3\n", "line 2: 'the cat sleeps' is not of"),
+        (
+            score_similarity,
+            "sent1,sent2,score\nthe cat sleeps,a dog runs,3\n",
+            "line 2: 'the cat sleeps' is not of",
+        ),
         (catgut.Vectors.load, "cat NA NA\ndog 3 4\nfox 1 2\n", "line 1: 'NA' is not a number"),
-        (catgut.Vectors.load, "cat\t0.1,0.2,0.3\ndog\t0.3,0.2,0.1\n", "line 1: .* runs into a number"),
+        (
+            catgut.Vectors.load,
+            "cat\t0.1,0.2,0.3\ndog\t0.3,0.2,0.1\n",
+            "line 1: .* runs into a number",
+        ),
         (catgut.Taxonomy.load, "cat,animal\nanimal,\n", "line 2: expected 2 fields, found 1"),
     ],
 )
@@ -38,11 +46,16 @@ def test_a_taxonomys_header_turns_it_round(header, tmp_path):
 
 def test_words_with_no_hyponyms_are_listed(tmp_path):
     (path := tmp_path / "rows-SV.txt").write_text(ROWS.replace("mammal", "mammals"))
-    assert any("lacks 1 words" in note and "(mammals)" in note for note in score_entailment(path, "mult").notes)
+    assert any(
+        "lacks 1 words" in note and "(mammals)" in note
+        for note in score_entailment(path, "mult").notes
+    )
 
 
 def test_a_learned_rule_knows_its_vectors_and_its_shapes(tmp_path):
-    learn(margins=[0.1], steps=[0.1], passes=[1], bootstrap=0).rule.save(path := tmp_path / "rule.npz")
+    learn(margins=[0.1], steps=[0.1], passes=[1], bootstrap=0).rule.save(
+        path := tmp_path / "rule.npz"
+    )
     english = catgut.Vectors.resolve("english")
     others = {word: english[word][::-1] for word in ("cat", "climb", "mammal", "move")}
     assert not catgut.entails("cats climb", "mammals move", rule=path).notes
@@ -51,7 +64,11 @@ def test_a_learned_rule_knows_its_vectors_and_its_shapes(tmp_path):
         in catgut.entails("cats climb", "mammals move", rule=path, vectors=others).notes[0]
     )
     rows = score_entailment(rules=[path, "mult"], bootstrap=0).rows
-    assert {row["rule"] for row in rows if "SVO" in row["dataset"]} == {"mult"} < {row["rule"] for row in rows}
+    assert (
+        {row["rule"] for row in rows if "SVO" in row["dataset"]}
+        == {"mult"}
+        < {row["rule"] for row in rows}
+    )
     with pytest.raises(catgut.ShapeError, match="cannot be applied twice"):
         catgut.entails("cats chase mice", "mammals follow rodents", rule=path)
 

@@ -41,23 +41,36 @@ def test_the_choice_is_made_on_some_verbs_and_reported_on_the_others(files):
             for rule in [*SMALL["rules"], "ne-ve-se"]:
                 for measure in SMALL["measures"]:
                     scores = plain_scores(data, rule, space, getattr(catgut, measure))
-                    found = [roc_auc_score(data.labels[part], scores[part]) for part in (~held, held)]
+                    found = [
+                        roc_auc_score(data.labels[part], scores[part]) for part in (~held, held)
+                    ]
                     areas.setdefault((rule, measure, normalise), []).append(found)
     means = {key: np.mean(found, 0) for key, found in areas.items()}
     rows = [row for row in result.rows if row["dataset"] == "all files"]
-    assert [row["rank"] for row in rows] == [1, 2, 3] and rows[0]["select"] >= rows[1]["select"] >= rows[2]["select"]
+    assert [row["rank"] for row in rows] == [1, 2, 3] and rows[0]["select"] >= rows[1][
+        "select"
+    ] >= rows[2]["select"]
     for row in [*rows, result.extra["control"][0]]:
-        assert [row["select"], row["auc"]] == pytest.approx(means[row["rule"], row["measure"], row["normalise"]])
-        assert row["select"] == pytest.approx(max(found[0] for key, found in means.items() if key[0] == row["rule"]))
+        assert [row["select"], row["auc"]] == pytest.approx(
+            means[row["rule"], row["measure"], row["normalise"]]
+        )
+        assert row["select"] == pytest.approx(
+            max(found[0] for key, found in means.items() if key[0] == row["rule"])
+        )
         assert row["auc_low"] <= row["auc"] <= row["auc_high"]
 
 
 def test_every_enumerated_rule_is_ranked_under_a_name_that_can_be_used(files):
     options = SMALL | {"rules": None, "normalise": "none", "bootstrap": 0}
     rows = search(files, workers=1, **options).rows
-    ranked = {name: {row["rule"] for row in rows if row["dataset"] == name} for name in ("set-SV.txt", "set-SVO.txt")}
+    ranked = {
+        name: {row["rule"] for row in rows if row["dataset"] == name}
+        for name in ("set-SV.txt", "set-SVO.txt")
+    }
     assert ranked["set-SV.txt"] > {rule.id for rule in catgut.rules(env="all")}
-    assert ranked["set-SVO.txt"] - ranked["set-SV.txt"] > {rule.id for rule in catgut.rules(3, "all")}
+    assert ranked["set-SVO.txt"] - ranked["set-SV.txt"] > {
+        rule.id for rule in catgut.rules(3, "all")
+    }
     assert {catgut.rule(name).inputs for name in ranked["set-SVO.txt"] if "+" in name} == {2, 3}
 
 
@@ -72,8 +85,15 @@ def test_results_do_not_depend_on_the_executor(files, monkeypatch):
 
 def test_a_dask_cluster_gives_the_same_results(files):
     distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None, "protocol": "tcp"}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster:
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "worker_dashboard_address": None,
+        "protocol": "tcp",
+    }
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, processes=False, **local
+    ) as cluster:
         found = search(files, scheduler=cluster.scheduler_address, **SMALL)
     assert found.to_json() == search(files, workers=1, **SMALL).to_json()
 
@@ -84,12 +104,17 @@ def test_workers_have_one_blas_thread_and_do_not_rerun_an_unguarded_script(tmp_p
         "with open_executor(None, None, 2) as pool:\n    print(pool.submit(os.getenv, 'OPENBLAS_NUM_THREADS').result())"
     )
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "8"}
-    run = subprocess.run([sys.executable, tmp_path / "script.py"], env=environment, capture_output=True, text=True)
+    run = subprocess.run(
+        [sys.executable, tmp_path / "script.py"], env=environment, capture_output=True, text=True
+    )
     assert (run.stdout.split(), run.stderr) == (["start", "1"], "")
 
 
 def test_a_dead_worker_is_a_clear_error():
-    with pytest.raises(catgut.CatgutError, match="a worker has died"), executors.open_executor(None, None, 2) as pool:
+    with (
+        pytest.raises(catgut.CatgutError, match="a worker has died"),
+        executors.open_executor(None, None, 2) as pool,
+    ):
         list(executors.run_tasks(pool, [("key", 0, os._exit, (1,))]))
 
 
@@ -98,7 +123,10 @@ def test_an_interrupted_search_resumes(files, tmp_path, monkeypatch):
         if (stage, done) == ("scoring rules", 4):
             raise KeyboardInterrupt
 
-    expected, options = search(files, workers=1, **SMALL).to_json(), SMALL | {"checkpoint": tmp_path / "search.json"}
+    expected, options = (
+        search(files, workers=1, **SMALL).to_json(),
+        SMALL | {"checkpoint": tmp_path / "search.json"},
+    )
     with pytest.raises(KeyboardInterrupt):
         search(files, workers=1, progress=interrupt, **options)
     calls, areas = [], searching._areas
@@ -108,7 +136,11 @@ def test_an_interrupted_search_resumes(files, tmp_path, monkeypatch):
 
 def test_a_checkpoint_from_another_search_is_refused_and_kept(files, tmp_path):
     (0.5 * catgut.rule("mult")).save(tmp_path / "rule.npz")
-    options = SMALL | {"checkpoint": (path := tmp_path / "search.json"), "workers": 1, "rules": [tmp_path / "rule.npz"]}
+    options = SMALL | {
+        "checkpoint": (path := tmp_path / "search.json"),
+        "workers": 1,
+        "rules": [tmp_path / "rule.npz"],
+    }
     search(files, **options)
     before = path.read_bytes()
     changes = {
@@ -133,7 +165,9 @@ def test_checkpoints_of_version_1_load_and_damaged_ones_do_not(tmp_path):
     path = shutil.copy(ROOT / "tests" / "fixtures" / "search-v1.json", tmp_path / "search.json")
     given, saved = ({"data": [1]}, {"0/0": (1, 1, 2)}), json.loads(path.read_text())
     assert Checkpoint(path, *given).done["0/0"].tolist() == [[[0.75, 0.5]]]
-    broken = [saved | {"done": done} for done in ({"0/0": [1]}, {"0/0": [7, None]}, {"9/9": [1, 1]}, [])]
+    broken = [
+        saved | {"done": done} for done in ({"0/0": [1]}, {"0/0": [7, None]}, {"9/9": [1, 1]}, [])
+    ]
     for text in ["", "[]", "{", *map(json.dumps, broken)]:
         path.write_text(text)
         with pytest.raises(catgut.FormatError, match="not a search's checkpoint"):

@@ -41,13 +41,17 @@ def random_wires(rng, goal):
     return tuple(row)
 
 
-@pytest.mark.parametrize("case", reference("pregroup-reductions.json")["cases"], ids=lambda case: case["sentence"])
+@pytest.mark.parametrize(
+    "case", reference("pregroup-reductions.json")["cases"], ids=lambda case: case["sentence"]
+)
 def test_reference_reductions(case):
     if not case["cups"]:
         with pytest.raises(ParseError, match="reduce as far as"):
             list(analyses(case["sentence"], LEXICON))
     else:
-        found = [[list(cup) for cup in analysis.cups] for analysis in analyses(case["sentence"], LEXICON)]
+        found = [
+            [list(cup) for cup in analysis.cups] for analysis in analyses(case["sentence"], LEXICON)
+        ]
         assert sorted(found) == case["cups"]
 
 
@@ -64,11 +68,21 @@ def test_random_type_strings_match_brute_force():
 
 def test_assignments_come_once_each_and_cheapest_first():
     rng, goal, total = random.Random(1), parse_wires("s"), 0
-    types = [parse_wires(text) for text in ["n", "n n.l", "n.r s", "n.r s n.l", "n.r n n.l", "s.r s", "n.r n"]]
+    types = [
+        parse_wires(text)
+        for text in ["n", "n n.l", "n.r s", "n.r s n.l", "n.r n n.l", "s.r s", "n.r n"]
+    ]
     for _ in range(40):
-        options = [[Entry("w", t, cost=rng.randint(0, 5)) for t in rng.sample(types, 4)] for _ in range(5)]
-        lattice = [[(index + 1, entry) for entry in entries] for index, entries in enumerate(options)]
-        found = [(cost, tuple(arc[2] for arc in arcs)) for cost, arcs in Chart(lattice, goal, Work("")).assignments()]
+        options = [
+            [Entry("w", t, cost=rng.randint(0, 5)) for t in rng.sample(types, 4)] for _ in range(5)
+        ]
+        lattice = [
+            [(index + 1, entry) for entry in entries] for index, entries in enumerate(options)
+        ]
+        found = [
+            (cost, tuple(arc[2] for arc in arcs))
+            for cost, arcs in Chart(lattice, goal, Work("")).assignments()
+        ]
         expected = {
             (sum(entry.cost for entry in choice), choice)
             for choice in itertools.product(*options)
@@ -81,7 +95,9 @@ def test_assignments_come_once_each_and_cheapest_first():
 
 
 def test_several_types_and_multiword_entries():
-    lexicon = Lexicon.parse("new york, york, fish : n\nnew, fish : n n.l\nfish : n.r s\nfish : n.r s n.l {cost=1}")
+    lexicon = Lexicon.parse(
+        "new york, york, fish : n\nnew, fish : n n.l\nfish : n.r s\nfish : n.r s n.l {cost=1}"
+    )
     assert sorted(len(a.tokens) for a in analyses("New York fish", lexicon)) == [2, 3]
     assert len(list(analyses("fish fish fish", lexicon))) == 1
     assert len(list(analyses("fish fish fish", lexicon, all_types=True))) == 2
@@ -110,11 +126,15 @@ def test_a_reduction_has_the_term_of_its_derivation():
     assert str(next(analyses("clowns laugh loudly", LEXICON)).term) == "(loudly laugh clowns)"
     assert str(next(analyses("tell the truth", LEXICON, goal="n.r s")).term) == "(tell (the truth))"
     with pytest.raises(CatgutError, match="no term"):
-        _ = next(analyses("loop it", Lexicon.parse("loop : n n.l.l n.l n.r\nit : s"), goal="n n.r s")).term
+        _ = next(
+            analyses("loop it", Lexicon.parse("loop : n n.l.l n.l n.r\nit : s"), goal="n n.r s")
+        ).term
 
 
 def test_slash_types_serve_the_pregroup_grammar():
     lexicon = Lexicon.load(REFERENCE / "lcc.lexicon")
-    assert [a.cups for a in analyses("alice loves the code", lexicon, "pregroup")] == [((0, 1), (3, 4), (5, 6))]
+    assert [a.cups for a in analyses("alice loves the code", lexicon, "pregroup")] == [
+        ((0, 1), (3, 4), (5, 6))
+    ]
     with pytest.raises(CatgutError, match="use the pregroup grammar"):
         next(analyses("clowns laugh", LEXICON, "lcc"))

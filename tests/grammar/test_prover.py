@@ -28,10 +28,14 @@ def read(text, lexicon=LEXICON, **options):
 
 
 def check(analysis):
-    check_proof(natural_deduction(analysis), [entry.type for _, entry in analysis.tokens], analysis.goal)
+    check_proof(
+        natural_deduction(analysis), [entry.type for _, entry in analysis.tokens], analysis.goal
+    )
 
 
-@pytest.mark.parametrize("case", reference("lcc-readings.json")["cases"], ids=lambda case: case["sentence"])
+@pytest.mark.parametrize(
+    "case", reference("lcc-readings.json")["cases"], ids=lambda case: case["sentence"]
+)
 def test_reference_readings(case):
     found = read(case["sentence"])
     assert sorted(str(analysis.term) for analysis in found) == sorted(case["readings"])
@@ -80,15 +84,28 @@ def random_sequent(rng, connectives):
 def agrees_with_plain_search(formulas, goal, rng):
     entries = []
     for index, formula in enumerate(formulas):
-        repeats = isinstance(formula, Function) and formula.argument == formula.result and rng.random() < 0.7
+        repeats = (
+            isinstance(formula, Function)
+            and formula.argument == formula.result
+            and rng.random() < 0.7
+        )
         entries.append(Entry(f"w{index}", formula, Term.parse(r"\x. x") if repeats else None))
     words = Analysis(tuple(Token(entry.word, entry) for entry in entries), goal)
     found = read(words.text, Lexicon(entries), goal=str(goal))
-    expected = plain_readings(formulas, goal, [words.meaning(index) for index in range(len(entries))])
-    assert sorted(str(analysis.term) for analysis in found) == sorted(expected), list(map(str, entries))
+    expected = plain_readings(
+        formulas, goal, [words.meaning(index) for index in range(len(entries))]
+    )
+    assert sorted(str(analysis.term) for analysis in found) == sorted(expected), list(
+        map(str, entries)
+    )
     for analysis in found:
         check(analysis)
-        assert paraphrase(analysis) is not None and label(analysis) in (None, "strict", "sloppy", "mixed")
+        assert paraphrase(analysis) is not None and label(analysis) in (
+            None,
+            "strict",
+            "sloppy",
+            "mixed",
+        )
     return len(found)
 
 
@@ -102,7 +119,13 @@ def test_random_sequents_match_the_plain_search(connectives):
 def test_random_sentences_match_the_plain_search():
     rng = random.Random(1)
     subjects = ["np", "np", "np|np", r"s/(np\s)", "np|(np/n) n"]
-    predicates = [r"np\s", r"(np\s)/np np|np", r"(np\s)|(np\s)", r"(np\s)/np (s/np)\s", r"np\s (np\s)\(np\s)"]
+    predicates = [
+        r"np\s",
+        r"(np\s)/np np|np",
+        r"(np\s)|(np\s)",
+        r"(np\s)/np (s/np)\s",
+        r"np\s (np\s)\(np\s)",
+    ]
     total = 0
     for _ in range(40):
         first = f"np {rng.choice(predicates)}"
@@ -124,7 +147,10 @@ def test_paraphrases_and_labels():
 
 
 def test_the_three_cascaded_readings_of_the_paper():
-    found = {paraphrase(a): label(a) for a in read("Gary revised his code before the student did and Bob did too")}
+    found = {
+        paraphrase(a): label(a)
+        for a in read("Gary revised his code before the student did and Bob did too")
+    }
     frame = "Gary revised Gary's code before the student revised {}'s code and Bob revised {}'s code before "
     frame += "the student revised {}'s code"
     assert found[frame.format("Gary", "Gary", "Gary")] == "strict"

@@ -77,7 +77,9 @@ def test_a_bad_line_is_named(line, cause):
 
 def test_a_lexicon_as_people_save_it(tmp_path):
     path = tmp_path / "words.lexicon"
-    path.write_bytes("\ufeff# names\r\n\r\n  Al ;C#,  St. Ives,\t:\tnp  # people\r\ncafé\t: np\\s\r\n".encode())
+    path.write_bytes(
+        "\ufeff# names\r\n\r\n  Al ;C#,  St. Ives,\t:\tnp  # people\r\ncafé\t: np\\s\r\n".encode()
+    )
     lexicon = Lexicon.load(path)
     for text in ("AL café.", "“c# cafe\u0301”", "st. ives Café!"):
         assert len(list(analyses(text, lexicon))) == 1
@@ -93,6 +95,11 @@ def test_deep_nesting_is_refused(parse):
 
 
 def test_clitics_and_stops():
-    lexicon = Lexicon.parse("al : np\n's : np\\(np/n)\nl' : np/n\ndog, ami : n\nruns : np\\s\n. : (s\\s)/s")
-    assert str(next(analyses("«Al's dog runs. L’ami runs.»", lexicon)).term) == "(. (runs (l' ami)) (runs ('s al dog)))"
+    lexicon = Lexicon.parse(
+        "al : np\n's : np\\(np/n)\nl' : np/n\ndog, ami : n\nruns : np\\s\n. : (s\\s)/s"
+    )
+    assert (
+        str(next(analyses("«Al's dog runs. L’ami runs.»", lexicon)).term)
+        == "(. (runs (l' ami)) (runs ('s al dog)))"
+    )
     assert str(next(analyses("al runs。", lexicon)).term) == "(runs al)"

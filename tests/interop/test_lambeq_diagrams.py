@@ -25,7 +25,9 @@ def lambeq_value(diagram, arrays, dims):
         return tensor.Box(box.name, functor(box.dom), functor(box.cod), arrays[box.name])
 
     image = grammar.Functor(tensor.tensor, lambda _, typ: tensor.Dim(dims[typ.name]), box)(diagram)
-    return image.eval(dtype=complex) if image.dom or image.boxes else 1  # lambeq cannot contract an empty network.
+    return (
+        image.eval(dtype=complex) if image.dom or image.boxes else 1
+    )  # lambeq cannot contract an empty network.
 
 
 def has(diagram, kind):
@@ -51,20 +53,31 @@ def test_with_caps_kept_the_round_trip_is_exact(seed):
 @pytest.mark.parametrize("turns", [-2, -1, 0, 1, 2])
 @pytest.mark.parametrize("dagger", [False, True])
 def test_lambeqs_rotations_and_daggers(turns, dagger, rng):
-    dims, arrays = {"n": 2, "s": 3}, {"f": random_array(rng, (2, 3, 2, 3), True), "w": random_array(rng, (2, 3), True)}
+    dims, arrays = (
+        {"n": 2, "s": 3},
+        {"f": random_array(rng, (2, 3, 2, 3), True), "w": random_array(rng, (2, 3), True)},
+    )
     diagram = (grammar.Word("w", N @ S) >> grammar.Box("f", N @ S, N @ S)).rotate(turns)
     diagram = diagram.dagger() if dagger else diagram
-    assert np.allclose(catgut.evaluate(from_lambeq(diagram), arrays), lambeq_value(diagram, arrays, dims))
+    assert np.allclose(
+        catgut.evaluate(from_lambeq(diagram), arrays), lambeq_value(diagram, arrays, dims)
+    )
 
 
 def test_a_rewritten_diagram_comes_in_with_its_caps_and_goes_back_without(rng):
     ours = catgut.parse("the cat that sleeps purrs")[0]
     rewritten = lambeq.Rewriter(["determiner", "subject_rel_pronoun"])(to_lambeq(ours))
     assert has(rewritten, grammar.Cap) and has(rewritten, grammar.Spider)
-    arrays = {"cat": rng.normal(size=3), "sleeps": rng.normal(size=(3, 4)), "purrs": rng.normal(size=(3, 4))}
+    arrays = {
+        "cat": rng.normal(size=3),
+        "sleeps": rng.normal(size=(3, 4)),
+        "purrs": rng.normal(size=(3, 4)),
+    }
     expected = (arrays["cat"] * arrays["sleeps"].sum(axis=1)) @ arrays["purrs"]
     assert np.allclose(catgut.evaluate(from_lambeq(rewritten), arrays), expected)
-    assert np.allclose(lambeq_value(to_lambeq(from_lambeq(rewritten)), arrays, {"n": 3, "s": 4}), expected)
+    assert np.allclose(
+        lambeq_value(to_lambeq(from_lambeq(rewritten)), arrays, {"n": 3, "s": 4}), expected
+    )
 
 
 def test_a_bare_cap_is_the_identity_above_dimension_two():
@@ -79,17 +92,22 @@ def test_foliated_diagrams_cross():
 
 @pytest.mark.parametrize("copy", ["cartesian", "frobenius"])
 @pytest.mark.parametrize(
-    "text", ["gary loves his code and bob does too", "alice loves herself", "everyone loves his code"]
+    "text",
+    ["gary loves his code and bob does too", "alice loves herself", "everyone loves his code"],
 )
 def test_readings_and_their_lcc_diagrams_have_their_values_in_lambeq(text, copy, rng):
     dims = {"n": 3, "np": 3, "s": 2}
     for reading in catgut.parse(text, lexicon=REFERENCE / "lcc.lexicon"):
         words = [box for box in reading.resolved.boxes if isinstance(box, pregroup.Word)]
-        arrays = {word.name: rng.normal(size=[dims[ob.name] for ob in word.cod.inside]) for word in words}
+        arrays = {
+            word.name: rng.normal(size=[dims[ob.name] for ob in word.cod.inside]) for word in words
+        }
         for source in reading, reading.diagram:
             exported = to_lambeq(source, copy=copy)
             assert {box.name for box in exported.boxes} <= {*arrays, "CUP", "SWAP", "SPIDER"}
-            assert np.allclose(lambeq_value(exported, arrays, dims), catgut.evaluate(reading, arrays, copy=copy))
+            assert np.allclose(
+                lambeq_value(exported, arrays, dims), catgut.evaluate(reading, arrays, copy=copy)
+            )
 
 
 @pytest.mark.parametrize(
@@ -109,7 +127,11 @@ def test_what_would_silently_become_weights_is_refused(diagram):
 
 def test_only_grammar_diagrams_without_frames_come_in():
     word = grammar.Word("cats", N)
-    for wrong in lambeq.TensorAnsatz({N: tensor.Dim(2)})(word.to_diagram()), pregroup.Word("cats", n), None:
+    for wrong in (
+        lambeq.TensorAnsatz({N: tensor.Dim(2)})(word.to_diagram()),
+        pregroup.Word("cats", n),
+        None,
+    ):
         with pytest.raises(catgut.CatgutError, match="before an ansatz"):
             from_lambeq(wrong)
     with pytest.raises(catgut.CatgutError, match="frame"):
@@ -122,7 +144,9 @@ def test_the_first_conversion_in_a_fresh_process_works():
         "import lambeq; from catgut.interop.lambeq import from_lambeq\n"
         "print([box.name for box in from_lambeq(lambeq.cups_reader.sentence2diagram('cats purr')).boxes][:3])"
     )
-    assert "['START', 'cats', 'purr']" in subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "['START', 'cats', 'purr']" in subprocess.check_output(
+        [sys.executable, "-c", script], text=True
+    )
 
 
 def leaf(text, category):
@@ -133,10 +157,19 @@ def node(rule, category, *children):
     return {"rule": rule, "type": category, "children": list(children)}
 
 
-CATS, CHASE, MICE = node("U", "np", leaf("Cats", "n")), leaf("chase", r"(s\np)/np"), leaf("mice", "np")
+CATS, CHASE, MICE = (
+    node("U", "np", leaf("Cats", "n")),
+    leaf("chase", r"(s\np)/np"),
+    leaf("mice", "np"),
+)
 APPLIED = node("BA", "s", CATS, node("FA", r"s\np", CHASE, MICE))
 RAISED = node("FA", "s", node("FC", "s/np", node("FTR", r"s/(s\np)", CATS), CHASE), MICE)
-CCGBANK = node("BA", "S[dcl]", leaf("cats", "NP"), node("FA", r"S[dcl]\NP", leaf("chase", r"(S[dcl]\NP)/NP"), MICE))
+CCGBANK = node(
+    "BA",
+    "S[dcl]",
+    leaf("cats", "NP"),
+    node("FA", r"S[dcl]\NP", leaf("chase", r"(S[dcl]\NP)/NP"), MICE),
+)
 
 
 @pytest.mark.parametrize("name", ["mult", "traced-noun", "diag-verb", "fuzz"])
@@ -153,7 +186,12 @@ def test_a_ccg_tree_goes_through_cpm(tree, name, rng):
 def test_every_form_of_a_tree_gives_one_diagram(tmp_path):
     (path := tmp_path / "tree.json").write_text(json.dumps(APPLIED))
     tree = lambeq.CCGTree.from_json(APPLIED)
-    assert from_ccg(tree) == from_ccg(tree.to_json()) == from_ccg(json.dumps(APPLIED)) == from_ccg(path)
+    assert (
+        from_ccg(tree)
+        == from_ccg(tree.to_json())
+        == from_ccg(json.dumps(APPLIED))
+        == from_ccg(path)
+    )
     assert to_lambeq(from_ccg(tree)) == tree.to_diagram()
 
 
@@ -165,7 +203,9 @@ def test_a_tree_finds_its_lemmas_in_a_space_and_agrees_with_our_parse():
     assert np.allclose(functor(from_ccg(APPLIED)).array, expected)
 
 
-@pytest.mark.parametrize("tree", ["{", "[]", {}, {"type": "s/"}, node("FA", "s", CATS), node("??", "s"), 3])
+@pytest.mark.parametrize(
+    "tree", ["{", "[]", {}, {"type": "s/"}, node("FA", "s", CATS), node("??", "s"), 3]
+)
 def test_a_bad_tree_is_a_clear_error(tree):
     with pytest.raises(catgut.CatgutError, match="CCG"):
         from_ccg(tree)

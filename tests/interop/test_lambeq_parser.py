@@ -36,21 +36,32 @@ def words(diagram):
 def test_it_is_a_reader_with_bobcats_arguments(parser):
     assert isinstance(parser, lambeq.Reader)
     for method in "sentence2diagram", "sentences2diagrams":
-        ours, theirs = (inspect.signature(getattr(c, method)).parameters for c in (CatgutParser, lambeq.BobcatParser))
-        assert [(p.name, p.default) for p in ours.values()] == [(p.name, p.default) for p in theirs.values()]
+        ours, theirs = (
+            inspect.signature(getattr(c, method)).parameters
+            for c in (CatgutParser, lambeq.BobcatParser)
+        )
+        assert [(p.name, p.default) for p in ours.values()] == [
+            (p.name, p.default) for p in theirs.values()
+        ]
 
 
 def test_a_sentence_has_the_diagram_that_lambeq_users_know(parser):
     boxes = grammar.Word("cats", N) @ grammar.Word("chase", N.r @ S @ N.l) @ grammar.Word("mice", N)
     expected = boxes >> grammar.Cup(N, N.r) @ S @ grammar.Cup(N.l, N)
-    assert parser.sentence2diagram("Cats chase mice.") == parser.sentence2diagram("cats chase mice", planar=True)
+    assert parser.sentence2diagram("Cats chase mice.") == parser.sentence2diagram(
+        "cats chase mice", planar=True
+    )
     assert parser.sentences2diagrams([["cats", "chase", "mice", "."]], tokenised=True) == [expected]
-    assert parser.sentence2diagram("cats chase mice", collapse_noun_phrases=False).boxes[0].cod == grammar.Ty("np")
+    assert parser.sentence2diagram("cats chase mice", collapse_noun_phrases=False).boxes[
+        0
+    ].cod == grammar.Ty("np")
 
 
 def test_tokens_that_split_a_word_are_joined(parser):
     tokens = ["Bob", "'s", "cat", "did", "n't", "sleep"]
-    assert parser.sentence2diagram(tokens, tokenised=True) == parser.sentence2diagram("Bob's cat didn't sleep")
+    assert parser.sentence2diagram(tokens, tokenised=True) == parser.sentence2diagram(
+        "Bob's cat didn't sleep"
+    )
 
 
 def test_root_categories(parser):
@@ -69,7 +80,12 @@ def test_a_users_lexicon_and_the_pregroup_grammar():
 
 def test_failures_are_raised_or_suppressed(parser):
     sentences = ["the of the", "cats purr", "", "cats xqzzy"]
-    assert [d is None for d in parser.sentences2diagrams(sentences, suppress_exceptions=True)] == [1, 0, 1, 1]
+    assert [d is None for d in parser.sentences2diagrams(sentences, suppress_exceptions=True)] == [
+        1,
+        0,
+        1,
+        1,
+    ]
     with pytest.raises(catgut.ParseError, match="the of the"):
         parser.sentences2diagrams(sentences)
     with pytest.raises(catgut.ParseError, match="not planar"):
@@ -79,7 +95,9 @@ def test_failures_are_raised_or_suppressed(parser):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda parser: parser.sentence2diagram("cats purr", tokenised=True, suppress_exceptions=True),
+        lambda parser: parser.sentence2diagram(
+            "cats purr", tokenised=True, suppress_exceptions=True
+        ),
         lambda parser: parser.sentence2diagram(["cats", "purr"]),
         lambda parser: parser.sentences2diagrams("cats purr"),
         lambda parser: parser.sentences2diagrams([], verbose="loud"),
@@ -106,7 +124,10 @@ def test_the_two_uses_of_a_verb_share_its_weights(copy):
     model.initialise_weights()
     assert len(model.symbols) == 4
     shapes = {"alice": (3,), "bob": (3,), "drinks": (3, 4), "and": (4, 4, 4)}
-    weights = {str(symbol).partition("_")[0]: w.detach().numpy() for symbol, w in zip(model.symbols, model.weights)}
+    weights = {
+        str(symbol).partition("_")[0]: w.detach().numpy()
+        for symbol, w in zip(model.symbols, model.weights)
+    }
     alice, bob, drinks, and_ = (weights[word].reshape(shape) for word, shape in shapes.items())
     if copy == "cartesian":
         expected = np.einsum("i,isj,j->s", alice @ drinks, and_, bob @ drinks)
@@ -116,7 +137,9 @@ def test_the_two_uses_of_a_verb_share_its_weights(copy):
 
 
 @pytest.mark.parametrize("copy", ["cartesian", "frobenius"])
-@pytest.mark.parametrize("ansatz", [lambeq.TensorAnsatz, lambeq.SpiderAnsatz, lambda dims: lambeq.MPSAnsatz(dims, 2)])
+@pytest.mark.parametrize(
+    "ansatz", [lambeq.TensorAnsatz, lambeq.SpiderAnsatz, lambda dims: lambeq.MPSAnsatz(dims, 2)]
+)
 def test_every_weight_gets_a_gradient_under_the_tensor_ansatze(copy, ansatz):
     diagrams = CatgutParser(copy=copy, verbose="suppress").sentences2diagrams(SENTENCES)
     networks = list(map(ansatz({N: Dim(3), S: Dim(2)}), diagrams))
@@ -132,7 +155,9 @@ def test_rewriters_and_circuits(parser):
         assert diagram.is_pregroup
         rewritten = lambeq.Rewriter()(diagram).normal_form()
         assert "the" not in words(rewritten)
-        assert len(ansatz(rewritten).cod) == len(ansatz(lambeq.RemoveCupsRewriter()(diagram)).cod) == 1
+        assert (
+            len(ansatz(rewritten).cod) == len(ansatz(lambeq.RemoveCupsRewriter()(diagram)).cod) == 1
+        )
     assert len(ansatz(CatgutParser(copy="frobenius").sentence2diagram(ELLIPSIS)).cod) == 1
 
 
@@ -147,4 +172,6 @@ def test_the_example_learns_its_generated_sentences(example):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_example_learns_the_meaning_classification_set(example, data, seed):
-    assert example["accuracy"](example["read"](data / "sentences" / "mc_train_data.txt"), seed) >= 0.9
+    assert (
+        example["accuracy"](example["read"](data / "sentences" / "mc_train_data.txt"), seed) >= 0.9
+    )

@@ -12,9 +12,9 @@ import catgut
 
 x, y = Ty("x"), Ty("y")
 n, s = pregroup.Ty("n"), pregroup.Ty("s")
-SVO = pregroup.Word("cats", n) @ pregroup.Word("chase", n.r @ s @ n.l) @ pregroup.Word("mice", n) >> pregroup.Cup(
-    n, n.r
-) @ s @ pregroup.Cup(n.l, n)
+SVO = pregroup.Word("cats", n) @ pregroup.Word("chase", n.r @ s @ n.l) @ pregroup.Word(
+    "mice", n
+) >> pregroup.Cup(n, n.r) @ s @ pregroup.Cup(n.l, n)
 
 
 def svo_arrays(rng, batch=(), m=3):
@@ -29,20 +29,30 @@ def svo_arrays(rng, batch=(), m=3):
 def test_random_diagrams_match_dense_evaluation(category, rng):
     for _ in range(60):
         diagram, arrays = random_diagram(rng, category)
-        np.testing.assert_allclose(catgut.evaluate(diagram, arrays, dims=DIMS), dense(diagram, arrays), atol=1e-9)
+        np.testing.assert_allclose(
+            catgut.evaluate(diagram, arrays, dims=DIMS), dense(diagram, arrays), atol=1e-9
+        )
 
 
 def test_a_batch_is_its_members_one_by_one(rng):
     for _ in range(40):
         diagram, arrays = random_diagram(rng)
         batches = {name: [(), (2,), (3, 1), (1, 2), (3, 2)][rng.integers(5)] for name in arrays}
-        arrays = {name: random_array(rng, batches[name] + array.shape, True) for name, array in arrays.items()}
+        arrays = {
+            name: random_array(rng, batches[name] + array.shape, True)
+            for name, array in arrays.items()
+        }
         run = catgut.compile(diagram, dims=DIMS)
         result = run(arrays)
         batch = result.shape[: result.ndim - len(diagram.dom @ diagram.cod)]
         for index in np.ndindex(batch):
             single = {
-                name: array[tuple(i % size for i, size in zip(index[len(index) - len(batches[name]) :], batches[name]))]
+                name: array[
+                    tuple(
+                        i % size
+                        for i, size in zip(index[len(index) - len(batches[name]) :], batches[name])
+                    )
+                ]
                 for name, array in arrays.items()
                 if len(batches[name]) <= len(index)
             }
@@ -52,7 +62,11 @@ def test_a_batch_is_its_members_one_by_one(rng):
 def test_loops_loose_legs_and_repeated_outputs():
     v = {"v": np.array([1.0, 2.0, 3.0])}
     state = Box("v", Ty(), x)
-    assert catgut.evaluate(Cap(x, x) >> Cup(x, x), dims={x: 5}) == 5 == catgut.evaluate(Spider(0, 0, x), dims={"x": 5})
+    assert (
+        catgut.evaluate(Cap(x, x) >> Cup(x, x), dims={x: 5})
+        == 5
+        == catgut.evaluate(Spider(0, 0, x), dims={"x": 5})
+    )
     assert catgut.evaluate(state >> Spider(1, 0, x), v) == 6
     assert catgut.evaluate(state @ Spider(0, 1, x), v).tolist() == [[1] * 3, [2] * 3, [3] * 3]
     assert catgut.evaluate(state >> Spider(1, 2, x), v).tolist() == np.diag(v["v"]).tolist()
@@ -88,7 +102,9 @@ def test_dtypes_are_kept(dtype, rng):
 
 def test_integers_do_not_overflow_and_results_are_new_arrays():
     big = np.array([2**40], dtype=np.int64)
-    assert catgut.evaluate(Box("v", Ty(), x) @ Box("v", Ty(), x) >> Cup(x, x), {"v": big}) == 2.0**80
+    assert (
+        catgut.evaluate(Box("v", Ty(), x) @ Box("v", Ty(), x) >> Cup(x, x), {"v": big}) == 2.0**80
+    )
     v = np.ones(2)
     assert not np.shares_memory(catgut.evaluate(Box("v", Ty(), x), {"v": v}), v)
 
@@ -134,7 +150,10 @@ def test_a_contraction_over_budget_is_refused_before_it_allocates():
             {"chase": np.ones((3, 2, 4))},
             r"'chase' has dimension 4 on its wire n.l \(axis 2\), but 'cats' has dimension 3",
         ),
-        ({"chase": np.ones((3, 3))}, "'chase' has shape .* one axis for each of its wires: n.r s n.l"),
+        (
+            {"chase": np.ones((3, 3))},
+            "'chase' has shape .* one axis for each of its wires: n.r s n.l",
+        ),
         ({"cats": np.ones((5, 3)), "mice": np.ones((4, 3))}, "'mice' .* batch"),
         ({"mice": None, "mise": np.ones(3)}, "no array for 'mice' .did you mean 'mise'"),
         ({"mice": ["a", "b", "c"]}, "'mice' must hold numbers"),
@@ -142,7 +161,9 @@ def test_a_contraction_over_budget_is_refused_before_it_allocates():
     ],
 )
 def test_a_wrong_array_is_named(change, message, rng):
-    arrays = {name: array for name, array in (svo_arrays(rng) | change).items() if array is not None}
+    arrays = {
+        name: array for name, array in (svo_arrays(rng) | change).items() if array is not None
+    }
     with pytest.raises(catgut.CatgutError, match=message):
         catgut.evaluate(SVO, arrays)
 
@@ -179,4 +200,6 @@ def test_sums_that_are_multiplied_out_keep_their_value(rng, monkeypatch):
         closed = Spider(0, 1, x) @ Spider(0, 1, y) >> Spider(1, 2, x) @ y
         layers = tuple(x @ layer for layer in diagram.inside)
         whole = frobenius.Diagram(closed.inside + layers, Ty(), x @ diagram.cod, _scan=False)
-        np.testing.assert_allclose(catgut.evaluate(whole, arrays, dims=DIMS), dense(diagram, arrays).sum(1), atol=1e-8)
+        np.testing.assert_allclose(
+            catgut.evaluate(whole, arrays, dims=DIMS), dense(diagram, arrays).sum(1), atol=1e-8
+        )

@@ -34,19 +34,27 @@ def definition(measure, a, b):
 
 
 def compared(measure, a, b):
-    return Comparisons(np.array([a, b], float), np.array([0]), np.array([1]))[measure][:, 0].tolist()
+    return Comparisons(np.array([a, b], float), np.array([0]), np.array([1]))[measure][
+        :, 0
+    ].tolist()
 
 
 @pytest.mark.parametrize("kind", ["real", "complex", "diagonal"])
 @pytest.mark.parametrize("measure", MEASURES)
 def test_each_measure_is_its_definition_both_ways(rng, monkeypatch, measure, kind):
     monkeypatch.setattr(comparisons, "PIECE_BYTES", 500)
-    stack = random_psd(rng, 4, kind == "complex", rank=6, batch=(6,)) * rng.uniform(0.1, 10, (6, 1, 1))
+    stack = random_psd(rng, 4, kind == "complex", rank=6, batch=(6,)) * rng.uniform(
+        0.1, 10, (6, 1, 1)
+    )
     stack = stack * np.eye(4) if kind == "diagonal" else stack
     first, second = rng.integers(6, size=(2, 12))
-    found = Comparisons(stack.diagonal(0, 1, 2) if kind == "diagonal" else stack, first, second)[measure]
+    found = Comparisons(stack.diagonal(0, 1, 2) if kind == "diagonal" else stack, first, second)[
+        measure
+    ]
     for row, ends in zip(found, [(first, second), (second, first)]):
-        assert row == pytest.approx([definition(measure, stack[a], stack[b]) for a, b in zip(*ends)], abs=1e-7)
+        assert row == pytest.approx(
+            [definition(measure, stack[a], stack[b]) for a, b in zip(*ends)], abs=1e-7
+        )
 
 
 def test_supports_decide_k_hyp_and_k_KL(rng):
@@ -64,7 +72,10 @@ def test_multiples_of_the_identity_are_alike_and_unlike_all_else():
 @pytest.mark.parametrize("measure", MEASURES)
 def test_zero_matrices_give_numbers_and_extreme_ones_an_error(measure):
     zero, other = np.zeros((2, 2)), np.diag([1, 2])
-    assert all(0 <= abs(value) <= 1 for value in compared(measure, zero, other) + compared(measure, zero, zero))
+    assert all(
+        0 <= abs(value) <= 1
+        for value in compared(measure, zero, other) + compared(measure, zero, zero)
+    )
     for scale in (1e200, 1e-200, np.nan):
         with pytest.raises(catgut.CatgutError, match="too large or too small"):
             compared(measure, scale * other, other)

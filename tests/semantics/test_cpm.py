@@ -35,12 +35,22 @@ class Words(dict):
 
 
 def cpm(text, words, rule=None, lexicon=ROLES, **options):
-    return catgut.evaluate(catgut.parse(text, lexicon=lexicon)[0], words, semantics="cpm", rule=rule, **options)
+    return catgut.evaluate(
+        catgut.parse(text, lexicon=lexicon)[0], words, semantics="cpm", rule=rule, **options
+    )
 
 
 def test_doubling_is_a_kraus_sum_on_complex_data(rng):
-    k, rho, sigma = random_array(rng, (2, 3, 3, 2), True), random_psd(rng, 2, True), random_psd(rng, 3, True)
-    diagram = Box("rho", Ty(), x) @ Box("sigma", Ty(), y) >> Box("K", x @ y, y @ x) >> y @ catgut.discard(x)
+    k, rho, sigma = (
+        random_array(rng, (2, 3, 3, 2), True),
+        random_psd(rng, 2, True),
+        random_psd(rng, 3, True),
+    )
+    diagram = (
+        Box("rho", Ty(), x) @ Box("sigma", Ty(), y)
+        >> Box("K", x @ y, y @ x)
+        >> y @ catgut.discard(x)
+    )
     arrays = {"K": k, "rho": rho, "sigma": sigma}
     expected = sum(one @ np.kron(rho, sigma) @ one.conj().T for one in k.reshape(6, 3, 2).T)
     np.testing.assert_allclose(catgut.evaluate(diagram, arrays, semantics="cpm"), expected)
@@ -54,7 +64,9 @@ def test_a_pure_diagram_doubles_to_its_outer_product(category, rng):
         diagram, arrays = random_diagram(rng, category, steps=5, sums=False)
         pure = dense(diagram, arrays)
         channels = {
-            box.name: Channel.from_kraus(arrays[box.name].reshape(-1, 1), (), arrays[box.name].shape)
+            box.name: Channel.from_kraus(
+                arrays[box.name].reshape(-1, 1), (), arrays[box.name].shape
+            )
             for box in diagram.boxes
             if box.name in arrays and arrays[box.name].ndim
         }
@@ -81,7 +93,12 @@ def test_the_dagger_of_discarding_is_the_identity_matrix(typ):
     for state in (catgut.discard(typ).dagger(), catgut.discard(typ).r):
         assert catgut.from_json(catgut.to_json(state)) == state and "<svg" in catgut.draw(state).svg
         assert catgut.evaluate(state, semantics="cpm", dims={"x": 2}).tolist() == [[1, 0], [0, 1]]
-    assert catgut.evaluate(catgut.discard(typ).dagger() >> catgut.discard(typ), semantics="cpm", dims={"x": 5}) == 5
+    assert (
+        catgut.evaluate(
+            catgut.discard(typ).dagger() >> catgut.discard(typ), semantics="cpm", dims={"x": 5}
+        )
+        == 5
+    )
 
 
 def test_words_as_channels_and_as_whole_density_matrices(rng):
@@ -91,7 +108,9 @@ def test_words_as_channels_and_as_whole_density_matrices(rng):
     expected = sum(k @ np.kron(words.al, words.bo) @ k.conj().T for k in operators)
     np.testing.assert_allclose(cpm("al sees bo", words | {"sees": verb}), expected)
     in_wire_order = verb.choi.reshape(3, 3, 4, 3, 3, 4).transpose(0, 2, 1, 3, 5, 4).reshape(36, 36)
-    np.testing.assert_allclose(cpm("al sees bo", words | {"sees": Channel(in_wire_order, (), (3, 4, 3))}), expected)
+    np.testing.assert_allclose(
+        cpm("al sees bo", words | {"sees": Channel(in_wire_order, (), (3, 4, 3))}), expected
+    )
     with pytest.raises(catgut.ShapeError, match="'runs' has 2 wires"):
         cpm("al runs", words | {"runs": verb})
 
@@ -107,7 +126,9 @@ def test_input_must_be_psd_within_the_rounding_of_its_dtype(dtype, rng):
         cpm("al runs", words | {"al": words["al"] * np.nan})
 
 
-@pytest.mark.parametrize("rule", [*LINEAR, *map(catgut.rule, NAMES[:5])], ids=lambda rule: rule.name)
+@pytest.mark.parametrize(
+    "rule", [*LINEAR, *map(catgut.rule, NAMES[:5])], ids=lambda rule: rule.name
+)
 def test_every_role_meets_its_arguments_innermost_first(rule, rng):
     w, f = Words(rng), rule
     for text, expected in {
@@ -126,7 +147,9 @@ def test_every_role_meets_its_arguments_innermost_first(rule, rng):
 
 def test_the_papers_worked_example(rng):
     w = Words(rng)
-    np.testing.assert_allclose(cpm("al sees bo", w, "traced-verb"), np.trace(w.sees) * np.trace(w.bo) / 9 * w.al)
+    np.testing.assert_allclose(
+        cpm("al sees bo", w, "traced-verb"), np.trace(w.sees) * np.trace(w.bo) / 9 * w.al
+    )
 
 
 def test_a_rule_for_each_role_and_three_inputs_for_transitive_verbs(rng):
@@ -135,7 +158,9 @@ def test_a_rule_for_each_role_and_three_inputs_for_transitive_verbs(rng):
     expected = r("diag")(w.al, r("phaser")(r("ne-vs")(w.cat, w.old), w.sees))
     np.testing.assert_allclose(cpm("al sees the old cat", w, choice), expected)
     for rule in catgut.rules(3, "all"):
-        np.testing.assert_allclose(cpm("al sees the old cat", w, rule), rule(w.al, w.sees, w.cat * w.old), atol=1e-9)
+        np.testing.assert_allclose(
+            cpm("al sees the old cat", w, rule), rule(w.al, w.sees, w.cat * w.old), atol=1e-9
+        )
     kraus = catgut.Rule.from_kraus(random_array(rng, (2, 3, 9), True))
     mixed = 0.5 * kraus + r("diag")
     np.testing.assert_allclose(
@@ -157,20 +182,30 @@ def test_relative_pronouns_and_coordination_are_spiders(rng):
     units = np.eye(9).reshape(3, 3, 3, 3)
     for rule in LINEAR:  # The spider shares each entry of the noun with the clause.
         np.testing.assert_allclose(
-            cpm("the cat who hops runs", w, rule), rule(w.cat * rule(units, w.hops).sum((2, 3)), w.runs)
+            cpm("the cat who hops runs", w, rule),
+            rule(w.cat * rule(units, w.hops).sum((2, 3)), w.runs),
         )
         both = np.einsum("ij,ijkl,ijkl->kl", w.al, rule(units, w.runs), rule(units, w.hops))
         np.testing.assert_allclose(cpm("al runs and hops", w, rule), both)
     fuzz = catgut.rule("fuzz")
-    np.testing.assert_allclose(cpm("the cat who hops runs", w, fuzz), fuzz(fuzz(w.cat, w.hops), w.runs))
+    np.testing.assert_allclose(
+        cpm("the cat who hops runs", w, fuzz), fuzz(fuzz(w.cat, w.hops), w.runs)
+    )
 
 
 def test_the_functors_compose_to_the_semantics(rng):
     w = Words(rng, m=2)
     diagram = catgut.parse("bob likes clowns who laugh", lexicon=PREGROUP)[0].diagram
-    for rule in ("mult", "nse-v", "traced-addition", catgut.Rule.from_kraus(random_array(rng, (2, 2, 4), True))):
+    for rule in (
+        "mult",
+        "nse-v",
+        "traced-addition",
+        catgut.Rule.from_kraus(random_array(rng, (2, 2, 4), True)),
+    ):
         doubled = (catgut.Lift(rule, 2) >> catgut.Double())(diagram)
-        np.testing.assert_allclose(catgut.evaluate(doubled, w), catgut.evaluate(diagram, w, semantics="cpm", rule=rule))
+        np.testing.assert_allclose(
+            catgut.evaluate(doubled, w), catgut.evaluate(diagram, w, semantics="cpm", rule=rule)
+        )
 
 
 @pytest.mark.parametrize("copy", ["cartesian", "frobenius"])
@@ -184,7 +219,9 @@ def test_hyponymy_between_words_lifts_to_sentences(copy, rng):
         for rule in LINEAR:
             lower, more = Words(rng), Words(rng)
             run = catgut.compile(reading, semantics="cpm", rule=rule, copy=copy)
-            assert catgut.is_hyponym(run(lower), run({name: lower[name] + more[name] for name in lower}))
+            assert catgut.is_hyponym(
+                run(lower), run({name: lower[name] + more[name] for name in lower})
+            )
 
 
 def test_an_elliptical_sentence_means_its_resolved_form(rng):
@@ -193,7 +230,8 @@ def test_an_elliptical_sentence_means_its_resolved_form(rng):
         elided = cpm("alice loves bob and mary does too", w, rule, LCC)
         np.testing.assert_allclose(elided, cpm("alice loves bob and mary loves bob", w, rule, LCC))
     np.testing.assert_allclose(
-        cpm("alice drinks and bob does too", w, None, LCC, copy="frobenius"), w.alice * w.bob * w.drinks
+        cpm("alice drinks and bob does too", w, None, LCC, copy="frobenius"),
+        w.alice * w.bob * w.drinks,
     )
     with pytest.raises(catgut.CatgutError, match="no meaning under Frobenius"):
         cpm("alice drinks and bob does too", w, "fuzz", LCC, copy="frobenius")
@@ -202,7 +240,9 @@ def test_an_elliptical_sentence_means_its_resolved_form(rng):
 def test_a_sum_of_rules_costs_time_linear_in_the_length(rng):
     w, rule = Words(rng), catgut.rule("traced-addition")
     runs = [
-        catgut.compile(catgut.parse(f"the {'old ' * n}cat runs", lexicon=ROLES)[0], semantics="cpm", rule=rule)
+        catgut.compile(
+            catgut.parse(f"the {'old ' * n}cat runs", lexicon=ROLES)[0], semantics="cpm", rule=rule
+        )
         for n in (10, 20, 30)
     ]
     costs = [run.plan(w).cost for run in runs]
@@ -237,7 +277,14 @@ def test_sums_of_rules_that_share_a_subject_need_no_fourth_power_of_m(rng):
         + traces["runs"] * traces["hops"] * w.al
     )
     np.testing.assert_allclose(cpm("al runs and hops", w, " + ".join(terms), budget=1e6), expected)
-    assert cpm("gary loves his code and bob does too", w, "traced-addition", LCC, copy="frobenius", budget=1e6).any()
+    assert cpm(
+        "gary loves his code and bob does too",
+        w,
+        "traced-addition",
+        LCC,
+        copy="frobenius",
+        budget=1e6,
+    ).any()
 
 
 @pytest.mark.parametrize(

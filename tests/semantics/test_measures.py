@@ -12,13 +12,20 @@ both_measures = pytest.mark.parametrize("measure", [k_E, k_BA])
 def by_definition(a, b):
     """k_E from the error term E that makes B − A + E psd, and k_BA from the trace norm."""
     values, vectors = np.linalg.eigh(b - a)
-    error = sum(max(-value, 0) * np.outer(vector, vector.conj()) for value, vector in zip(values, vectors.T))
-    return 1 - np.linalg.norm(error) / np.linalg.norm(a), np.trace(b - a).real / np.linalg.norm(b - a, "nuc")
+    error = sum(
+        max(-value, 0) * np.outer(vector, vector.conj()) for value, vector in zip(values, vectors.T)
+    )
+    return 1 - np.linalg.norm(error) / np.linalg.norm(a), np.trace(b - a).real / np.linalg.norm(
+        b - a, "nuc"
+    )
 
 
 @both_fields
 def test_a_broadcast_batch_matches_the_definitions(rng, complex_):
-    a, b = random_psd(rng, 5, complex_, batch=(3, 1)), random_psd(rng, 5, complex_, rank=2, batch=(4,))
+    a, b = (
+        random_psd(rng, 5, complex_, batch=(3, 1)),
+        random_psd(rng, 5, complex_, rank=2, batch=(4,)),
+    )
     expected = np.array([[by_definition(one[0], other) for other in b] for one in a])
     np.testing.assert_allclose(np.stack([k_E(a, b), k_BA(a, b)], -1), expected)
 
@@ -29,7 +36,10 @@ def test_a_broadcast_batch_matches_the_definitions(rng, complex_):
 def test_adding_a_psd_matrix_gives_a_hypernym(rng, complex_, dtype, scale):
     a = random_psd(rng, 20, complex_, rank=3, batch=(30,))
     b = a + random_psd(rng, 20, complex_, rank=1, batch=(30,))
-    a, b = ((scale * x).astype(np.result_type(dtype, np.complex64) if complex_ else dtype) for x in (a, b))
+    a, b = (
+        (scale * x).astype(np.result_type(dtype, np.complex64) if complex_ else dtype)
+        for x in (a, b)
+    )
     assert is_hyponym(a, b).all() and not is_hyponym(b, a).any()
     assert (k_E(a, b) == 1).all() and (k_BA(a, b) == 1).all() and (k_BA(b, a) == -1).all()
     assert k_E(a, b).dtype == k_BA(a, b).dtype == dtype
@@ -40,7 +50,9 @@ def test_adding_a_psd_matrix_gives_a_hypernym(rng, complex_, dtype, scale):
 def test_scale_and_basis_do_not_matter(rng, measure, scale):
     a, b = random_psd(rng, 4, True, batch=(2,))
     u = np.linalg.qr(random_array(rng, (4, 4), True))[0]
-    assert measure(scale * u @ a @ u.conj().T, scale * u @ b @ u.conj().T) == pytest.approx(measure(a, b))
+    assert measure(scale * u @ a @ u.conj().T, scale * u @ b @ u.conj().T) == pytest.approx(
+        measure(a, b)
+    )
 
 
 @both_measures
@@ -64,7 +76,9 @@ def test_zero_matrices(rng):
 
 def test_empty_batch_and_half_precision():
     assert k_E(np.zeros((0, 3, 3)), np.eye(3)).shape == (0,)
-    assert k_BA(np.diag([1, 0]).astype(np.float16), np.diag([0, 3]).astype(np.float16)) == pytest.approx(0.5)
+    assert k_BA(
+        np.diag([1, 0]).astype(np.float16), np.diag([0, 3]).astype(np.float16)
+    ) == pytest.approx(0.5)
 
 
 def test_one_spectrum_serves_both_directions(rng):

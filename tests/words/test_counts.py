@@ -16,15 +16,23 @@ def lines(rng):
 
 def by_definition(lines, window, contexts, min_count, smoothing):
     frequency = Counter(" ".join(lines).split())
-    words = sorted((w for w in frequency if frequency[w] >= min_count), key=lambda w: (-frequency[w], w))
+    words = sorted(
+        (w for w in frequency if frequency[w] >= min_count), key=lambda w: (-frequency[w], w)
+    )
     columns, n = words[:contexts], Counter()
     for tokens in map(str.split, lines):
         for i, word in enumerate(tokens):
-            n.update((word, other) for j, other in enumerate(tokens) if 0 < abs(i - j) <= (window or len(tokens)))
+            n.update(
+                (word, other)
+                for j, other in enumerate(tokens)
+                if 0 < abs(i - j) <= (window or len(tokens))
+            )
     weight = {c: sum(n[w, c] for w in words) ** smoothing for c in columns}
 
     def entry(w, c):
-        return n[w, c] and max(0, log(n[w, c] / sum(n[w, d] for d in columns) / (weight[c] / sum(weight.values()))))
+        return n[w, c] and max(
+            0, log(n[w, c] / sum(n[w, d] for d in columns) / (weight[c] / sum(weight.values())))
+        )
 
     return words, np.array([[entry(w, c) for c in columns] for w in words])
 
@@ -33,7 +41,9 @@ def by_definition(lines, window, contexts, min_count, smoothing):
 @pytest.mark.parametrize(("contexts", "min_count", "smoothing"), [(None, 1, 1), (7, 3, 0.75)])
 def test_ppmi_by_definition(lines, monkeypatch, window, contexts, min_count, smoothing):
     monkeypatch.setattr(counts, "_CHUNK_TOKENS", 100)
-    space = count_space(iter(lines), window=window, contexts=contexts, min_count=min_count, smoothing=smoothing)
+    space = count_space(
+        iter(lines), window=window, contexts=contexts, min_count=min_count, smoothing=smoothing
+    )
     words, matrix = by_definition(lines, window, contexts, min_count, smoothing)
     assert list(space) == words
     np.testing.assert_allclose(list(space.values()), matrix, atol=1e-12)
@@ -55,7 +65,9 @@ def test_files_and_progress(tmp_path, lines):
     paths[1].write_text("\n".join(lines[30:]))
     assert count_space(paths) == count_space(*map(str, paths)) == count_space(lines)
     count_space(lines, dim=2, progress=stages.__setitem__)
-    assert stages == dict.fromkeys(["reading", "counting", "reducing"], len(" ".join(lines).split()))
+    assert stages == dict.fromkeys(
+        ["reading", "counting", "reducing"], len(" ".join(lines).split())
+    )
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,9 @@ def test_the_definition(rng, normalise, dim, complex_):
     space = WordSpace(vectors, PAIRS, normalise=normalise)
     for word, hyponyms in {"pet": ["cat", "dog", "tabby"], "stone": ["stone"]}.items():
         total = sum(np.outer(vectors[lemma], vectors[lemma].conj()) for lemma in hyponyms)
-        divisor = {"eigenvalue": np.linalg.norm(total, 2), "trace": np.trace(total), "none": 1}[normalise]
+        divisor = {"eigenvalue": np.linalg.norm(total, 2), "trace": np.trace(total), "none": 1}[
+            normalise
+        ]
         np.testing.assert_allclose(space[word], total / divisor)
         assert space.hyponyms(word) == hyponyms
 
@@ -41,7 +43,9 @@ def test_a_file_is_read_once_for_the_words_prepared(tmp_path, rng, monkeypatch):
     vectors = Vectors(WORDS, rng.normal(size=(4, 3)))
     vectors.save(tmp_path / "v.txt")
     reads, load = [], Vectors.load
-    monkeypatch.setattr(Vectors, "load", lambda path, only: reads.append(set(only)) or load(path, only))
+    monkeypatch.setattr(
+        Vectors, "load", lambda path, only: reads.append(set(only)) or load(path, only)
+    )
     space = WordSpace(tmp_path / "v.txt", PAIRS)
     space.prepare(["Pet", "bird"])
     np.testing.assert_array_equal(space["pet"], WordSpace(vectors, PAIRS)["pet"])

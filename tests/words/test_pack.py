@@ -31,9 +31,27 @@ def test_vectors_cover_function_words_and_know_neighbours():
     "analysis",
     [
         *["cats cat n plural", "buses bus n plural", "mice mouse n plural", "women woman n plural"],
-        *["sheep sheep n plural", "Americans american n plural", "goes go v s", "is be v s", "tries try v s"],
-        *["saw see v past", "saw saw n base", "put put v past", "burned burn v past", "stopped stop v past"],
-        *["are be v present", "being be v ing", "seeing see v ing", "making make v ing", "lying lie v ing"],
+        *[
+            "sheep sheep n plural",
+            "Americans american n plural",
+            "goes go v s",
+            "is be v s",
+            "tries try v s",
+        ],
+        *[
+            "saw see v past",
+            "saw saw n base",
+            "put put v past",
+            "burned burn v past",
+            "stopped stop v past",
+        ],
+        *[
+            "are be v present",
+            "being be v ing",
+            "seeing see v ing",
+            "making make v ing",
+            "lying lie v ing",
+        ],
         *["larger large a comparative", "best good a superlative", "happiest happy a superlative"],
     ],
 )
@@ -44,16 +62,34 @@ def test_analyses(analysis):
 
 @pytest.mark.parametrize(
     "form",
-    ["bus", "gas", "as", "its", "this", "news", "boss", "seed", "feed", "bed", "thing", "offer", "omen"],
+    [
+        "bus",
+        "gas",
+        "as",
+        "its",
+        "this",
+        "news",
+        "boss",
+        "seed",
+        "feed",
+        "bed",
+        "thing",
+        "offer",
+        "omen",
+    ],
 )
 def test_words_that_only_look_inflected(form):
     assert {analysis.lemma for analysis in english_pack().analyses(form)} <= {form}
 
 
-@pytest.mark.parametrize("pair", ["hoped hope", "hopping hop", "singed singe", "was be", "has have", "dying die"])
+@pytest.mark.parametrize(
+    "pair", ["hoped hope", "hopping hop", "singed singe", "was be", "has have", "dying die"]
+)
 def test_no_false_stems(pair):
     form, lemma = pair.split()
-    assert {one.lemma for one in english_pack().analyses(form) if one.inflection != "base"} == {lemma}
+    assert {one.lemma for one in english_pack().analyses(form) if one.inflection != "base"} == {
+        lemma
+    }
 
 
 def test_grammar():
@@ -62,8 +98,14 @@ def test_grammar():
     assert pack.senses("climb")["v"].tags > pack.senses("climb")["n"].tags
     assert pack.frames("sleep")[2] > pack.frames("sleep").get(8, 0) and 14 in pack.frames("give")
     assert [pack.is_proper(word) for word in ("Paris", "bill", "quickly")] == [True, False, False]
-    assert [pack.noun_class(word) for word in ("person", "animal", "dog")] == ["person", "animal", "animal"]
-    assert not (pack.senses("zzz") or pack.frames("zzz") or pack.analyses("") or pack.noun_class("zzz"))
+    assert [pack.noun_class(word) for word in ("person", "animal", "dog")] == [
+        "person",
+        "animal",
+        "animal",
+    ]
+    assert not (
+        pack.senses("zzz") or pack.frames("zzz") or pack.analyses("") or pack.noun_class("zzz")
+    )
 
 
 def test_words_need_no_heavy_library():

@@ -12,14 +12,28 @@ from catgut.words.density import WordSpace
 from catgut.words.tables import read_rows
 from catgut.words.vectors import Vectors
 
-CASES = [case for case in reference("entailment-auc.json")["cases"] if case["rule"] in ("mult", "verb-only")]
+CASES = [
+    case
+    for case in reference("entailment-auc.json")["cases"]
+    if case["rule"] in ("mult", "verb-only")
+]
 
 
 @pytest.fixture(scope="module")
 def glove(data):
     space = WordSpace(data / "vectors" / "glove.6B.50d.subset.txt.gz")
-    rows = [fields for case in CASES for _, fields in read_rows(data / "entailment" / case["dataset"])]
-    space.prepare({"cat", "climb", "mammal", "move", *(word for row in rows for word in " ".join(row[:2]).split())})
+    rows = [
+        fields for case in CASES for _, fields in read_rows(data / "entailment" / case["dataset"])
+    ]
+    space.prepare(
+        {
+            "cat",
+            "climb",
+            "mammal",
+            "move",
+            *(word for row in rows for word in " ".join(row[:2]).split()),
+        }
+    )
     return space
 
 
@@ -27,7 +41,11 @@ def test_sentence_similarity(data):
     vectors, scores = Vectors.resolve(), defaultdict(list)
     for _, fields in read_rows(data / "similarity" / "svo_diff_emnlp2013_turk.txt")[1:]:
         scores[tuple(fields[1:7])].append(float(fields[7]))
-    sums = np.array([[vectors[word] for word in pair] for pair in scores]).reshape(-1, 2, 3, vectors.dim).sum(2)
+    sums = (
+        np.array([[vectors[word] for word in pair] for pair in scores])
+        .reshape(-1, 2, 3, vectors.dim)
+        .sum(2)
+    )
     cosines = (sums[:, 0] * sums[:, 1]).sum(-1) / np.linalg.norm(sums, axis=-1).prod(-1)
     rho = spearmanr(cosines, [np.mean(row) for row in scores.values()])[0]
     print(f"additive rho {rho:.3f} on {len(scores)} pairs")
@@ -36,7 +54,9 @@ def test_sentence_similarity(data):
 
 def test_graded_hyponymy(data):
     space = WordSpace()
-    rows = [fields for _, fields in read_rows(data / "hyponymy" / "hyperlex-all.txt", ragged=True)[1:]]
+    rows = [
+        fields for _, fields in read_rows(data / "hyponymy" / "hyperlex-all.txt", ragged=True)[1:]
+    ]
     known = [row for row in rows if row[0] in space and row[1] in space]
     a, b = (np.array([space[row[column]] for row in known]) for column in (0, 1))
     rho = spearmanr(k_E(a, b, check=False), [float(row[4]) for row in known])[0]
@@ -46,14 +66,20 @@ def test_graded_hyponymy(data):
 
 
 def test_cats_climb_with_glove(glove):
-    assert k_BA(glove["cat"] * glove["climb"], glove["mammal"] * glove["move"]) == pytest.approx(0.990, abs=5e-4)
+    assert k_BA(glove["cat"] * glove["climb"], glove["mammal"] * glove["move"]) == pytest.approx(
+        0.990, abs=5e-4
+    )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['dataset']}-{case['rule']}")
 def test_reference_auc(data, glove, case):
     def sentence(text):
         matrices = [glove[word] for word in text.split()]
-        return np.prod(matrices, axis=0) if case["rule"] == "mult" else matrices["-VO" not in case["dataset"]]
+        return (
+            np.prod(matrices, axis=0)
+            if case["rule"] == "mult"
+            else matrices["-VO" not in case["dataset"]]
+        )
 
     rows = [fields for _, fields in read_rows(data / "entailment" / case["dataset"])]
     a, b = (np.array([sentence(row[column]) for row in rows]) for column in (0, 1))

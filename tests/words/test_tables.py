@@ -40,7 +40,9 @@ def test_ragged_rows(read):
         read("a,b\nc,d,e\nf,g,h\n")
 
 
-@pytest.mark.parametrize(("text", "message"), [("\n,,\n", "is empty"), ("a\nb\n", "line 1: expected 2")])
+@pytest.mark.parametrize(
+    ("text", "message"), [("\n,,\n", "is empty"), ("a\nb\n", "line 1: expected 2")]
+)
 def test_no_table(read, text, message):
     with pytest.raises(FormatError, match=message):
         read(text)

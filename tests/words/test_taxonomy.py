@@ -32,7 +32,9 @@ def test_hyponyms_are_the_words_within_reach(rng):
         for word in graph:
             for depth in 0, 1, 3, None:
                 distance = nx.single_source_shortest_path_length(graph, word, depth)
-                assert [distance[found] for found in taxonomy.hyponyms(word, depth=depth)] == sorted(distance.values())
+                assert [
+                    distance[found] for found in taxonomy.hyponyms(word, depth=depth)
+                ] == sorted(distance.values())
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,12 @@ def test_two_column_files(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "empty"), ("hyponym,hypernym\n", "no pairs"), ("a,b,c\n", "line 1"), ("a,b\n,c\n", "line 2")],
+    [
+        ("", "empty"),
+        ("hyponym,hypernym\n", "no pairs"),
+        ("a,b,c\n", "line 1"),
+        ("a,b\n,c\n", "line 2"),
+    ],
 )
 def test_bad_files(tmp_path, text, message):
     (tmp_path / "t.txt").write_text(text)
@@ -68,7 +75,14 @@ def test_a_wordnet_folder(tmp_path):
     for name, text in SMALL_WORDNET.items():
         (tmp_path / name).write_text(text)
     taxonomy = Taxonomy.load(tmp_path)
-    assert taxonomy.hyponyms("pet") == ["pet", "darling", "stroke", "favorite", "house_cat", "tabby"]
+    assert taxonomy.hyponyms("pet") == [
+        "pet",
+        "darling",
+        "stroke",
+        "favorite",
+        "house_cat",
+        "tabby",
+    ]
     assert taxonomy.hyponyms("pet", "n", depth=1) == ["pet", "darling", "house_cat"]
     assert [taxonomy.senses("pet", pos) for pos in (None, "v", "r")] == [3, 1, 0]
     (tmp_path / "data.adv").write_text("01 02 r 05 cut\n")
@@ -81,7 +95,9 @@ def test_the_bundled_taxonomy_is_wordnet_without_multiword_lemmas():
     full, bundled = Taxonomy.load(WORDNET), Taxonomy.resolve()
     assert list(bundled) == [word for word in full if "_" not in word]
     for word in ["mammal", "move", *list(bundled)[::100]]:
-        assert bundled.hyponyms(word) == [lemma for lemma in full.hyponyms(word) if "_" not in lemma]
+        assert bundled.hyponyms(word) == [
+            lemma for lemma in full.hyponyms(word) if "_" not in lemma
+        ]
 
 
 def test_the_bundled_taxonomy():

@@ -144,7 +144,9 @@ def test_a_refused_save_leaves_no_file(tmp_path, name, word):
 @pytest.mark.parametrize("name", ["v.bin", "v.bin.gz"])
 def test_binary_word2vec(tmp_path, name):
     pytest.importorskip("gensim")
-    body = b"2 3\n" + b"".join(f"{word} ".encode() + np.array(row, "<f4").tobytes() for word, row in PETS.items())
+    body = b"2 3\n" + b"".join(
+        f"{word} ".encode() + np.array(row, "<f4").tobytes() for word, row in PETS.items()
+    )
     encode = gzip.compress if name.endswith("gz") else bytes
     (tmp_path / name).write_bytes(encode(body))
     assert Vectors.load(tmp_path / name) == PETS
@@ -164,7 +166,9 @@ def test_binary_word2vec_names_its_extra(tmp_path, monkeypatch):
 def test_it_is_a_mapping():
     vectors = Vectors(PETS)
     assert "CAT" in vectors and 3 not in vectors and vectors.get("catt") is None
-    with pytest.raises(UnknownWordError, match="^no vector for 'catt' in vectors .did you mean 'cat'") as caught:
+    with pytest.raises(
+        UnknownWordError, match="^no vector for 'catt' in vectors .did you mean 'cat'"
+    ) as caught:
         vectors["catt"]
     assert isinstance(caught.value, KeyError)
     vectors["cat"][0] = 99
@@ -180,7 +184,16 @@ def test_resolve():
 
 @pytest.mark.parametrize(
     "source",
-    [{}, {"a": [1], "b": [1, 2]}, {"a": "x"}, {"a": [np.nan]}, {1: [1]}, {"a\nb": [1]}, 3, "absent.txt"],
+    [
+        {},
+        {"a": [1], "b": [1, 2]},
+        {"a": "x"},
+        {"a": [np.nan]},
+        {1: [1]},
+        {"a\nb": [1]},
+        3,
+        "absent.txt",
+    ],
 )
 def test_bad_sources(source):
     with pytest.raises(CatgutError):

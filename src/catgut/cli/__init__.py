@@ -29,5 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except MemoryError:
         sys.exit("catgut: out of memory")
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # Python flushes again as it exits.
         sys.exit(141 if isinstance(error, BrokenPipeError) else f"catgut: {error}")

@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 from catgut import __version__
-from catgut.cli import compare, count, draw, learn, rules, score, score_similarity, search, sentences
+from catgut.cli import (
+    compare,
+    count,
+    draw,
+    learn,
+    rules,
+    score,
+    score_similarity,
+    search,
+    sentences,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -26,7 +36,9 @@ def _version(asked: bool) -> None:
 
 @app.callback()
 def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Print the version.")
+    ] = False,
 ) -> None:
     """Meaning as string diagrams. Try: catgut entails "cats climb" "mammals move" """
 

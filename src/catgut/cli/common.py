@@ -26,31 +26,55 @@ def argument(metavar: str, help: str) -> Any:
 Text = Annotated[str, argument("TEXT", "A sentence, or several, in quotes.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Grammar = Annotated[
-    str | None, option("--grammar", "lcc|pregroup", "LCC, unless the lexicon or the goal has pregroup types.")
+    str | None,
+    option("--grammar", "lcc|pregroup", "LCC, unless the lexicon or the goal has pregroup types."),
 ]
-LexiconFile = Annotated[str | None, option("--lexicon", "FILE", "A lexicon to use in the place of English.")]
+LexiconFile = Annotated[
+    str | None, option("--lexicon", "FILE", "A lexicon to use in the place of English.")
+]
 Extend = Annotated[bool, typer.Option("--extend", help="Add --lexicon to the English lexicon.")]
 Goal = Annotated[str, option("--goal", "TYPE", "The type to derive.")]
 Limit = Annotated[int, option("--limit", "N", "The most readings to find.")]
 AllTypes = Annotated[
-    bool, typer.Option("--all-types", help="Use every choice of types that parses, not just the best.")
+    bool,
+    typer.Option("--all-types", help="Use every choice of types that parses, not just the best."),
 ]
-Copy = Annotated[str, option("--copy", "cartesian|frobenius", "How anaphors copy their antecedents.")]
+Copy = Annotated[
+    str, option("--copy", "cartesian|frobenius", "How anaphors copy their antecedents.")
+]
 Rules = Annotated[
     list[str] | None,
-    option("--rule", "[ROLE=]RULE", "A name, id, weighted sum or saved file; repeat it for roles. [default: mult]"),
+    option(
+        "--rule",
+        "[ROLE=]RULE",
+        "A name, id, weighted sum or saved file; repeat it for roles. [default: mult]",
+    ),
 ]
 VectorsFile = Annotated[
-    str | None, option("--vectors", "FILE", "GloVe, word2vec, fastText or saved vectors; or english, or toy.")
+    str | None,
+    option("--vectors", "FILE", "GloVe, word2vec, fastText or saved vectors; or english, or toy."),
 ]
-Taxonomy = Annotated[str | None, option("--taxonomy", "PATH", "A WordNet folder, or a file of hyponym-hypernym pairs.")]
-Pos = Annotated[str | None, option("--pos", "n|v|a|r", "Build matrices from the senses of one part of speech.")]
+Taxonomy = Annotated[
+    str | None,
+    option("--taxonomy", "PATH", "A WordNet folder, or a file of hyponym-hypernym pairs."),
+]
+Pos = Annotated[
+    str | None, option("--pos", "n|v|a|r", "Build matrices from the senses of one part of speech.")
+]
 Depth = Annotated[int, option("--depth", "N", "How far down to gather hyponyms.")]
-Normalise = Annotated[str, option("--normalise", "eigenvalue|trace|none", "What divides a word's matrix.")]
-Weights = Annotated[str, option("--weights", "equal|rank", "With rank, hyponyms of a word's k-th sense count 1/k.")]
-Whiten = Annotated[bool, typer.Option("--whiten", help="Centre and decorrelate the vectors, and give them length 1.")]
+Normalise = Annotated[
+    str, option("--normalise", "eigenvalue|trace|none", "What divides a word's matrix.")
+]
+Weights = Annotated[
+    str, option("--weights", "equal|rank", "With rank, hyponyms of a word's k-th sense count 1/k.")
+]
+Whiten = Annotated[
+    bool,
+    typer.Option("--whiten", help="Centre and decorrelate the vectors, and give them length 1."),
+]
 Budget = Annotated[
-    str | None, option("--budget", "SIZE", "The memory a contraction may use, such as 500MB. [default: 2GiB]")
+    str | None,
+    option("--budget", "SIZE", "The memory a contraction may use, such as 500MB. [default: 2GiB]"),
 ]
 Seed = Annotated[int, option("--seed", "N", "The seed of all random choices.")]
 
@@ -69,7 +93,9 @@ def rules_of(texts: Sequence[str] | None) -> dict[str, str] | None:
     """``--rule diag --rule adjective=mult`` as a mapping from roles."""
     rules: dict[str, str] = {}
     for text in texts or ():
-        role, rule = text.split("=", 1) if "=" in text and not os.path.exists(text) else ("default", text)
+        role, rule = (
+            text.split("=", 1) if "=" in text and not os.path.exists(text) else ("default", text)
+        )
         if rules.setdefault(role.strip(), rule) != rule:
             raise CatgutError(
                 f"--rule names two rules for the role {excerpt(role)}: give each its own, as in verb=diag"

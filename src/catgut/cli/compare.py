@@ -15,8 +15,12 @@ _SHOWN_HYPONYMS = 6
 
 First = Annotated[str, argument("A", "The first sentence, in quotes.")]
 Second = Annotated[str, argument("B", "The second sentence.")]
-Goal = Annotated[str | None, option("--goal", "TYPE", "The type to derive. [default: s, or else np, or else n]")]
-Numbers = Annotated[str, option("--reading", "N[,M]", "The readings of A and of B to use, as parse numbers them.")]
+Goal = Annotated[
+    str | None, option("--goal", "TYPE", "The type to derive. [default: s, or else np, or else n]")
+]
+Numbers = Annotated[
+    str, option("--reading", "N[,M]", "The readings of A and of B to use, as parse numbers them.")
+]
 
 
 def _indices(numbers: str) -> tuple[int, int]:
@@ -27,19 +31,30 @@ def _indices(numbers: str) -> tuple[int, int]:
 
 
 def _described(chosen: Any) -> dict[str, Any]:
-    return {"text": chosen.reading.text, "reading": chosen.index + 1, "of": chosen.count, **describe(chosen.reading)}
+    return {
+        "text": chosen.reading.text,
+        "reading": chosen.index + 1,
+        "of": chosen.count,
+        **describe(chosen.reading),
+    }
 
 
 def _print_readings(sides: list[Any], title: str, details: list[str]) -> None:
     rows = []
     for name, chosen, detail in zip("AB", sides, details):
-        which = f"{chosen.index + 1} of {chosen.count}{'+' * chosen.more} {chosen.reading.label or ''}"
-        rows.append([name, chosen.reading.paraphrase, which.strip() if chosen.count > 1 else None, detail])
+        which = (
+            f"{chosen.index + 1} of {chosen.count}{'+' * chosen.more} {chosen.reading.label or ''}"
+        )
+        rows.append(
+            [name, chosen.reading.paraphrase, which.strip() if chosen.count > 1 else None, detail]
+        )
     print_table(["", "sentence", "reading", title], rows)
 
 
 def _ambiguity(sides: list[Any]) -> list[str]:
-    return ["a sentence is ambiguous; choose its reading with --reading"] * any(side.count > 1 for side in sides)
+    return ["a sentence is ambiguous; choose its reading with --reading"] * any(
+        side.count > 1 for side in sides
+    )
 
 
 def entails(
@@ -71,7 +86,13 @@ def entails(
         b,
         rule=common.rules_of(rule),
         vectors=catgut.WordSpace(
-            vectors, taxonomy, pos=pos, depth=depth, normalise=normalise, weights=weights, whiten=whiten
+            vectors,
+            taxonomy,
+            pos=pos,
+            depth=depth,
+            normalise=normalise,
+            weights=weights,
+            whiten=whiten,
         ),
         copy=copy,
         lexicon=common.lexicon_of(lexicon, extend),
@@ -91,7 +112,11 @@ def entails(
     _print_readings(sides, "parse", [structure(side.reading) for side in sides])
     say()
     rows = [
-        [word, len(lemmas), ", ".join(lemmas[:_SHOWN_HYPONYMS]) + ", …" * (len(lemmas) > _SHOWN_HYPONYMS)]
+        [
+            word,
+            len(lemmas),
+            ", ".join(lemmas[:_SHOWN_HYPONYMS]) + ", …" * (len(lemmas) > _SHOWN_HYPONYMS),
+        ]
         for word, lemmas in found.hyponyms.items()
     ]
     print_table(["word", "hyponyms", "nearest"], rows)
@@ -105,12 +130,21 @@ def similar(
     a: First,
     b: Second,
     model: Annotated[
-        str, option("--model", "MODEL", "verb-only, additive, multiplicative, kronecker, tensor or kartsaklis.")
+        str,
+        option(
+            "--model",
+            "MODEL",
+            "verb-only, additive, multiplicative, kronecker, tensor or kartsaklis.",
+        ),
     ] = "additive",
-    coordinator: Annotated[str, option("--coordinator", "add|mult", "How clauses combine.")] = "mult",
+    coordinator: Annotated[
+        str, option("--coordinator", "add|mult", "How clauses combine.")
+    ] = "mult",
     copy: common.Copy = "cartesian",
     vectors: common.VectorsFile = None,
-    arrays: Annotated[str | None, option("--arrays", "FILE.npz", "For the tensor model: one axis a wire.")] = None,
+    arrays: Annotated[
+        str | None, option("--arrays", "FILE.npz", "For the tensor model: one axis a wire.")
+    ] = None,
     reading: Numbers = "1",
     grammar: common.Grammar = None,
     lexicon: common.LexiconFile = None,
@@ -138,9 +172,14 @@ def similar(
     meanings = [found.first, found.second]
     sides, notes = [meaning.chosen for meaning in meanings], found.notes
     if json:
-        details = {name: _described(m.chosen) | {"expression": m.expression} for name, m in zip("ab", meanings)}
+        details = {
+            name: _described(m.chosen) | {"expression": m.expression}
+            for name, m in zip("ab", meanings)
+        }
         options = {"model": model, "coordinator": coordinator, "copy": copy}
         return print_json({"cosine": found.cosine, **options, **details, "notes": notes})
     _print_readings(sides, "meaning", [meaning.expression for meaning in meanings])
-    say(f"\ncosine {found.cosine:.4f}   {model} model, coordinator {coordinator}, {copy.capitalize()} copying")
+    say(
+        f"\ncosine {found.cosine:.4f}   {model} model, coordinator {coordinator}, {copy.capitalize()} copying"
+    )
     print_notes([*notes, *_ambiguity(sides)])

@@ -11,13 +11,27 @@ from catgut.cli.common import Json, argument, option, print_json, progress_bar, 
 
 
 def count(
-    corpus: Annotated[list[str], argument("CORPUS...", "UTF-8 text, gzipped if the name ends in .gz.")],
-    output: Annotated[str, typer.Option("-o", "--output", metavar="SPACE", help="A .npz, .txt or .txt.gz file.")],
-    window: Annotated[int, option("--window", "N", "How many tokens on each side, within a line, are context.")] = 5,
-    contexts: Annotated[int, option("--contexts", "N", "How many of the commonest words are contexts.")] = 2000,
-    min_count: Annotated[int, option("--min-count", "N", "How often a word must occur to have a vector.")] = 1,
-    smoothing: Annotated[float, option("--smoothing", "POWER", "The power of the contexts' counts in PPMI.")] = 1.0,
-    dim: Annotated[int | None, option("--dim", "N", "Reduce the space to N dimensions by SVD.")] = None,
+    corpus: Annotated[
+        list[str], argument("CORPUS...", "UTF-8 text, gzipped if the name ends in .gz.")
+    ],
+    output: Annotated[
+        str, typer.Option("-o", "--output", metavar="SPACE", help="A .npz, .txt or .txt.gz file.")
+    ],
+    window: Annotated[
+        int, option("--window", "N", "How many tokens on each side, within a line, are context.")
+    ] = 5,
+    contexts: Annotated[
+        int, option("--contexts", "N", "How many of the commonest words are contexts.")
+    ] = 2000,
+    min_count: Annotated[
+        int, option("--min-count", "N", "How often a word must occur to have a vector.")
+    ] = 1,
+    smoothing: Annotated[
+        float, option("--smoothing", "POWER", "The power of the contexts' counts in PPMI.")
+    ] = 1.0,
+    dim: Annotated[
+        int | None, option("--dim", "N", "Reduce the space to N dimensions by SVD.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Build a PPMI count space from a corpus, and save it for --vectors."""
@@ -33,7 +47,9 @@ def count(
         "dim": dim,
     }
     with progress_bar() as show:
-        space = count_space(*corpus, **options, progress=lambda stage, n: show(f"{stage}: {n:,} tokens", n, None))
+        space = count_space(
+            *corpus, **options, progress=lambda stage, n: show(f"{stage}: {n:,} tokens", n, None)
+        )
         show("saving", 0, None)
         space.save(output)
     if json:

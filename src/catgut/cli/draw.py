@@ -14,24 +14,43 @@ _VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "proof")
 
 
 def draw(
-    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Ends in svg, png, pdf, tex or tikz.")],
+    output: Annotated[
+        str,
+        typer.Option("--output", "-o", metavar="FILE", help="Ends in svg, png, pdf, tex or tikz."),
+    ],
     text: Annotated[str | None, argument("[TEXT]", "A sentence, or several, in quotes.")] = None,
     grammar: common.Grammar = None,
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
     goal: common.Goal = "s",
     all_types: common.AllTypes = False,
-    reading: Annotated[str | None, option("--reading", "N|all", "Which reading, from 1. [default: 1]")] = None,
+    reading: Annotated[
+        str | None, option("--reading", "N|all", "Which reading, from 1. [default: 1]")
+    ] = None,
     view: Annotated[str | None, option("--view", "VIEW", f"One of {', '.join(_VIEWS)}.")] = None,
     rule: Annotated[
         list[str] | None,
-        option("--rule", "[ROLE=]RULE", "Alone, a rule to draw; repeat it for more. With TEXT, the words' wiring."),
+        option(
+            "--rule",
+            "[ROLE=]RULE",
+            "Alone, a rule to draw; repeat it for more. With TEXT, the words' wiring.",
+        ),
     ] = None,
-    sheet: Annotated[bool, typer.Option("--sheet", help="Draw every rule with --inputs and --env.")] = False,
-    inputs: Annotated[int | None, option("--inputs", "K", "The inputs of the sheet's rules. [default: 2]")] = None,
-    env: Annotated[str | None, option("--env", "N|all", "Their environment wires. [default: 1]")] = None,
-    diagram: Annotated[str | None, option("--diagram", "FILE", "Draw a diagram that was saved as JSON.")] = None,
-    title: Annotated[str | None, option("--title", "TEXT", "The title; an empty one leaves it out.")] = None,
+    sheet: Annotated[
+        bool, typer.Option("--sheet", help="Draw every rule with --inputs and --env.")
+    ] = False,
+    inputs: Annotated[
+        int | None, option("--inputs", "K", "The inputs of the sheet's rules. [default: 2]")
+    ] = None,
+    env: Annotated[
+        str | None, option("--env", "N|all", "Their environment wires. [default: 1]")
+    ] = None,
+    diagram: Annotated[
+        str | None, option("--diagram", "FILE", "Draw a diagram that was saved as JSON.")
+    ] = None,
+    title: Annotated[
+        str | None, option("--title", "TEXT", "The title; an empty one leaves it out.")
+    ] = None,
     json: common.Json = False,
 ) -> None:
     """Draw a sentence, a rule, the sheet of rules or a saved diagram."""
@@ -42,7 +61,9 @@ def draw(
     format_of(output)
     check_target(output, [lexicon, diagram])
     is_sentence = text is not None or diagram is not None
-    if [text is not None, diagram is not None, sheet, bool(rule) and not is_sentence].count(True) != 1:
+    if [text is not None, diagram is not None, sheet, bool(rule) and not is_sentence].count(
+        True
+    ) != 1:
         raise CatgutError("say what to draw with one of TEXT, --rule, --sheet and --diagram")
     if not sheet and (inputs is not None or env is not None):
         raise CatgutError("--inputs and --env need --sheet")

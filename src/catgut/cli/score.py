@@ -16,23 +16,36 @@ if TYPE_CHECKING:
     from catgut.experiments.results import Result
 
 Files = Annotated[
-    list[str] | None, argument("[FILE]...", "Rows of premise,conclusion,T or F. With none, generated examples.")
+    list[str] | None,
+    argument("[FILE]...", "Rows of premise,conclusion,T or F. With none, generated examples."),
 ]
-Shape = Annotated[str | None, option("--shape", "SV|VO|SVO|word", "The phrases' shape, if a file's name does not say.")]
+Shape = Annotated[
+    str | None,
+    option("--shape", "SV|VO|SVO|word", "The phrases' shape, if a file's name does not say."),
+]
 Pos = Annotated[
     str | None,
-    option("--pos", "all|role|n|v|a|r", "Whose senses make a matrix; role is the word's place in its phrase."),
+    option(
+        "--pos",
+        "all|role|n|v|a|r",
+        "Whose senses make a matrix; role is the word's place in its phrase.",
+    ),
 ]
 Bootstrap = Annotated[int, option("--bootstrap", "N", "Bootstrap samples, or 0 for none.")]
 Outputs = Annotated[
     list[str] | None,
     typer.Option(
-        "--output", "-o", metavar="FILE", help="Also write .json, .csv, .tex, .txt, or a .png/.svg/.pdf plot."
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Also write .json, .csv, .tex, .txt, or a .png/.svg/.pdf plot.",
     ),
 ]
 MEASURES = "k_E, k_BA, k_corr, k_dir, k_hyp, k_KL or fidelity"
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Redo the papers' evaluations on your files.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Redo the papers' evaluations on your files."
+)
 
 
 def check_outputs(paths: Sequence[str] | None, inputs: Sequence[str | None] = ()) -> None:
@@ -62,9 +75,13 @@ def _published(texts: Sequence[str] | None) -> Any:
         try:
             figures[key] = float(number)
         except ValueError:
-            raise CatgutError(f"--published takes a figure such as 0.84 or SV=0.84, not {excerpt(text)}") from None
+            raise CatgutError(
+                f"--published takes a figure such as 0.84 or SV=0.84, not {excerpt(text)}"
+            ) from None
         if not key and len(texts or ()) > 1:
-            raise CatgutError("with several --published figures, give each a shape or a file's name, as in SV=0.84")
+            raise CatgutError(
+                "with several --published figures, give each a shape or a file's name, as in SV=0.84"
+            )
     return figures.get("", figures)
 
 
@@ -73,10 +90,15 @@ def entailment(
     files: Files = None,
     rule: Annotated[
         list[str] | None,
-        option("--rule", "RULE", "A name, id, weighted sum or saved file; repeat it. [default: the paper's 15]"),
+        option(
+            "--rule",
+            "RULE",
+            "A name, id, weighted sum or saved file; repeat it. [default: the paper's 15]",
+        ),
     ] = None,
     measure: Annotated[
-        list[str] | None, option("--measure", "NAME", f"{MEASURES}; repeat it. [default: k_E, k_BA]")
+        list[str] | None,
+        option("--measure", "NAME", f"{MEASURES}; repeat it. [default: k_E, k_BA]"),
     ] = None,
     shape: Shape = None,
     vectors: common.VectorsFile = None,
@@ -88,11 +110,20 @@ def entailment(
     whiten: common.Whiten = False,
     bootstrap: Bootstrap = 100,
     published: Annotated[
-        list[str] | None, option("--published", "[SHAPE=]AUC", "A figure to test against, for a shape, a file or all.")
+        list[str] | None,
+        option(
+            "--published", "[SHAPE=]AUC", "A figure to test against, for a shape, a file or all."
+        ),
     ] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="Show the paper's figures too; only for KS2016.")] = False,
-    baselines: Annotated[bool, typer.Option("--baselines", help="Add single words (the paper's Table 3).")] = False,
-    senses: Annotated[bool, typer.Option("--senses", help="Add counts of senses (its Tables 4 to 6).")] = False,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Show the paper's figures too; only for KS2016.")
+    ] = False,
+    baselines: Annotated[
+        bool, typer.Option("--baselines", help="Add single words (the paper's Table 3).")
+    ] = False,
+    senses: Annotated[
+        bool, typer.Option("--senses", help="Add counts of senses (its Tables 4 to 6).")
+    ] = False,
     seed: common.Seed = 0,
     output: Outputs = None,
     json: common.Json = False,

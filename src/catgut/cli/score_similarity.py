@@ -14,11 +14,18 @@ _MODELS = (
 
 
 def similarity(
-    files: Annotated[list[str] | None, argument("[FILE]...", "Rated pairs; the bundled examples if none.")] = None,
+    files: Annotated[
+        list[str] | None, argument("[FILE]...", "Rated pairs; the bundled examples if none.")
+    ] = None,
     model: Annotated[list[str] | None, option("--model", "MODEL", _MODELS)] = None,
     vectors: VectorsFile = None,
     triples: Annotated[
-        str | None, option("--triples", "FILE", "Rows of subject verb object [count], for relational verb matrices.")
+        str | None,
+        option(
+            "--triples",
+            "FILE",
+            "Rows of subject verb object [count], for relational verb matrices.",
+        ),
     ] = None,
     bootstrap: Bootstrap = 1000,
     seed: Seed = 0,

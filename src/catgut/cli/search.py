@@ -13,27 +13,44 @@ from catgut.cli.common import option
 def search(
     files: score.Files = None,
     rule: Annotated[
-        list[str] | None, option("--rule", "RULE", "Rank only this; repeat it. [default: all, with mixtures]")
+        list[str] | None,
+        option("--rule", "RULE", "Rank only this; repeat it. [default: all, with mixtures]"),
     ] = None,
     measure: Annotated[
-        list[str] | None, option("--measure", "NAME", f"{score.MEASURES}; repeat it. [default: the first four]")
+        list[str] | None,
+        option("--measure", "NAME", f"{score.MEASURES}; repeat it. [default: the first four]"),
     ] = None,
     pos: Annotated[
-        list[str] | None, option("--pos", "all|role|n|v|a|r", "Whose senses to try; repeat it. [default: all, role]")
+        list[str] | None,
+        option("--pos", "all|role|n|v|a|r", "Whose senses to try; repeat it. [default: all, role]"),
     ] = None,
-    depth: Annotated[list[int] | None, option("--depth", "N", "A depth to try; repeat it. [default: 10]")] = None,
+    depth: Annotated[
+        list[int] | None, option("--depth", "N", "A depth to try; repeat it. [default: 10]")
+    ] = None,
     normalise: Annotated[
         list[str] | None,
-        option("--normalise", "eigenvalue|trace|none", "A divisor to try; repeat it. [default: eigenvalue, none]"),
+        option(
+            "--normalise",
+            "eigenvalue|trace|none",
+            "A divisor to try; repeat it. [default: eigenvalue, none]",
+        ),
     ] = None,
     weights: Annotated[
-        list[str] | None, option("--weights", "equal|rank", "How to weigh a word's senses. [default: try both]")
+        list[str] | None,
+        option("--weights", "equal|rank", "How to weigh a word's senses. [default: try both]"),
     ] = None,
     whiten: Annotated[
-        bool | None, typer.Option("--whiten/--no-whiten", help="Whether to whiten the vectors. [default: try both]")
+        bool | None,
+        typer.Option(
+            "--whiten/--no-whiten", help="Whether to whiten the vectors. [default: try both]"
+        ),
     ] = None,
-    test: Annotated[float, option("--test", "SHARE", "The share of pairs to hold out, by verb.")] = 0.5,
-    top: Annotated[int, option("--top", "N", "How many rules to show with intervals. The files hold all.")] = 5,
+    test: Annotated[
+        float, option("--test", "SHARE", "The share of pairs to hold out, by verb.")
+    ] = 0.5,
+    top: Annotated[
+        int, option("--top", "N", "How many rules to show with intervals. The files hold all.")
+    ] = 5,
     shape: score.Shape = None,
     vectors: common.VectorsFile = None,
     taxonomy: common.Taxonomy = None,
@@ -42,8 +59,12 @@ def search(
     checkpoint: Annotated[
         str | None, option("--checkpoint", "FILE", "Keep finished work here, and resume from it.")
     ] = None,
-    workers: Annotated[int | None, option("--workers", "N", "Local processes. [default: one a core]")] = None,
-    scheduler: Annotated[str | None, option("--scheduler", "ADDRESS", "Run on this Dask scheduler's workers.")] = None,
+    workers: Annotated[
+        int | None, option("--workers", "N", "Local processes. [default: one a core]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, option("--scheduler", "ADDRESS", "Run on this Dask scheduler's workers.")
+    ] = None,
     output: score.Outputs = None,
     json: common.Json = False,
 ) -> None:

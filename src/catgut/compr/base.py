@@ -39,10 +39,14 @@ class Rule:
     def _checked(self, matrices: Sequence[Any]) -> list[Array]:
         if len(matrices) != self.inputs:
             legs = ", ".join(INPUTS[: self.inputs])
-            raise ShapeError(f"the rule {self.name} takes {self.inputs} matrices ({legs}), not {len(matrices)}")
+            raise ShapeError(
+                f"the rule {self.name} takes {self.inputs} matrices ({legs}), not {len(matrices)}"
+            )
         arrays = square(matrices, INPUTS)
         if self._dim not in (None, arrays[0].shape[-1]):
-            raise ShapeError(f"the rule {self.name} takes matrices of size {self._dim}, not {arrays[0].shape[-1]}")
+            raise ShapeError(
+                f"the rule {self.name} takes matrices of size {self._dim}, not {arrays[0].shape[-1]}"
+            )
         return arrays
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
@@ -70,12 +74,16 @@ class Rule:
         """The rule whose Choi matrix, inputs first, is this. ``dim`` is m, needed if the output has another size."""
         (choi,) = square([choi], ["the Choi matrix"])
         inputs = check_count(inputs, "inputs", 1, MAX_RULE_INPUTS)
-        m = check_count(round(choi.shape[-1] ** (1 / (inputs + 1))) if dim is None else dim, "dim", 1)
+        m = check_count(
+            round(choi.shape[-1] ** (1 / (inputs + 1))) if dim is None else dim, "dim", 1
+        )
         size = m if dim is None else max(choi.shape[-1] // m**inputs, 1)
         return KrausRule(Channel(choi, (m,) * inputs, (size,)).kraus, inputs, name)
 
     @staticmethod
-    def from_function(function: Callable[..., Any], inputs: int = 2, name: str | None = None) -> Rule:
+    def from_function(
+        function: Callable[..., Any], inputs: int = 2, name: str | None = None
+    ) -> Rule:
         """A rule from a function on single matrices. It has no diagram, so in a sentence it follows the derivation."""
         return FunctionRule(function, inputs, name or getattr(function, "__name__", "function"))
 
@@ -132,9 +140,13 @@ class Mixture(Rule):
     def __init__(self, terms: Sequence[tuple[float, Rule]], name: str | None = None) -> None:
         for weight, rule in terms:
             if not 0 <= weight < math.inf:
-                raise CatgutError(f"a rule's weight must be a finite number, 0 or more, not {weight}")
+                raise CatgutError(
+                    f"a rule's weight must be a finite number, 0 or more, not {weight}"
+                )
             if rule.inputs != terms[0][1].inputs:
-                raise CatgutError(f"{terms[0][1].name} and {rule.name} take different numbers of inputs")
+                raise CatgutError(
+                    f"{terms[0][1].name} and {rule.name} take different numbers of inputs"
+                )
         self.terms, self.inputs = tuple(terms), terms[0][1].inputs
         self.name = name or " + ".join(f"{weight:g}*{rule.name}" for weight, rule in terms)
         self._dim = next((rule._dim for _, rule in terms if rule._dim), None)
@@ -183,7 +195,11 @@ class KrausRule(Rule):
 
     def _box(self, output: str) -> Network:
         builder = Builder()
-        ports = (*((SPACE, 0),) * self.inputs, (output, 0), (f"environment of {self.kraus.shape[0]}", 0))
+        ports = (
+            *((SPACE, 0),) * self.inputs,
+            (output, 0),
+            (f"environment of {self.kraus.shape[0]}", 0),
+        )
         wires = builder.wires(ports)
         data = namespace(self.kraus).moveaxis(self.kraus, (0, 1), (-1, -2))
         builder.add(Node("K", wires, ports, self.inputs, data=data))
@@ -201,12 +217,17 @@ class KrausRule(Rule):
         step = max(2**24 // math.prod(self.kraus.shape), 1)
         if math.prod(batch) <= step:
             return self._contraction(matrices)
-        pieces = [self._contraction([row[at : at + step] for row in rows]) for at in range(0, len(rows[0]), step)]
+        pieces = [
+            self._contraction([row[at : at + step] for row in rows])
+            for at in range(0, len(rows[0]), step)
+        ]
         return namespace(pieces[0]).concatenate(pieces).reshape(*batch, *pieces[0].shape[1:])
 
 
 class FunctionRule(Rule):
-    def __init__(self, function: Callable[..., Any], inputs: int, name: str, batched: bool = False) -> None:
+    def __init__(
+        self, function: Callable[..., Any], inputs: int, name: str, batched: bool = False
+    ) -> None:
         if not callable(function):
             raise CatgutError(f"a rule needs a function, not {type(function).__name__}")
         self.function, self.name, self.batched = function, name, batched
@@ -220,10 +241,17 @@ class FunctionRule(Rule):
         values = [inexact(self.function(*arguments), name) for arguments in zip(*rows)]
         if not values:
             return zeros((*batch, *rows[0].shape[1:]), rows[0])
-        return namespace(values[0]).stack(square(values, [name] * len(values))).reshape(*batch, *values[0].shape)
+        return (
+            namespace(values[0])
+            .stack(square(values, [name] * len(values)))
+            .reshape(*batch, *values[0].shape)
+        )
 
 
 def _flat_batch(matrices: Sequence[Array]) -> tuple[tuple[int, ...], list[Array]]:
     """The batch shape, and each argument with it as one axis."""
     shape = np.broadcast_shapes(*(tuple(matrix.shape) for matrix in matrices))
-    return shape[:-2], [namespace(matrix).broadcast_to(matrix, shape).reshape(-1, *shape[-2:]) for matrix in matrices]
+    return shape[:-2], [
+        namespace(matrix).broadcast_to(matrix, shape).reshape(-1, *shape[-2:])
+        for matrix in matrices
+    ]

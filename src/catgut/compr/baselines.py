@@ -10,7 +10,17 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable
 
-from catgut._arrays import Array, adjoint, detach, epsilon, factorisable, namespace, require_finite, tolerance, zeros
+from catgut._arrays import (
+    Array,
+    adjoint,
+    detach,
+    epsilon,
+    factorisable,
+    namespace,
+    require_finite,
+    tolerance,
+    zeros,
+)
 from catgut.errors import NotPositiveError
 
 
@@ -23,7 +33,9 @@ class Eigensystem:
         hermitian = (matrix + adjoint(matrix)) / 2
         values, self.vectors = xp.linalg.eigh(detach(hermitian))
         self.scale = xp.amax(abs(values), -1)[..., None]
-        lopsided = abs(detach(matrix - hermitian)) > tolerance(matrix) ** 0.5 * self.scale[..., None]
+        lopsided = (
+            abs(detach(matrix - hermitian)) > tolerance(matrix) ** 0.5 * self.scale[..., None]
+        )
         if bool(lopsided.any()) or bool((values < -tolerance(matrix) * self.scale).any()):
             raise NotPositiveError(f"{name} is not positive semidefinite")
         self.values = xp.where(values > values.shape[-1] * epsilon(values) * self.scale, values, 0)
@@ -32,7 +44,11 @@ class Eigensystem:
 
     def __getitem__(self, rows: Array) -> Eigensystem:
         part = copy.copy(self)
-        part.values, part.vectors, part.scale = self.values[rows], self.vectors[rows], self.scale[rows]
+        part.values, part.vectors, part.scale = (
+            self.values[rows],
+            self.vectors[rows],
+            self.scale[rows],
+        )
         part.change = None if self.change is None else self.change[rows]
         return part
 
@@ -45,7 +61,10 @@ class Eigensystem:
 
 def phaser(n: Array, v: Array, name: str = "v") -> Array:
     """``√v n √v``."""
-    n, spectrum = factorisable(n), v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name)
+    n, spectrum = (
+        factorisable(n),
+        v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name),
+    )
     roots, vectors = spectrum.values**0.5, spectrum.vectors
     root = (vectors * roots[..., None, :]) @ adjoint(vectors)
     if spectrum.change is not None:
@@ -56,16 +75,25 @@ def phaser(n: Array, v: Array, name: str = "v") -> Array:
 
 def fuzz(n: Array, v: Array, name: str = "v") -> Array:
     """``Σ p P n P`` over the spectral projectors ``P`` of ``v``. Equal eigenvalues share one, so ``fuzz(n, I) = n``."""
-    n, spectrum = factorisable(n), v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name)
+    n, spectrum = (
+        factorisable(n),
+        v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name),
+    )
     values, vectors, xp = spectrum.values, spectrum.vectors, spectrum.xp
     previous = xp.concatenate([values[..., :1], values[..., :-1]], -1)
     spaces = (values - previous > epsilon(values) ** (2 / 3) * spectrum.scale).cumsum(-1)
-    if spectrum.change is None and bool(((spaces[..., 1:] > spaces[..., :-1]) | (values[..., 1:] == 0)).all()):
-        weights = values * xp.einsum("...ij,...ij->...j", vectors.conj(), n @ vectors)  # Every projector has rank 1.
+    if spectrum.change is None and bool(
+        ((spaces[..., 1:] > spaces[..., :-1]) | (values[..., 1:] == 0)).all()
+    ):
+        weights = values * xp.einsum(
+            "...ij,...ij->...j", vectors.conj(), n @ vectors
+        )  # Every projector has rank 1.
         return (vectors * weights[..., None, :]) @ adjoint(vectors)
     together = spaces[..., None, :] == spaces[..., :, None]
     if spectrum.change is not None:
-        vectors = vectors + vectors @ spectrum.over(values[..., None, :] - values[..., :, None], ~together)
+        vectors = vectors + vectors @ spectrum.over(
+            values[..., None, :] - values[..., :, None], ~together
+        )
         values = values + spectrum.change.diagonal(0, -2, -1).real
     weights = (values[..., None, :] + values[..., :, None]) / 2 * together
     return vectors @ (adjoint(vectors) @ n @ vectors * weights) @ adjoint(vectors)

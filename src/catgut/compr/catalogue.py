@@ -57,7 +57,11 @@ def _known(text: str) -> Rule:
     if found := named(text):
         return found
     reordered = Partition.read(text.lower())
-    near = f" (did you mean '{reordered}'?)" if reordered else suggest(text, [*NAMES, *map(str, partitions(2, 3))])
+    near = (
+        f" (did you mean '{reordered}'?)"
+        if reordered
+        else suggest(text, [*NAMES, *map(str, partitions(2, 3))])
+    )
     raise FormatError(
         f"unknown rule {excerpt(text)}{near}. A rule is a name ({', '.join(NAMES)}); an id such as nvs or ne-vs, "
         "whose blocks hold each of the legs n, v, (o,) s once and in order, and may end in e; "

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from catgut._arrays import Array, epsilon, inexact, namespace, require_finite, require_psd, square, unify
+from catgut._arrays import (
+    Array,
+    epsilon,
+    inexact,
+    namespace,
+    require_finite,
+    require_psd,
+    square,
+    unify,
+)
 from catgut._limits import check_count
 from catgut.errors import ShapeError
 
@@ -43,11 +52,15 @@ class Channel:
         """``ρ ↦ Σ K ρ K*``, from one matrix or a list of them. ``dom`` and ``cod`` split their sides into wires."""
         kraus = kraus_array(operators)
         if kraus.ndim != 3:
-            raise ShapeError(f"Kraus operators are matrices, but these have shape {tuple(kraus.shape[1:])}")
+            raise ShapeError(
+                f"Kraus operators are matrices, but these have shape {tuple(kraus.shape[1:])}"
+            )
         rank, rows, columns = kraus.shape
         dom, cod = _dims(columns if dom is None else dom), _dims(rows if cod is None else cod)
         if (math.prod(cod), math.prod(dom)) != (rows, columns):
-            raise ShapeError(f"Kraus operators of shape {(rows, columns)} do not map {dom} to {cod}")
+            raise ShapeError(
+                f"Kraus operators of shape {(rows, columns)} do not map {dom} to {cod}"
+            )
         vectors = kraus.swapaxes(1, 2).reshape(rank, rows * columns)
         return Channel(vectors.swapaxes(0, 1) @ vectors.conj(), dom, cod)
 
@@ -60,14 +73,22 @@ class Channel:
         kept = values > values[-1] * len(values) * epsilon(values)
         kept[-1] = True
         columns = vectors[:, kept] * abs(values[kept]) ** 0.5
-        return columns.swapaxes(0, 1).reshape(-1, math.prod(self.dom), math.prod(self.cod)).swapaxes(1, 2)
+        return (
+            columns.swapaxes(0, 1)
+            .reshape(-1, math.prod(self.dom), math.prod(self.cod))
+            .swapaxes(1, 2)
+        )
 
     def __call__(self, matrix: Any) -> Array:
         """Φ of a matrix, or of a batch of them."""
-        choi, matrix = unify([self.choi, *square([matrix], ["the input"])], ["the Choi matrix", "the input"])
+        choi, matrix = unify(
+            [self.choi, *square([matrix], ["the input"])], ["the Choi matrix", "the input"]
+        )
         size, out = math.prod(self.dom), math.prod(self.cod)
         if matrix.shape[-1] != size:
-            raise ShapeError(f"the input has size {matrix.shape[-1]}, but the map takes size {size}")
+            raise ShapeError(
+                f"the input has size {matrix.shape[-1]}, but the map takes size {size}"
+            )
         blocks = choi.reshape(*choi.shape[:-2], size, out, size, out)
         return namespace(choi).einsum("...ij,...iajb->...ab", matrix, blocks)
 
@@ -90,4 +111,7 @@ def kraus_array(operators: Any) -> Array:
 
 
 def _dims(dims: Dims) -> tuple[int, ...]:
-    return tuple(check_count(size, "a dimension", 1) for size in (dims if isinstance(dims, Sequence) else [dims]))
+    return tuple(
+        check_count(size, "a dimension", 1)
+        for size in (dims if isinstance(dims, Sequence) else [dims])
+    )

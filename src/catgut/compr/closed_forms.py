@@ -26,7 +26,9 @@ class ClosedForm:
     def __str__(self) -> str:
         scale = "m" + str(abs(self.power)).translate(_SUPERSCRIPTS) * (abs(self.power) > 1)
         text = formula(self._partition)
-        return text if not self.power else f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
+        return (
+            text if not self.power else f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
+        )
 
     __repr__ = __str__
 
@@ -37,11 +39,22 @@ class ClosedForm:
         >>> print(ClosedForm(Partition.read("ne-vs"), -1).latex)
         \frac{1}{m}\,\mathrm{tr}(n)\,v
         """
-        text = formula(self._partition).replace(" ⊙ ", "⊙").replace(" ", r"\,").replace("^T", r"^{\top}")
+        text = (
+            formula(self._partition)
+            .replace(" ⊙ ", "⊙")
+            .replace(" ", r"\,")
+            .replace("^T", r"^{\top}")
+        )
         for plain, latex in _LATEX.items():
             text = text.replace(plain, f" {latex} " if plain == "⊙" else latex)
         scale = "m" + f"^{{{abs(self.power)}}}" * (abs(self.power) > 1)
-        return text if not self.power else rf"{scale}\,{text}" if self.power > 0 else rf"\frac{{1}}{{{scale}}}\,{text}"
+        return (
+            text
+            if not self.power
+            else rf"{scale}\,{text}"
+            if self.power > 0
+            else rf"\frac{{1}}{{{scale}}}\,{text}"
+        )
 
     def _repr_latex_(self) -> str:
         return f"${self.latex}$"
@@ -57,7 +70,9 @@ def formula(partition: Partition) -> str:
     legs, env = partition.output
     if legs == "s":
         return " ".join([*factors, "I" if env else "J"])
-    return " ".join([*factors, " ".join(f"diag({leg})" for leg in legs[:-1]) if env else " ⊙ ".join(legs[:-1])])
+    return " ".join(
+        [*factors, " ".join(f"diag({leg})" for leg in legs[:-1]) if env else " ⊙ ".join(legs[:-1])]
+    )
 
 
 def _scalar(block: Block) -> str:

@@ -29,7 +29,9 @@ class Law:
 
     def __repr__(self) -> str:
         shown = [
-            f"{name} = {np.real_if_close(m).round(3).tolist()}" for name, m in self.counterexample.items() if len(m) < 5
+            f"{name} = {np.real_if_close(m).round(3).tolist()}"
+            for name, m in self.counterexample.items()
+            if len(m) < 5
         ]
         return "holds" if self.holds else "; ".join([f"fails: {self.reason}", *shown])
 
@@ -59,9 +61,15 @@ def check_laws(rule: Any, *, trials: int = 200, seed: int = 0) -> Laws:
     >>> bool(laws.positivity), bool(laws.hyponymy), bool(check_laws("ne-vse"))
     (True, False, True)
     """
-    search = _Search(catalogue.rule(rule), check_count(trials, "trials", 1, 100_000), check_count(seed, "seed", 0))
+    search = _Search(
+        catalogue.rule(rule),
+        check_count(trials, "trials", 1, 100_000),
+        check_count(seed, "seed", 0),
+    )
     linear = search.first(search.linearity)
-    not_linear = Law(False, "it is defined for linear maps only, and " + linear.reason, linear.counterexample)
+    not_linear = Law(
+        False, "it is defined for linear maps only, and " + linear.reason, linear.counterexample
+    )
     complete = search.first(search.complete_positivity) if linear else not_linear
     return Laws(search.first(search.positivity), linear, complete, search.first(search.hyponymy))
 
@@ -74,7 +82,10 @@ class _Search:
 
     def first(self, test: Callable[[int, bool], Iterator[Law]]) -> Law:
         sizes = [self.rule._dim] if self.rule._dim else [2, 3]
-        return next((law for m in sizes for complex_ in (False, True) for law in test(m, complex_)), Law(True))
+        return next(
+            (law for m in sizes for complex_ in (False, True) for law in test(m, complex_)),
+            Law(True),
+        )
 
     def psd(self, m: int, complex_: bool) -> list[np.ndarray]:
         """A batch for each leg. Dropping columns of the root gives every rank."""
@@ -87,21 +98,31 @@ class _Search:
     def apply(self, matrices: list[np.ndarray]) -> np.ndarray:
         return to_numpy(self.rule(*matrices))
 
-    def smallest(self, failed: np.ndarray, reason: str, matrices: dict[str, np.ndarray]) -> Iterator[Law]:
+    def smallest(
+        self, failed: np.ndarray, reason: str, matrices: dict[str, np.ndarray]
+    ) -> Iterator[Law]:
         if failed.any():
-            index = np.where(failed, sum(abs(batch).sum((1, 2)) for batch in matrices.values()), np.inf).argmin()
+            index = np.where(
+                failed, sum(abs(batch).sum((1, 2)) for batch in matrices.values()), np.inf
+            ).argmin()
             yield Law(False, reason, {name: batch[index] for name, batch in matrices.items()})
 
     def positivity(self, m: int, complex_: bool) -> Iterator[Law]:
         given = self.psd(m, complex_)
         value = self.apply(given)
-        yield from self.smallest(_not_psd(value, value), "the output is not psd", dict(zip(self.legs, given)))
+        yield from self.smallest(
+            _not_psd(value, value), "the output is not psd", dict(zip(self.legs, given))
+        )
 
     def hyponymy(self, m: int, complex_: bool) -> Iterator[Law]:
         lower = self.psd(m, complex_)
         upper = [a + b for a, b in zip(lower, self.psd(m, complex_))]
         small, large = self.apply(lower), self.apply(upper)
-        matrices = {f"{leg}{i}": side[at] for at, leg in enumerate(self.legs) for i, side in ((1, lower), (2, upper))}
+        matrices = {
+            f"{leg}{i}": side[at]
+            for at, leg in enumerate(self.legs)
+            for i, side in ((1, lower), (2, upper))
+        }
         reason = "each input 1 is below its input 2, but the outputs are not so ordered"
         yield from self.smallest(_not_psd(large - small, abs(large) + abs(small)), reason, matrices)
 
@@ -112,7 +133,10 @@ class _Search:
                 self.apply([*given[:at], value, *given[at + 1 :]])
                 for value in (given[at], others[at], given[at] + 2 * others[at])
             )
-            failed = ~(abs(both - first - 2 * second).max((1, 2)) <= _slack(abs(first) + abs(second) + abs(both)))
+            failed = ~(
+                abs(both - first - 2 * second).max((1, 2))
+                <= _slack(abs(first) + abs(second) + abs(both))
+            )
             matrices = dict(zip(self.legs, given)) | {f"{leg}'": others[at]}
             yield from self.smallest(
                 failed, f"the output for {leg} + 2{leg}' is not the sum that it should be", matrices
@@ -127,17 +151,25 @@ class _Search:
         # The rule is asked only about psd matrices: these span all matrices, and `units` recombines them.
         eye = np.eye(size)
         vectors = np.array(
-            [eye[i] + (eye[j] if i < j else 1j * eye[j] if i > j else 0) for i, j in np.ndindex(size, size)]
+            [
+                eye[i] + (eye[j] if i < j else 1j * eye[j] if i > j else 0)
+                for i, j in np.ndindex(size, size)
+            ]
         )
         probes = vectors[:, :, None] * vectors[:, None, :].conj()
         units = np.linalg.inv(probes.reshape(size**2, -1))
         count = self.rule.inputs
         value = self.apply(
-            [(frame @ probes @ frame.T).reshape(-1, *[1] * (count - 1 - at), m, m) for at in range(count)]
+            [
+                (frame @ probes @ frame.T).reshape(-1, *[1] * (count - 1 - at), m, m)
+                for at in range(count)
+            ]
         )
         value = np.broadcast_to(value, (size**2,) * count + value.shape[-2:])
         value = functools.reduce(
-            lambda v, axis: np.moveaxis(np.tensordot(units, v, (1, axis)), 0, axis), range(count), value
+            lambda v, axis: np.moveaxis(np.tensordot(units, v, (1, axis)), 0, axis),
+            range(count),
+            value,
         )
         value = value.reshape((size,) * 2 * count + value.shape[-2:])
         choi = value.transpose([*range(0, value.ndim, 2), *range(1, value.ndim, 2)]).reshape(
@@ -147,10 +179,16 @@ class _Search:
 
 
 def _slack(scale: np.ndarray) -> np.ndarray:
-    return 10 * epsilon(scale) ** 0.5 * (np.nan_to_num(abs(scale)).max((1, 2)) + 1e-3 * np.nan_to_num(abs(scale)).max())
+    return (
+        10
+        * epsilon(scale) ** 0.5
+        * (np.nan_to_num(abs(scale)).max((1, 2)) + 1e-3 * np.nan_to_num(abs(scale)).max())
+    )
 
 
 def _not_psd(matrices: np.ndarray, scale: np.ndarray) -> np.ndarray:
     slack = _slack(scale)
     lopsided = ~(abs(matrices - adjoint(matrices)).max((1, 2)) <= slack)
-    return lopsided | (np.linalg.eigvalsh(np.nan_to_num(matrices, posinf=0, neginf=0))[:, 0] < -slack)
+    return lopsided | (
+        np.linalg.eigvalsh(np.nan_to_num(matrices, posinf=0, neginf=0))[:, 0] < -slack
+    )

@@ -35,7 +35,11 @@ class Partition(tuple[Block, ...]):
         """The partition with these blocks in any order, or nothing if they are not a partition of legs."""
         blocks = [Block(part.replace("e", "", 1), "e" in part) for part in text.split("-")]
         legs = "".join(block.legs for block in blocks)
-        if len(legs) < 2 or sorted(legs) != sorted(INPUTS[: len(legs) - 1] + "s") or not all(b.legs for b in blocks):
+        if (
+            len(legs) < 2
+            or sorted(legs) != sorted(INPUTS[: len(legs) - 1] + "s")
+            or not all(b.legs for b in blocks)
+        ):
             return None
         return Partition.of(blocks)
 
@@ -58,7 +62,9 @@ class Partition(tuple[Block, ...]):
         return next(block for block in self if block.legs[-1] == "s")
 
     def renamed(self, old: str, new: str) -> Partition:
-        return Partition.of([Block(legs.translate(str.maketrans(old, new)), env) for legs, env in self])
+        return Partition.of(
+            [Block(legs.translate(str.maketrans(old, new)), env) for legs, env in self]
+        )
 
     def __str__(self) -> str:
         return "-".join(map(str, self))
@@ -94,7 +100,9 @@ def kraus_network(partition: Partition, idle: bool = False) -> Network:
     wires = {block: builder.wire(SPACE) for block in partition}
     legs = {leg: wire for block, wire in wires.items() for leg in block.legs}
     boundary = [legs[leg] for leg in INPUTS[: partition.inputs] + "s"]
-    boundary += [wire for block, wire in wires.items() if block.env] + [builder.wire(SPACE) for _ in range(idle)]
+    boundary += [wire for block, wire in wires.items() if block.env] + [
+        builder.wire(SPACE) for _ in range(idle)
+    ]
     return builder.build(boundary, [(SPACE, 0)] * len(boundary), partition.inputs)
 
 
@@ -117,10 +125,14 @@ def fuse(network: Network) -> tuple[Partition, int]:
     for leg, wire in zip(INPUTS[: network.inputs] + "s", network.boundary):
         legs[wire] += leg
     power = sum(1 if wire in discarded else 2 for wire, found in legs.items() if not found)
-    return Partition.of([Block(found, wire in discarded) for wire, found in legs.items() if found]), power
+    return Partition.of(
+        [Block(found, wire in discarded) for wire, found in legs.items() if found]
+    ), power
 
 
-def nest(outer: Partition, inner: Partition, outer_legs: str, inner_legs: str) -> tuple[Partition, int]:
+def nest(
+    outer: Partition, inner: Partition, outer_legs: str, inner_legs: str
+) -> tuple[Partition, int]:
     """Two two-input rules as one of three inputs. The leg ``x`` of ``outer`` takes the output of ``inner``."""
     builder = Builder()
     wires = {leg: builder.wire(SPACE) for leg in "nvosx"}

@@ -40,14 +40,27 @@ def load_rule(path: PathLike) -> Rule:
         if header["format"] != FORMAT:
             raise KeyError("format")
         if header["version"] != VERSION:
-            raise FormatError(f"its format has version {header['version']!r}, and this catgut reads {VERSION}")
+            raise FormatError(
+                f"its format has version {header['version']!r}, and this catgut reads {VERSION}"
+            )
         terms = [(term["weight"], _term(term, arrays)) for term in header["terms"]]
         if len(terms) == 1 and terms[0][0] is None:
             return terms[0][1]
-        return Mixture([(float(weight), term) for weight, term in terms], str(header["name"]) or Path(path).stem)
+        return Mixture(
+            [(float(weight), term) for weight, term in terms],
+            str(header["name"]) or Path(path).stem,
+        )
     except CatgutError as error:
         raise FormatError(f"cannot load the rule in {path}: {error}") from None
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
+    except (
+        KeyError,
+        IndexError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ):
         raise FormatError(f"{path} is not a saved catgut rule, or is damaged") from None
 
 

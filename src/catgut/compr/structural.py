@@ -14,7 +14,15 @@ from catgut._limits import MAX_RULE_INPUTS, check_count
 from catgut.compr import paper
 from catgut.compr.base import Rule
 from catgut.compr.closed_forms import ClosedForm, compute, formula
-from catgut.compr.partitions import INPUTS, Partition, fuse, kraus_network, nest, partitions, trace_environment
+from catgut.compr.partitions import (
+    INPUTS,
+    Partition,
+    fuse,
+    kraus_network,
+    nest,
+    partitions,
+    trace_environment,
+)
 from catgut.errors import CatgutError
 from catgut.network.graph import Network, doubled, scalar
 
@@ -41,7 +49,9 @@ class Properties:
     @property
     def _flags(self) -> str:
         """The yes-or-no properties that hold, for a table."""
-        return ", ".join(name.replace("_", "-") for name, value in vars(self).items() if value is True)
+        return ", ".join(
+            name.replace("_", "-") for name, value in vars(self).items() if value is True
+        )
 
 
 class StructuralRule(Rule):
@@ -138,10 +148,17 @@ class StructuralRule(Rule):
 
     def _network(self, m: int) -> Network:
         network = trace_environment(kraus_network(self._partition))
-        return replace(network, nodes=(*network.nodes, scalar(m**-self._divisor))) if self._divisor else network
+        return (
+            replace(network, nodes=(*network.nodes, scalar(m**-self._divisor)))
+            if self._divisor
+            else network
+        )
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, StructuralRule) and (self.id, self._divisor) == (other.id, other._divisor)
+        return isinstance(other, StructuralRule) and (self.id, self._divisor) == (
+            other.id,
+            other._divisor,
+        )
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -165,10 +182,16 @@ class Rules(Sequence[StructuralRule]):
         self._inputs, self._env, self._spiders = inputs, env, spiders
 
     def __iter__(self) -> Iterator[StructuralRule]:
-        found = (StructuralRule(partition, self._env > 0) for partition in partitions(self._inputs, self._env))
+        found = (
+            StructuralRule(partition, self._env > 0)
+            for partition in partitions(self._inputs, self._env)
+        )
         if self._inputs == 2:
             found = (
-                rule for rule in sorted(found, key=lambda rule: (rule.equation or 99, -rule.spiders, len(rule.id)))
+                rule
+                for rule in sorted(
+                    found, key=lambda rule: (rule.equation or 99, -rule.spiders, len(rule.id))
+                )
             )
         return (rule for rule in found if self._spiders in (None, rule.spiders))
 
@@ -190,9 +213,14 @@ class Rules(Sequence[StructuralRule]):
         return f"<{len(self)} rules with {self._inputs} inputs>"
 
     def _repr_markdown_(self) -> str:
-        rows = [f"| `{r.id}` | {r.equation or ''} | {r.spiders} | ${r.closed_form.latex}$ |" for r in self[:100]]
+        rows = [
+            f"| `{r.id}` | {r.equation or ''} | {r.spiders} | ${r.closed_form.latex}$ |"
+            for r in self[:100]
+        ]
         more = [f"\n… and {len(self) - 100} more"] * (len(self) > 100)
-        return "\n".join(["| id | equation | spiders | closed form |", "|---|---|---|---|", *rows, *more])
+        return "\n".join(
+            ["| id | equation | spiders | closed form |", "|---|---|---|---|", *rows, *more]
+        )
 
 
 def rules(inputs: int = 2, env: int | str = 1, spiders: int | None = None) -> Rules:
@@ -203,7 +231,9 @@ def rules(inputs: int = 2, env: int | str = 1, spiders: int | None = None) -> Ru
     """
     inputs = check_count(inputs, "the number of inputs", 1, MAX_RULE_INPUTS)
     legs = inputs + 1 if env == "all" else check_count(env, "env, unless it is 'all',", 0)
-    return Rules(inputs, legs, None if spiders is None else check_count(spiders, "the number of spiders", 0))
+    return Rules(
+        inputs, legs, None if spiders is None else check_count(spiders, "the number of spiders", 0)
+    )
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,9 @@ class _Discard(frobenius.Box):
     """Upside down, it prepares the identity matrix."""
 
     def __init__(self, typ: frobenius.Ty, is_dagger: bool = False) -> None:
-        super().__init__(DISCARD, *((typ[:0], typ) if is_dagger else (typ, typ[:0])), is_dagger=is_dagger)
+        super().__init__(
+            DISCARD, *((typ[:0], typ) if is_dagger else (typ, typ[:0])), is_dagger=is_dagger
+        )
 
     def dagger(self) -> Any:
         return type(self)(self.dom @ self.cod, not self.is_dagger)
@@ -100,7 +102,9 @@ class _PregroupDiscard(_Discard, pregroup.Box):
 
 def discard(typ: Any) -> Any:
     """The diagram that discards wires of a pregroup or frobenius type. In CPM it is the trace."""
-    category, box = (pregroup, _PregroupDiscard) if isinstance(typ, pregroup.Ty) else (frobenius, _Discard)
+    category, box = (
+        (pregroup, _PregroupDiscard) if isinstance(typ, pregroup.Ty) else (frobenius, _Discard)
+    )
     return category.Id().tensor(*map(box, typ))
 
 
@@ -186,7 +190,9 @@ class Layers:
     def add(self, diagram: Any, offset: int) -> None:
         for box, inner in placed_boxes(diagram):
             start, stop = offset + inner, offset + inner + len(box.dom)
-            self.layers.append(self.factory.layer_factory(self.type(0, start), box, self.type(stop)))
+            self.layers.append(
+                self.factory.layer_factory(self.type(0, start), box, self.type(stop))
+            )
             self.scan[start:stop] = box.cod.inside
 
     def diagram(self) -> Any:

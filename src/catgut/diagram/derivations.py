@@ -10,7 +10,14 @@ from discopy.grammar import pregroup
 
 from catgut._limits import bounded_depth
 from catgut.diagram import category as lcc
-from catgut.diagram.category import Layers, annotate, annotation, closed_type, formula_of, placed_boxes
+from catgut.diagram.category import (
+    Layers,
+    annotate,
+    annotation,
+    closed_type,
+    formula_of,
+    placed_boxes,
+)
 from catgut.diagram.functor import BoxFunctor
 from catgut.diagram.sentences import term_network, word_node
 from catgut.diagram.to_diagram import to_diagram
@@ -48,10 +55,14 @@ class _Derive:
     def place(self, node: Any) -> int:
         """Draw a derivation on the wires of its words and variables. Return where in the row its result is."""
         if isinstance(node, d.Lexical | d.Variable):
-            return [name for name, _ in self.row].index(node.position if isinstance(node, d.Lexical) else node)
+            return [name for name, _ in self.row].index(
+                node.position if isinstance(node, d.Lexical) else node
+            )
         if isinstance(node, d.Unpairing):
             index = self.place(node.pair)
-            self.row[index : index + 1] = [(half, len(closed_type(half.formula))) for half in (node.first, node.second)]
+            self.row[index : index + 1] = [
+                (half, len(closed_type(half.formula))) for half in (node.first, node.second)
+            ]
             return self.place(node.body)
         if isinstance(node, d.Binding):
             return self.bind(node)
@@ -61,10 +72,16 @@ class _Derive:
             index = self.place(node.first)
             self.place(node.second)
         else:
-            left, right = (node.function, node.argument) if node.slash == "/" else (node.argument, node.function)
+            left, right = (
+                (node.function, node.argument)
+                if node.slash == "/"
+                else (node.argument, node.function)
+            )
             index = self.place(left)
             self.place(right)
-            self.layers.add(lcc.Eval(closed_type(node.function.formula).inside[0]), self.offset(index))
+            self.layers.add(
+                lcc.Eval(closed_type(node.function.formula).inside[0]), self.offset(index)
+            )
         self.row[index : index + 2] = [(node, len(closed_type(node.formula)))]
         return index
 
@@ -86,7 +103,10 @@ class _Derive:
         free = _free(node)
         indices = [index for index, (name, _) in enumerate(self.row) if name in free]
         start, stop = indices[0], indices[-1] + 1
-        context, bound = self.layers.type(self.offset(start), self.offset(stop)), closed_type(node.variable.formula)
+        context, bound = (
+            self.layers.type(self.offset(start), self.offset(stop)),
+            closed_type(node.variable.formula),
+        )
         on_right = node.formula.slash == "/"
         row = self.row[start:stop]
         row.insert(len(row) if on_right else 0, (node.variable, len(bound)))
@@ -129,7 +149,11 @@ class FrobeniusCopying(BoxFunctor):
             return diagram.swap(self(box.left), self(box.right))
         if isinstance(box, closed.Eval):
             base, exponent = self(box.base), self(box.exponent)
-            return base @ diagram.cups(exponent.l, exponent) if box.left else diagram.cups(exponent, exponent.r) @ base
+            return (
+                base @ diagram.cups(exponent.l, exponent)
+                if box.left
+                else diagram.cups(exponent, exponent.r) @ base
+            )
         if isinstance(box, closed.Curry):
             bound, context = self(box.cod.inside[0].exponent), self(box.dom)
             if box.left:
@@ -194,7 +218,11 @@ def _apply(box: Any, given: list[Any]) -> list[Any]:
     if box.dom or not box.cod:
         raise CatgutError(f"{box.name!r} is not a word, so it has no term")
     entry = _entry(box)
-    value = Const(entry.constant, entry) if entry.meaning is None else evaluate(entry.meaning, lambda word: word)
+    value = (
+        Const(entry.constant, entry)
+        if entry.meaning is None
+        else evaluate(entry.meaning, lambda word: word)
+    )
     return _scatter(entry.formula, value)
 
 
@@ -203,7 +231,9 @@ def _scatter(formula: Any, value: Any) -> list[Any]:
     if isinstance(formula, Atom):
         return [value]
     if isinstance(formula, Product):
-        return _scatter(formula.left, project(0, value)) + _scatter(formula.right, project(1, value))
+        return _scatter(formula.left, project(0, value)) + _scatter(
+            formula.right, project(1, value)
+        )
     return [lambda given: _scatter(formula.result, value(_gather(formula.argument, list(given))))]
 
 

@@ -25,7 +25,11 @@ def diagram_network(diagram: Any, copy: str = "cartesian") -> Network:
     choose("kind of copying", copy, COPYING)
     if not is_lcc(diagram):
         return to_network(diagram)
-    return term_network(*diagram_term(diagram)) if copy == "cartesian" else to_network(FrobeniusCopying()(diagram))
+    return (
+        term_network(*diagram_term(diagram))
+        if copy == "cartesian"
+        else to_network(FrobeniusCopying()(diagram))
+    )
 
 
 def equivalent(a: Any, b: Any, *, copy: str = "cartesian") -> bool:
@@ -48,4 +52,7 @@ def simplify(diagram: Any, *, copy: str = "cartesian") -> Any:
     A pregroup or LCC diagram gives a pregroup diagram, and any other a frobenius diagram.
     """
     diagram = getattr(diagram, "diagram", diagram)
-    return to_diagram(diagram_network(diagram, copy), adjoints=is_lcc(diagram) or isinstance(diagram, pregroup.Diagram))
+    return to_diagram(
+        diagram_network(diagram, copy),
+        adjoints=is_lcc(diagram) or isinstance(diagram, pregroup.Diagram),
+    )

@@ -30,7 +30,9 @@ class BoxFunctor(monoidal.Functor):
         widths = [len(self._on_object(ob)) for ob in diagram.dom.inside]
         for box, offset in placed_boxes(diagram):
             layers.add(self._on_box(box), sum(widths[:offset]))
-            widths[offset : offset + len(box.dom)] = [len(self._on_object(ob)) for ob in box.cod.inside]
+            widths[offset : offset + len(box.dom)] = [
+                len(self._on_object(ob)) for ob in box.cod.inside
+            ]
         return layers.diagram()
 
     def __call__(self, other: Any) -> Any:

@@ -34,7 +34,9 @@ def sentence_network(analysis: Analysis, copy: str = "cartesian") -> Network:
 
 
 def word_node(entry: Entry, wires: tuple[int, ...], position: int | None = None) -> Node:
-    return Node(entry.word, wires, entry.wires, key=entry if position is None else position, entry=entry)
+    return Node(
+        entry.word, wires, entry.wires, key=entry if position is None else position, entry=entry
+    )
 
 
 def reduction_network(analysis: Analysis) -> Network:
@@ -44,7 +46,9 @@ def reduction_network(analysis: Analysis) -> Network:
     for cup in analysis.cups or ():
         builder.join(*cup)
     cupped = {wire for cup in analysis.cups or () for wire in cup}
-    return builder.build([wire for wire in range(len(builder.atoms)) if wire not in cupped], analysis.goal_wires)
+    return builder.build(
+        [wire for wire in range(len(builder.atoms)) if wire not in cupped], analysis.goal_wires
+    )
 
 
 def as_reduction(network: Network) -> Analysis | None:
@@ -55,7 +59,11 @@ def as_reduction(network: Network) -> Analysis | None:
     left_open = [wire for wire, found in ends.items() if len(found) != 2]
     if network.inputs or any(node.entry is None or node.conjugate for node in network.nodes):
         return None
-    if len(ends) < len(network.atoms) or left_open != list(network.boundary) or any(len(e) > 2 for e in ends.values()):
+    if (
+        len(ends) < len(network.atoms)
+        or left_open != list(network.boundary)
+        or any(len(e) > 2 for e in ends.values())
+    ):
         return None
     tokens = tuple(Token(node.name, node.entry) for node in network.nodes)
     cups = tuple((found[0], found[1]) for found in ends.values() if len(found) == 2)
@@ -113,7 +121,12 @@ def _frobenius(analysis: Analysis) -> Network:
 
     assert analysis.derivation is not None
     wires, tree = open_tree(builder, analysis.goal_formula)
-    reify(builder, analysis.goal_formula, interpret(analysis.derivation, trees.__getitem__, copy), tree)
+    reify(
+        builder,
+        analysis.goal_formula,
+        interpret(analysis.derivation, trees.__getitem__, copy),
+        tree,
+    )
     return builder.build(wires, analysis.goal_wires)
 
 
@@ -136,7 +149,12 @@ class _Resolver:
 
     def check(self, term: Term, formula: Any, tree: Any, scope: Mapping[str, Any]) -> list[Node]:
         if isinstance(term, Lambda):
-            return self.check(term.parts[0], formula.result, tree[1], {**scope, term.name: (formula.argument, tree[0])})
+            return self.check(
+                term.parts[0],
+                formula.result,
+                tree[1],
+                {**scope, term.name: (formula.argument, tree[0])},
+            )
         if isinstance(term, Pair):
             first = self.check(term.parts[0], formula.left, tree[0], scope)
             return first + self.check(term.parts[1], formula.right, tree[1], scope)
@@ -157,7 +175,11 @@ class _Resolver:
         nodes, formula, tree = self.infer(term.parts[0], scope)
         assert isinstance(formula, Function)
         argument = self.check(term.parts[1], formula.argument, tree[0], scope)
-        return nodes + argument if formula.slash == "/" else argument + nodes, formula.result, tree[1]
+        return (
+            nodes + argument if formula.slash == "/" else argument + nodes,
+            formula.result,
+            tree[1],
+        )
 
     def project(self, term: Project, scope: Mapping[str, Any]) -> tuple[list[Node], Any, Any]:
         """The two projections of one pair are the two halves of one tensor."""

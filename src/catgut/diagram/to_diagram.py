@@ -14,7 +14,9 @@ from catgut.diagram.category import Layers, Values, annotate, discard
 from catgut.network.graph import Network, Node, Port
 
 
-def to_diagram(network: Network, adjoints: bool = False, atoms: Mapping[str, str] | None = None) -> Any:
+def to_diagram(
+    network: Network, adjoints: bool = False, atoms: Mapping[str, str] | None = None
+) -> Any:
     """A pregroup diagram if ``adjoints`` are kept, and otherwise a frobenius one.
 
     Atoms that share a wire take one name, unless ``atoms`` names them.
@@ -26,21 +28,29 @@ class _Writer:
     def __init__(self, network: Network, adjoints: bool, atoms: Mapping[str, str]) -> None:
         self.network, self.adjoints, self.atoms = network, adjoints, atoms
         self.category = pregroup if adjoints else frobenius
-        self.scan = list(network.boundary[: network.inputs])  # The network's wire under each wire of the diagram.
+        self.scan = list(
+            network.boundary[: network.inputs]
+        )  # The network's wire under each wire of the diagram.
         self.layers = Layers(self.category.Diagram, self.type(network.ports[: network.inputs]))
 
     def type(self, ports: Sequence[Port]) -> Any:
         ob = self.category.Ty.ob_factory
-        return self.category.Ty(*(ob(self.atoms[atom], z if self.adjoints else 0) for atom, z in ports))
+        return self.category.Ty(
+            *(ob(self.atoms[atom], z if self.adjoints else 0) for atom, z in ports)
+        )
 
     def write(self) -> Any:
         network = self.network
         outputs = list(zip(network.boundary, network.ports))[network.inputs :]
-        later = Counter([wire for wire, _ in outputs] + [wire for node in network.nodes for wire in node.wires])
+        later = Counter(
+            [wire for wire, _ in outputs] + [wire for node in network.nodes for wire in node.wires]
+        )
         for node in network.nodes:
             later.subtract(node.wires)
             self.add_node(node, later)
-        wanted: dict[int, list[Port]] = {wire: [] for wire in range(len(network.atoms)) if wire in self.scan}
+        wanted: dict[int, list[Port]] = {
+            wire: [] for wire in range(len(network.atoms)) if wire in self.scan
+        }
         for wire, port in outputs:
             wanted.setdefault(wire, []).append(port)
         used = {*network.boundary, *(wire for node in network.nodes for wire in node.wires)}
@@ -48,7 +58,14 @@ class _Writer:
         while wanted:  # Inner wires first, so that what is planar is drawn without swaps.
             first = {wire: place for place, wire in reversed(list(enumerate(self.scan)))}
             last = {wire: place for place, wire in enumerate(self.scan)}
-            wire = min(wanted, key=lambda w: (bool(wanted[w]), last.get(w, 0) - first.get(w, 0), first.get(w, 1e9)))
+            wire = min(
+                wanted,
+                key=lambda w: (
+                    bool(wanted[w]),
+                    last.get(w, 0) - first.get(w, 0),
+                    first.get(w, 1e9),
+                ),
+            )
             self.fuse(wire, wanted.pop(wire))
         self.line_up([wire for wire, _ in outputs], 0)
         return self.layers.diagram()
@@ -76,14 +93,24 @@ class _Writer:
         if node.terms is not None:
             terms = tuple(to_diagram(term, self.adjoints, self.atoms) for term in node.terms)
             return self.category.Diagram.sum_factory(terms, dom, cod)
-        plain = node.data is None or isinstance(node.data, int | float | complex | Values) or is_tensor(node.data)
+        plain = (
+            node.data is None
+            or isinstance(node.data, int | float | complex | Values)
+            or is_tensor(node.data)
+        )
         data = node.data if plain else Values(node.data)
         if self.adjoints and node.entry is not None and not dom:
             box = pregroup.Word(node.name, cod, data=data)
         else:
             box = self.category.Box(node.name, dom, cod, data=data)
-        entry = node.entry if self.adjoints and node.entry and node.entry.wires == node.ports else None
-        return annotate(box, entry if entry and all(self.atoms[a] == a for a, _ in node.ports) else None, node.mixed)
+        entry = (
+            node.entry if self.adjoints and node.entry and node.entry.wires == node.ports else None
+        )
+        return annotate(
+            box,
+            entry if entry and all(self.atoms[a] == a for a, _ in node.ports) else None,
+            node.mixed,
+        )
 
     def put(self, box: Any, offset: int, below: Sequence[int]) -> None:
         self.layers.add(box, offset)
@@ -93,8 +120,14 @@ class _Writer:
         return self.layers.type(place, place + 1)
 
     def move(self, source: int, target: int) -> None:
-        for place in range(source, target) if source < target else range(source - 1, target - 1, -1):
-            self.put(self.category.Swap(self.at(place), self.at(place + 1)), place, self.scan[place : place + 2][::-1])
+        for place in (
+            range(source, target) if source < target else range(source - 1, target - 1, -1)
+        ):
+            self.put(
+                self.category.Swap(self.at(place), self.at(place + 1)),
+                place,
+                self.scan[place : place + 2][::-1],
+            )
 
     def line_up(self, wires: Sequence[int], offset: int) -> int:
         """Bring one end of each wire to ``offset``, where the leftmost of them is."""
@@ -111,10 +144,16 @@ class _Writer:
             return
         pair = given @ wanted
         if len(pair) == 2 and count != 1 and pair[1] in (pair[0].l, pair[0].r):
-            self.put((self.category.Cup if count else self.category.Cap)(*pair), start, [wire] * len(wanted))
+            self.put(
+                (self.category.Cup if count else self.category.Cap)(*pair),
+                start,
+                [wire] * len(wanted),
+            )
             return
         base = self.type([(min(self.network.atoms[wire]), 0)])
-        if not pair:  # DisCoPy evaluates Spider(0, 0) as 1, not as the dimension, so a loop is drawn as one.
+        if (
+            not pair
+        ):  # DisCoPy evaluates Spider(0, 0) as 1, not as the dimension, so a loop is drawn as one.
             self.put(self.category.Cap(base, base.r) >> self.category.Cup(base, base.r), start, [])
             return
         if len(set(pair.inside)) == 1:

@@ -21,8 +21,12 @@ def ports(typ: Any) -> tuple[Simple, ...]:
 def to_network(diagram: Any) -> Network:
     """Cups, caps, swaps and spiders become shared wires. Nodes are keyed by name and type."""
     if not isinstance(diagram, monoidal.Diagram):
-        hint = "; catgut.interop.lambeq.from_lambeq converts lambeq's" * type(diagram).__module__.startswith("lambeq")
-        raise CatgutError(f"expected a DisCoPy diagram or a reading, not {type(diagram).__name__}{hint}")
+        hint = "; catgut.interop.lambeq.from_lambeq converts lambeq's" * type(
+            diagram
+        ).__module__.startswith("lambeq")
+        raise CatgutError(
+            f"expected a DisCoPy diagram or a reading, not {type(diagram).__name__}{hint}"
+        )
     builder = Builder()
     dom = builder.wires(ports(diagram.dom))
     scan = list(dom)
@@ -50,7 +54,9 @@ def _add(builder: Builder, box: Any, above: tuple[int, ...]) -> tuple[int, ...]:
     below = builder.wires(ports(box.cod))
     if isinstance(box, cat.Sum):
         terms = tuple(map(to_network, box.terms))
-        builder.add(Node("sum", above + below, ports(box.dom) + ports(box.cod), len(above), terms=terms))
+        builder.add(
+            Node("sum", above + below, ports(box.dom) + ports(box.cod), len(above), terms=terms)
+        )
     else:
         builder.add(_node(box, above, below))
     return below

@@ -104,7 +104,10 @@ class _Reader:
         self.steps: list[list[_Wire] | _Copy] = []
         self.caps: list[tuple[_Slot, _Slot]] = []
         self.needed: set[_Slot] = set()  # Legs of the caps that copying involves.
-        self.colours = {True: itertools.cycle(_PRONOUN_COLOURS), False: itertools.cycle(_PHRASE_COLOURS)}
+        self.colours = {
+            True: itertools.cycle(_PRONOUN_COLOURS),
+            False: itertools.cycle(_PHRASE_COLOURS),
+        }
 
     def read(self, diagram: Any, scan: list[_Value]) -> list[_Value]:
         for box, offset in placed_boxes(diagram):
@@ -118,7 +121,9 @@ class _Reader:
             elif isinstance(box, closed.Curry) and given:
                 made = self.curry(box, given)
             elif isinstance(box, lcc.Word) and box.cod:
-                slot = self.slot("word", _types(box.cod), self.span(scan[:offset])[1] + 1 if offset else 0)
+                slot = self.slot(
+                    "word", _types(box.cod), self.span(scan[:offset])[1] + 1 if offset else 0
+                )
                 slot.name, slot.formula = next(self.names, box.name), str(formula_of(box.cod))
                 made = self.values(box.cod, slot.wires, [slot])
             else:
@@ -138,21 +143,39 @@ class _Reader:
             raise NotASentence
         return min(places), max(places)
 
-    def values(self, typ: Any, wires: Sequence[_Wire], slots: Sequence[_Slot], colour: str = "") -> list[_Value]:
+    def values(
+        self, typ: Any, wires: Sequence[_Wire], slots: Sequence[_Slot], colour: str = ""
+    ) -> list[_Value]:
         rest = iter(wires)
         widths = [len(_types(closed.Ty(ob))) for ob in typ.inside]
-        return [_Value(list(itertools.islice(rest, width)), tuple(slots), None, colour) for width in widths]
+        return [
+            _Value(list(itertools.islice(rest, width)), tuple(slots), None, colour)
+            for width in widths
+        ]
 
     def evaluate(self, box: Any, given: list[_Value]) -> list[_Value]:
         function, arguments = (given[0], given[1:]) if box.left else (given[-1], given[:-1])
         own, count = _wires([function]), len(_types(box.exponent))
-        taken, result = (own[len(own) - count :], own[: len(own) - count]) if box.left else (own[:count], own[count:])
+        taken, result = (
+            (own[len(own) - count :], own[: len(own) - count])
+            if box.left
+            else (own[:count], own[count:])
+        )
         if arguments and (copy := arguments[0].copy):
             anaphor = taken[0].slot
-            whole = count == len(copy.wires) and all(argument.copy is copy for argument in arguments)
-            if not whole or anaphor.kind != "word" or any(w.slot is not anaphor or w.copied for w in taken):
+            whole = count == len(copy.wires) and all(
+                argument.copy is copy for argument in arguments
+            )
+            if (
+                not whole
+                or anaphor.kind != "word"
+                or any(w.slot is not anaphor or w.copied for w in taken)
+            ):
                 raise NotASentence
-            copy.anaphor, anaphor.wires = anaphor, [wire for wire in anaphor.wires if wire not in taken]
+            copy.anaphor, anaphor.wires = (
+                anaphor,
+                [wire for wire in anaphor.wires if wire not in taken],
+            )
             return self.values(box.cod, result, function.slots)
         left, right = (taken, _wires(arguments)) if box.left else (_wires(arguments), taken)
         self.steps += [[a, b] for a, b in zip(reversed(left), right)]
@@ -162,9 +185,15 @@ class _Reader:
         exponent, (first, last) = box.cod.inside[0].exponent, self.span(given)
         types, count = _types(exponent), len(self.steps)
         if box.left:
-            outer, inner = self.slot("legs", left_adjoint(types), last + 1), self.slot("legs", types, last + 1)
+            outer, inner = (
+                self.slot("legs", left_adjoint(types), last + 1),
+                self.slot("legs", types, last + 1),
+            )
         else:
-            inner, outer = self.slot("legs", types, first), self.slot("legs", right_adjoint(types), first)
+            inner, outer = (
+                self.slot("legs", types, first),
+                self.slot("legs", right_adjoint(types), first),
+            )
         self.caps.append((inner, outer) if box.left else (outer, inner))
         bound = self.values(exponent, inner.wires, [inner])
         body = _wires(self.read(box.arg, given + bound if box.left else bound + given))
@@ -192,8 +221,14 @@ class _Reader:
     def pull_straight(self, outputs: list[_Wire]) -> None:
         """Remove the caps that have nothing to do with copying, by the snake equation."""
         for left, right in list(self.caps):
-            for a, b in zip(left.wires[::-1], right.wires[:]) if not self.needed & {left, right} else ():
-                cups = [step for step in self.steps if isinstance(step, list) and (a in step or b in step)]
+            for a, b in (
+                zip(left.wires[::-1], right.wires[:]) if not self.needed & {left, right} else ()
+            ):
+                cups = [
+                    step
+                    for step in self.steps
+                    if isinstance(step, list) and (a in step or b in step)
+                ]
                 others = [wire for cup in cups for wire in cup if wire not in (a, b)]
                 if not others:
                     continue
@@ -223,13 +258,29 @@ def _paint(reader: _Reader, outputs: list[_Wire]) -> Canvas:
     canvas, row = Canvas(), reader.row
     for slot in row:
         slot.piece = _piece(slot)
-    narrow = {("edge", "word"), ("word", "edge"), ("edge", "edge"), ("edge", "riser"), ("legs", "legs")}
-    inward = {edge for step in reader.steps if isinstance(step, _Copy) and step.edges for edge in step.edges[:1]}
+    narrow = {
+        ("edge", "word"),
+        ("word", "edge"),
+        ("edge", "edge"),
+        ("edge", "riser"),
+        ("legs", "legs"),
+    }
+    inward = {
+        edge
+        for step in reader.steps
+        if isinstance(step, _Copy) and step.edges
+        for edge in step.edges[:1]
+    }
     gaps = [
-        5.0 if (a.kind, b.kind) in narrow and (a in inward) == (a.kind == "edge" and b.kind == "word") else words.GAP
+        5.0
+        if (a.kind, b.kind) in narrow and (a in inward) == (a.kind == "edge" and b.kind == "word")
+        else words.GAP
         for a, b in itertools.pairwise(row)
     ]
-    gaps = [words.GAP if b in inward and a not in inward else gap for gap, a, b in zip(gaps, row, row[1:])]
+    gaps = [
+        words.GAP if b in inward and a not in inward else gap
+        for gap, a, b in zip(gaps, row, row[1:])
+    ]
     words.line_up(canvas, [slot.piece for slot in row], gaps)
     for slot in row:
         for wire, end in zip(slot.wires, slot.piece.ends()):
@@ -255,7 +306,12 @@ def _copy_bar(arcs: Arcs, copy: _Copy) -> None:
     copy.bottom = arcs.skyline.over(start, stop) + (5 if copy.edges else 0)
     top = copy.bottom + (5 if copy.edges else 3)
     bottom = top + _BAR
-    corners = [complex(left + 1, top), complex(right - 1, top), complex(right + 3, bottom), complex(left - 3, bottom)]
+    corners = [
+        complex(left + 1, top),
+        complex(right - 1, top),
+        complex(right + 3, bottom),
+        complex(left - 3, bottom),
+    ]
     arcs.canvas.add(Shape("box", line(*corners, corners[0]), copy.colour, copy.colour, name="Copy"))
     arcs.canvas.label("copy", complex((left + right) / 2, top + 7.4), 7.5, colour=PAPER)
     for wire, x in zip(copy.wires, xs):
@@ -278,31 +334,55 @@ def _caps(canvas: Canvas, caps: Sequence[tuple[_Slot, _Slot]], above: Skyline) -
 
 def _links(canvas: Canvas, copies: Sequence[_Copy], above: Skyline) -> None:
     """A region encloses the links that begin and end in it. Any other link passes over it."""
-    regions = {copy: (copy.edges[0].piece.x, copy.edges[1].piece.x) for copy in copies if copy.edges}
+    regions = {
+        copy: (copy.edges[0].piece.x, copy.edges[1].piece.x) for copy in copies if copy.edges
+    }
     links = {}
     for copy in copies:
         if copy.anaphor is None:
             raise NotASentence
         sharing = [other for other in copies if other.anaphor is copy.anaphor]
-        x = copy.anaphor.piece.x + copy.anaphor.piece.width * (sharing.index(copy) + 1) / (len(sharing) + 1)
+        x = copy.anaphor.piece.x + copy.anaphor.piece.width * (sharing.index(copy) + 1) / (
+            len(sharing) + 1
+        )
         links[copy] = copy.riser.piece.x, x
     items = [(False, *item) for item in regions.items()] + [(True, *item) for item in links.items()]
 
     def order(item: tuple[bool, _Copy, tuple[float, float]]) -> tuple[int, bool, float]:
         is_link, _, ends = item
-        return -sum(a < min(ends) and max(ends) < b for a, b in regions.values()), is_link, abs(ends[1] - ends[0])
+        return (
+            -sum(a < min(ends) and max(ends) < b for a, b in regions.values()),
+            is_link,
+            abs(ends[1] - ends[0]),
+        )
 
     tints = []
     for is_link, copy, (start, stop) in sorted(items, key=order):
         height = above.over(*sorted((start, stop))) + (STEP if is_link else 5)
         if is_link and copy.anaphor:
             height, tip = max(height, above.floor + 15), complex(stop, -copy.anaphor.piece.height)
-            corners = [complex(start, copy.exit.imag), complex(start, -height), complex(stop, -height)]
-            canvas.add(Shape("link", rounded([copy.exit, *corners, tip - 5j], 9), copy.colour, width=1.3))
-            canvas.add(Shape("mark", line(tip, tip - 6.5j - 2.9, tip - 6.5j + 2.9, tip), None, copy.colour))
+            corners = [
+                complex(start, copy.exit.imag),
+                complex(start, -height),
+                complex(stop, -height),
+            ]
+            canvas.add(
+                Shape("link", rounded([copy.exit, *corners, tip - 5j], 9), copy.colour, width=1.3)
+            )
+            canvas.add(
+                Shape("mark", line(tip, tip - 6.5j - 2.9, tip - 6.5j + 2.9, tip), None, copy.colour)
+            )
         else:
             outline = rectangle(Bounds(start, -height, stop, copy.bottom), 6)
-            tints.append(Shape("region", outline, blend(copy.colour, PAPER, 0.5), blend(copy.colour, PAPER, 0.89), 0.6))
+            tints.append(
+                Shape(
+                    "region",
+                    outline,
+                    blend(copy.colour, PAPER, 0.5),
+                    blend(copy.colour, PAPER, 0.89),
+                    0.6,
+                )
+            )
         above.reach(min(start, stop), max(start, stop), height)
     for tint in reversed(tints):
         canvas.add(tint)

@@ -20,7 +20,12 @@ class Skyline:
         self.spans: list[tuple[float, float, float]] = []
 
     def over(self, left: float, right: float) -> float:
-        return max([self.floor, *(depth for start, stop, depth in self.spans if start <= right and left <= stop)])
+        return max(
+            [
+                self.floor,
+                *(depth for start, stop, depth in self.spans if start <= right and left <= stop),
+            ]
+        )
 
     def reach(self, left: float, right: float, depth: float) -> None:
         self.spans.append((left, right, depth))
@@ -54,7 +59,9 @@ class Arcs:
             self.canvas.dot(self.at(left, depth))
             self.skyline.reach(left - 3, left + 3, depth + 2)
             return None
-        stops = sorted({end.real for end in ends[1:-1]} | ({onward} if onward is not None else set()))
+        stops = sorted(
+            {end.real for end in ends[1:-1]} | ({onward} if onward is not None else set())
+        )
         start = max(self.skyline.floor, *(end.imag * self.sign for end in ends))
         depth = max(self.skyline.over(left, right) + STEP + bool(stops), start + 11)
         height = min(depth - max(start, *(self.skyline.over(x, x) for x in (left, right))), 24)
@@ -62,7 +69,9 @@ class Arcs:
         halves = [self._half(end, x, depth, height) for end, x in zip((ends[0], ends[-1]), inner)]
         if stops:
             legs = [line(end, self.at(end.real, depth)) for end in ends[1:-1]]
-            between = [line(self.at(a, depth), self.at(b, depth)) for a, b in itertools.pairwise(stops)]
+            between = [
+                line(self.at(a, depth), self.at(b, depth)) for a, b in itertools.pairwise(stops)
+            ]
             for curve in (*halves, *between, *legs):
                 self.canvas.wire(curve)
             for x in stops:
@@ -78,12 +87,16 @@ class Arcs:
         start = self.at(end.real, depth - min(height, 1.4 * abs(width)))
         return join((end,), bend(start, corner, corner + width), (self.at(x, depth),))
 
-    def join_all(self, wires: Mapping[int, Sequence[complex]], onward: Sequence[int]) -> list[complex]:
+    def join_all(
+        self, wires: Mapping[int, Sequence[complex]], onward: Sequence[int]
+    ) -> list[complex]:
         """Join each wire's ends, narrowest first. Return where the legs of the ``onward`` wires start."""
         spans = {wire: sorted(end.real for end in ends) for wire, ends in wires.items()}
         waiting = {wire: list(xs) for wire, xs in spans.items()}
         starts = {}
-        for wire in sorted(wires, key=lambda wire: (round(spans[wire][-1] - spans[wire][0], 3), spans[wire][0])):
+        for wire in sorted(
+            wires, key=lambda wire: (round(spans[wire][-1] - spans[wire][0], 3), spans[wire][0])
+        ):
             del waiting[wire]
             if wire in onward:
                 x = _clear_place(spans[wire], [x for xs in waiting.values() for x in xs])
@@ -95,10 +108,14 @@ class Arcs:
     def run_out(self, starts: Sequence[complex], depth: float) -> list[complex]:
         """Carry wires to a depth, and past it if they must cross to come out in order. Return their ends."""
         places = sorted(start.real for start in starts)
-        extra = 0 if places == [start.real for start in starts] else 12 + (places[-1] - places[0]) / 4
+        extra = (
+            0 if places == [start.real for start in starts] else 12 + (places[-1] - places[0]) / 4
+        )
         for start, x in zip(starts, places):
             turn = self.at(start.real, depth)
-            self.canvas.wire(line(start, turn), ease(turn, self.at(x, depth + extra)) if extra else (turn,))
+            self.canvas.wire(
+                line(start, turn), ease(turn, self.at(x, depth + extra)) if extra else (turn,)
+            )
         return [self.at(x, depth + extra) for x in places]
 
 
@@ -110,4 +127,6 @@ def _clear_place(own: Sequence[float], others: Sequence[float]) -> float:
     if all(abs(x - middle) > 9 for x in others):
         return middle
     posts = sorted([*own, *(x for x in others if own[0] < x < own[1])])
-    return min(((a + b) / 2 for a, b in itertools.pairwise(posts)), key=lambda x: round(abs(x - middle), 3))
+    return min(
+        ((a + b) / 2 for a, b in itertools.pairwise(posts)), key=lambda x: round(abs(x - middle), 3)
+    )

@@ -31,18 +31,27 @@ def to_bytes(picture: Picture, suffix: str) -> bytes:
     page, file = page_of(picture), io.BytesIO()
     width, height = page.width / 72, page.height / 72
     dpi = min(_DPI, math.sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
-    settings: Any = {key: value for key, value in matplotlib.rcParamsDefault.items() if "backend" not in key}
+    settings: Any = {
+        key: value for key, value in matplotlib.rcParamsDefault.items() if "backend" not in key
+    }
     with matplotlib.rc_context(settings | {"pdf.fonttype": 42, "text.hinting": "none"}):
         figure = Figure(figsize=(width, height), facecolor=PAPER)
         paint(picture, figure.add_axes((0, 0, 1, 1)))
-        unstamped = {"Software": None} if suffix == "png" else {"CreationDate": None, "Creator": None, "Producer": None}
+        unstamped = (
+            {"Software": None}
+            if suffix == "png"
+            else {"CreationDate": None, "Creator": None, "Producer": None}
+        )
         figure.savefig(file, format=suffix, dpi=dpi, metadata=unstamped)
     return file.getvalue()
 
 
 def paint(picture: Picture, ax: Any) -> None:
     """Fill an axis. Text and lines scale with it, so that nothing overlaps at any size."""
-    artists = [*map(_Patch, strokes(picture)), *(text for label in picture._labels for text in _texts(label))]
+    artists = [
+        *map(_Patch, strokes(picture)),
+        *(text for label in picture._labels for text in _texts(label)),
+    ]
     for artist in artists:
         ax.add_artist(artist)
     page = page_of(picture)
@@ -69,7 +78,9 @@ class _Patch(PathPatch):
             edgecolor=shape.stroke or "none",
             linestyle=(0, (3 / shape.width, 2 / shape.width)) if shape.dashed else "solid",
             joinstyle="round",
-            snap=shape.kind == "mark" and not shape.stroke and all(map(is_straight, segments(shape.curve))),
+            snap=shape.kind == "mark"
+            and not shape.stroke
+            and all(map(is_straight, segments(shape.curve))),
         )
         self.thickness = shape.width if shape.stroke else 0
 
@@ -82,7 +93,13 @@ class _Text(Text):
     def __init__(self, text: str, at: complex, size: float, font: str, colour: str) -> None:
         properties = font_manager.FontProperties(fname=font, size=size)
         super().__init__(
-            at.real, at.imag, text, color=colour, fontproperties=properties, usetex=False, parse_math=False
+            at.real,
+            at.imag,
+            text,
+            color=colour,
+            fontproperties=properties,
+            usetex=False,
+            parse_math=False,
         )
         self.points = size
 
@@ -100,11 +117,15 @@ def _texts(label: Label) -> list[_Text]:
         for font, group in itertools.groupby(zip(fonts, run.text), lambda pair: pair[0]):
             text = "".join(sign for _, sign in group)
             if font is None:
-                raise CatgutError(f"no installed font has {excerpt(text)}: install one that does, or draw it as .svg")
+                raise CatgutError(
+                    f"no installed font has {excerpt(text)}: install one that does, or draw it as .svg"
+                )
             pieces.append((text, complex(width, -RISE[run.script] * label.size), size, font))
             width += size * sum(_advance(font, sign) for sign in text)
     start = label.at - width * label.align
-    texts = [_Text(text, start + offset, size, font, label.colour) for text, offset, size, font in pieces]
+    texts = [
+        _Text(text, start + offset, size, font, label.colour) for text, offset, size, font in pieces
+    ]
     if len(texts) == 1 and label.align == 0.5:  # Hinting changes the width a little.
         texts[0].set(x=label.at.real, horizontalalignment="center")
     return texts
@@ -114,8 +135,12 @@ def _texts(label: Label) -> list[_Text]:
 def _font_for(sign: str, style: str) -> str | None:
     """The first font that has a character: of those that come with matplotlib, and then of the system's."""
     names = [_FONTS[style], _FONTS["roman"], "DejaVuSerif", "DejaVuSans"]
-    bundled = [os.path.join(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf") for name in names]
-    others = {font.fname for font in font_manager.fontManager.ttflist if "LastResort" not in font.fname}
+    bundled = [
+        os.path.join(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf") for name in names
+    ]
+    others = {
+        font.fname for font in font_manager.fontManager.ttflist if "LastResort" not in font.fname
+    }
     for path in [*bundled, *sorted(others, key=lambda path: (len(os.path.basename(path)), path))]:
         try:
             if (font := font_manager.get_font(path)).scalable and font.get_char_index(ord(sign)):

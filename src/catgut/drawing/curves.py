@@ -22,7 +22,10 @@ class Bounds(NamedTuple):
 
     @staticmethod
     def of(points: Sequence[complex]) -> Bounds:
-        xs, ys = [point.real for point in points] or [0.0], [point.imag for point in points] or [0.0]
+        xs, ys = (
+            [point.real for point in points] or [0.0],
+            [point.imag for point in points] or [0.0],
+        )
         return Bounds(min(xs), min(ys), max(xs), max(ys))
 
     @property
@@ -38,7 +41,9 @@ class Bounds(NamedTuple):
         return complex(self.left + self.right, self.top + self.bottom) / 2
 
     def padded(self, margin: float) -> Bounds:
-        return Bounds(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+        return Bounds(
+            self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
+        )
 
     def meets(self, other: Bounds) -> bool:
         across = self.left <= other.right and other.left <= self.right
@@ -69,8 +74,16 @@ def rounded(points: Sequence[complex], radius: float) -> Curve:
     """A line with its corners rounded."""
     parts: list[Curve] = [(points[0],)]
     for index, (a, corner, b) in enumerate(zip(points, points[1:], points[2:])):
-        r = min(radius, abs(a - corner) / (1 + (index > 0)), abs(b - corner) / (1 + (index < len(points) - 3)))
-        parts.append(bend(*(corner + r * (end - corner) / (abs(end - corner) or 1) for end in (a, corner, b))))
+        r = min(
+            radius,
+            abs(a - corner) / (1 + (index > 0)),
+            abs(b - corner) / (1 + (index < len(points) - 3)),
+        )
+        parts.append(
+            bend(
+                *(corner + r * (end - corner) / (abs(end - corner) or 1) for end in (a, corner, b))
+            )
+        )
     return join(*parts, (points[-1],))
 
 
@@ -82,13 +95,20 @@ def ease(start: complex, end: complex, direction: complex = 1j) -> Curve:
 
 def rectangle(bounds: Bounds, radius: float = 0) -> Curve:
     left, top, right, bottom = bounds
-    corners = [complex(right, top), complex(right, bottom), complex(left, bottom), complex(left, top)]
+    corners = [
+        complex(right, top),
+        complex(right, bottom),
+        complex(left, bottom),
+        complex(left, top),
+    ]
     start = complex((left + right) / 2, top)
     return rounded([start, *corners, start], radius) if radius else line(*corners, corners[0])
 
 
 def circle(centre: complex, radius: float) -> Curve:
-    return join(*(bend(*(centre + radius * turn * z for z in (1, 1 + 1j, 1j))) for turn in (1, 1j, -1, -1j)))
+    return join(
+        *(bend(*(centre + radius * turn * z for z in (1, 1 + 1j, 1j))) for turn in (1, 1j, -1, -1j))
+    )
 
 
 def segments(curve: Curve) -> Iterator[Curve]:
@@ -114,7 +134,10 @@ def _samples(curve: Curve) -> list[tuple[float, complex]]:
     found = [(0.0, curve[0])]
     for number, segment in enumerate(segments(curve)):
         steps = 1 if is_straight(segment) else _STEPS
-        found += [(number + step / steps, _split(segment, step / steps)[1][0]) for step in range(1, steps + 1)]
+        found += [
+            (number + step / steps, _split(segment, step / steps)[1][0])
+            for step in range(1, steps + 1)
+        ]
     return found
 
 
@@ -147,7 +170,9 @@ def pass_under(curves: Sequence[Curve], gap: float = 2.6) -> list[list[Curve]]:
     pieces = []
     for index, (curve, own) in enumerate(zip(curves, lines)):
         crossings = (crossing for other in lines[:index] for crossing in own.crossings(other))
-        gaps = sorted((at - gap / max(sine, 0.5), at + gap / max(sine, 0.5)) for at, sine in crossings)
+        gaps = sorted(
+            (at - gap / max(sine, 0.5), at + gap / max(sine, 0.5)) for at, sine in crossings
+        )
         kept, start = [], 0.0
         for low, high in [*gaps, (own.lengths[-1], 0.0)] if gaps else []:
             if low > start + 0.1:
@@ -160,7 +185,9 @@ def pass_under(curves: Sequence[Curve], gap: float = 2.6) -> list[list[Curve]]:
 class _Polyline:
     def __init__(self, curve: Curve) -> None:
         self.times, self.points = zip(*_samples(curve))
-        self.steps = [(a, b, Bounds.of((a, b)).padded(1e-6)) for a, b in itertools.pairwise(self.points)]
+        self.steps = [
+            (a, b, Bounds.of((a, b)).padded(1e-6)) for a, b in itertools.pairwise(self.points)
+        ]
         self.lengths = [0.0, *itertools.accumulate(abs(b - a) for a, b, _ in self.steps)]
         self.bounds = Bounds.of(self.points).padded(1e-6)
 
@@ -181,7 +208,9 @@ class _Polyline:
                     yield length + t * abs(b - a), abs(area) / abs(b - a) / abs(d - c)
 
     def time(self, distance: float) -> float:
-        for (early, late), (near, far) in zip(itertools.pairwise(self.times), itertools.pairwise(self.lengths)):
+        for (early, late), (near, far) in zip(
+            itertools.pairwise(self.times), itertools.pairwise(self.lengths)
+        ):
             if near <= distance < far:
                 return float(early + (late - early) * (distance - near) / (far - near))
         return float(self.times[-1])

@@ -56,12 +56,18 @@ def draw(
     suffix = None if path is None else format_of(path)
     if ax is not None and not hasattr(ax, "transData"):
         raise CatgutError(f"ax must be one matplotlib axis, not {type(ax).__name__}")
-    view = choose("view", ("reading" if rule is None else "wiring") if view is None else view, VIEWS)
+    view = choose(
+        "view", ("reading" if rule is None else "wiring") if view is None else view, VIEWS
+    )
     if rule is not None and view != "wiring":
         raise CatgutError(f"a rule shows only in the view 'wiring', not in {view!r}")
     with bounded_depth("the figure"):
         picture, kind, own = _figure(thing, view, rule)
-    picture = _titled(picture, kind, own) if title is None else _titled(picture, "", check_text(title, "the title"))
+    picture = (
+        _titled(picture, kind, own)
+        if title is None
+        else _titled(picture, "", check_text(title, "the title"))
+    )
     if path is not None and suffix is not None:
         data = _encoded(picture, suffix)
         with write_whole(path) as file:
@@ -82,17 +88,25 @@ def shown(thing: Any) -> str:
 def shown_readings(readings: Readings) -> str:
     """The first few, so that a notebook stays quick."""
     left = len(readings) - _SHOWN
-    more = f"… and {'over ' * readings.truncated}{left} more" if left > 0 else "… and more" * readings.truncated
+    more = (
+        f"… and {'over ' * readings.truncated}{left} more"
+        if left > 0
+        else "… and more" * readings.truncated
+    )
     return shown([*readings[:_SHOWN], *[written(more)] * bool(more)])
 
 
 def format_of(path: PathLike) -> str:
     if not isinstance(path, str | os.PathLike):
-        raise CatgutError(f"the path must be a file's name, not {type(path).__name__}; pass an axis as ax=")
+        raise CatgutError(
+            f"the path must be a file's name, not {type(path).__name__}; pass an axis as ax="
+        )
     suffix = os.path.splitext(path)[1][1:].lower()
     if suffix not in SUFFIXES:
         endings = ", ".join(f".{known}" for known in SUFFIXES)
-        raise CatgutError(f"cannot tell the format of {excerpt(os.fspath(path))}: end the name in one of {endings}")
+        raise CatgutError(
+            f"cannot tell the format of {excerpt(os.fspath(path))}: end the name in one of {endings}"
+        )
     return suffix
 
 
@@ -101,7 +115,9 @@ def _encoded(picture: Picture, suffix: str) -> bytes:
         from catgut.drawing.axes import to_bytes
 
         return to_bytes(picture, suffix)
-    return (picture.svg if suffix == "svg" else picture.tikz if suffix == "tikz" else to_tex(picture)).encode()
+    return (
+        picture.svg if suffix == "svg" else picture.tikz if suffix == "tikz" else to_tex(picture)
+    ).encode()
 
 
 def _figure(thing: Any, view: str, rule: Any) -> tuple[Picture, str, str]:
@@ -119,7 +135,9 @@ def _figure(thing: Any, view: str, rule: Any) -> tuple[Picture, str, str]:
     if isinstance(thing, Sequence) and not _is_matrix(thing):
         return _many(thing, view, rule), "", ""
     if view != "reading":
-        raise CatgutError(f"the view {view!r} is for readings and diagrams, not for {type(thing).__name__}")
+        raise CatgutError(
+            f"the view {view!r} is for readings and diagrams, not for {type(thing).__name__}"
+        )
     if isinstance(thing, Picture):
         return thing, "", ""
     if isinstance(thing, Rule):
@@ -149,7 +167,9 @@ def _many(things: Sequence[Any], view: str, rule: Any) -> Canvas:
     if not things:
         raise CatgutError("there is nothing to draw: the list is empty")
     if len(things) > MAX_PARTS:
-        raise LimitError(f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: draw a slice of the list")
+        raise LimitError(
+            f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: draw a slice of the list"
+        )
     if view == "reading" and all(isinstance(thing, Rule) for thing in things):
         return sheet(things)
     is_numbered = len(things) > 1 and all(isinstance(other, Reading) for other in things)
@@ -163,8 +183,16 @@ def _many(things: Sequence[Any], view: str, rule: Any) -> Canvas:
 def _titled(picture: Picture, kind: str, text: str) -> Picture:
     if not kind and not text:
         return picture
-    lead = plain(kind + ":" * (bool(text) and kind[-1:].isalpha()), "bold") + plain(" ") if kind else ()
+    lead = (
+        plain(kind + ":" * (bool(text) and kind[-1:].isalpha()), "bold") + plain(" ")
+        if kind
+        else ()
+    )
     room = max(bounds_of(picture).width, 260) - text_width(lead, 10)
-    lines = textwrap.wrap(text, max(int(len(text) * room / (text_width(plain(text), 10) or 1)), 20)) or [""]
-    heading = stacked([written(lead * (not index) + plain(line)) for index, line in enumerate(lines)], 2)
+    lines = textwrap.wrap(
+        text, max(int(len(text) * room / (text_width(plain(text), 10) or 1)), 20)
+    ) or [""]
+    heading = stacked(
+        [written(lead * (not index) + plain(line)) for index, line in enumerate(lines)], 2
+    )
     return stacked([heading, picture], 8)

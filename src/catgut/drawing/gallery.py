@@ -52,7 +52,10 @@ def exhibits() -> Iterator[Exhibit]:
     def lcc(text: str) -> list[Reading]:
         return parse(text, lexicon=Lexicon.parse(LCC))
 
-    (ellipsis,), clowns = lcc("Alice drinks and Bob does too"), pregroup("Clowns who tell the truth laugh")
+    (ellipsis,), clowns = (
+        lcc("Alice drinks and Bob does too"),
+        pregroup("Clowns who tell the truth laugh"),
+    )
     readings = {reading.label: reading for reading in lcc("Gary loves his code and Bob does too")}
     strict, sloppy = readings["strict"], readings["sloppy"]
     yield Exhibit(
@@ -138,13 +141,17 @@ def gallery(folder: PathLike) -> list[Path]:
     files, index = {}, [_INTRODUCTION]
     for name, heading, caption, picture in exhibits():
         files[f"{name}.svg"], files[f"{name}.tikz"] = picture.svg, picture.tikz
-        index.append(f"## {heading}\n\n{caption} ([TikZ]({name}.tikz))\n\n![{heading}]({name}.svg)\n")
+        index.append(
+            f"## {heading}\n\n{caption} ([TikZ]({name}.tikz))\n\n![{heading}]({name}.svg)\n"
+        )
     files["README.md"] = "\n".join(index)
     readme = Path(folder, "README.md")
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
         if readme.exists() and not readme.read_bytes().startswith(_INTRODUCTION[:30].encode()):
-            raise CatgutError(f"{readme} is not a gallery's index and would be lost: choose another folder")
+            raise CatgutError(
+                f"{readme} is not a gallery's index and would be lost: choose another folder"
+            )
     except OSError as error:
         raise CatgutError(f"cannot write to the folder {folder}: {error.strerror}") from error
     for name, text in files.items():

@@ -8,7 +8,18 @@ from __future__ import annotations
 import itertools
 
 from catgut.compr.partitions import INPUTS, Block, Partition
-from catgut.drawing.curves import Bounds, Curve, bend, circle, ease, flatten, join, line, rectangle, rounded
+from catgut.drawing.curves import (
+    Bounds,
+    Curve,
+    bend,
+    circle,
+    ease,
+    flatten,
+    join,
+    line,
+    rectangle,
+    rounded,
+)
 from catgut.drawing.lettering import Run, italic
 from catgut.drawing.picture import BLUE, GREY, PAPER, Canvas, Shape, beside, blend, bounds_of
 
@@ -35,9 +46,15 @@ class Kraus:
         self.half = max(self.left[-1].imag, self.right[-1].imag) + 9
         if partition is not None:
             ends, free = dict(zip(INPUTS, self.left)) | {"s": self.right[0]}, iter(self.right[1:])
-            ordered = sorted(partition, key=lambda block: block.legs[-1] != "s")  # So that fewer wires cross.
-            blocks = [[ends[leg] for leg in legs] + ([next(free)] if env else []) for legs, env in ordered]
-            for block in sorted([*blocks, *([end] for end in free)], key=lambda block: (len(block) > 2, len(block))):
+            ordered = sorted(
+                partition, key=lambda block: block.legs[-1] != "s"
+            )  # So that fewer wires cross.
+            blocks = [
+                [ends[leg] for leg in legs] + ([next(free)] if env else []) for legs, env in ordered
+            ]
+            for block in sorted(
+                [*blocks, *([end] for end in free)], key=lambda block: (len(block) > 2, len(block))
+            ):
                 self._connect(block)
 
     def _connect(self, ends: list[complex]) -> None:
@@ -46,7 +63,10 @@ class Kraus:
         if len(ends) == 2 and len(sides) == 2:
             self.wires.append(ease(ends[0], ends[1], 1))
             return
-        depth = min(8 + 0.22 * (max(end.imag for end in ends) - min(end.imag for end in ends)), self.width * 0.45)
+        depth = min(
+            8 + 0.22 * (max(end.imag for end in ends) - min(end.imag for end in ends)),
+            self.width * 0.45,
+        )
         wanted = complex(self.width / 2 if len(sides) == 2 else ends[0].real + inward * depth, y)
         if len(ends) == 2:
             self.wires.append(join(_leg(ends[0], wanted, True), _leg(ends[1], wanted, True)[::-1]))
@@ -59,17 +79,29 @@ class Kraus:
         def fault(centre: complex) -> float:
             """How much nearer than it should be a dot comes to another spider's wire."""
             near = [abs(centre - point) for point in drawn]
-            near += [abs(dot - point) for leg in legs(centre) for point in _dense(leg) for dot in self.dots]
+            near += [
+                abs(dot - point)
+                for leg in legs(centre)
+                for point in _dense(leg)
+                for dot in self.dots
+            ]
             return round(max(7 - min(near, default=7), 0), 3)
 
-        shifts = sorted(itertools.product(range(-4, 5), repeat=2), key=lambda shift: shift[0] ** 2 + shift[1] ** 2)
+        shifts = sorted(
+            itertools.product(range(-4, 5), repeat=2),
+            key=lambda shift: shift[0] ** 2 + shift[1] ** 2,
+        )
         places = [wanted + 4 * complex(*shift) for shift in shifts[: 1 if len(ends) == 1 else None]]
-        places = [at for at in places if 7 < at.real < self.width - 7 and abs(at.imag) < self.half - 4]
+        places = [
+            at for at in places if 7 < at.real < self.width - 7 and abs(at.imag) < self.half - 4
+        ]
         centre = next((at for at in places if not fault(at)), None) or min(places, key=fault)
         self.wires += legs(centre)
         self.dots.append(centre)
 
-    def paint(self, canvas: Canvas, x: float, mirrored: bool = False) -> tuple[list[complex], list[complex]]:
+    def paint(
+        self, canvas: Canvas, x: float, mirrored: bool = False
+    ) -> tuple[list[complex], list[complex]]:
         """Draw it from ``x`` to the right, or ``K*`` to the left. Return the ends of the inputs and of the rest."""
 
         def move(point: complex) -> complex:
@@ -93,7 +125,11 @@ def _leg(end: complex, centre: complex, square: bool) -> Curve:
     corner = complex(centre.real, end.imag)
     if abs(corner - centre) < 1e-9:
         return line(end, centre)
-    return bend(end, corner, centre) if square else (end, (end + corner) / 2, (end + corner + centre) / 3, centre)
+    return (
+        bend(end, corner, centre)
+        if square
+        else (end, (end + corner) / 2, (end + corner + centre) / 3, centre)
+    )
 
 
 def _dense(curve: Curve) -> list[complex]:
@@ -130,8 +166,14 @@ def sandwich(kraus: Kraus) -> Canvas:
     for leg, end in zip(INPUTS, inputs):
         _matrix(canvas, leg, 1j * end.imag)
     for ring, end in enumerate(outputs[:0:-1]):
-        corners = [end, end + 7 + 5 * ring, complex(end.real + 7 + 5 * ring, kraus.half + 5 + 5 * ring)]
-        canvas.wire(rounded([*corners, *(-corner.conjugate() for corner in corners[::-1])], 7 + 4 * ring))
+        corners = [
+            end,
+            end + 7 + 5 * ring,
+            complex(end.real + 7 + 5 * ring, kraus.half + 5 + 5 * ring),
+        ]
+        canvas.wire(
+            rounded([*corners, *(-corner.conjugate() for corner in corners[::-1])], 7 + 4 * ring)
+        )
     return canvas
 
 
@@ -140,7 +182,9 @@ def fused(partition: Partition, loops: int = 0) -> Canvas:
     loop = Canvas()
     loop.wire(circle(0, 7))
     blocks = sorted(partition, key=lambda block: block.legs[-1] == "s")
-    return beside([loop] * loops + [_centred(_one_spider(b) if b.env else _two_spiders(b)) for b in blocks], 9)
+    return beside(
+        [loop] * loops + [_centred(_one_spider(b) if b.env else _two_spiders(b)) for b in blocks], 9
+    )
 
 
 def _centred(canvas: Canvas) -> Canvas:
@@ -174,10 +218,19 @@ def _one_spider(block: Block) -> Canvas:
             side = 1 if end is right else -1
             if len(block.legs) == 1:
                 turn = end + 8.5 * side - 8.5j * up
-                canvas.wire(bend(end, end + 8.5 * side, turn), bend(turn, complex(turn.real), complex(end.real)), (0j,))
+                canvas.wire(
+                    bend(end, end + 8.5 * side, turn),
+                    bend(turn, complex(turn.real), complex(end.real)),
+                    (0j,),
+                )
             else:
                 turn = complex(side * (16 + 7 * ring), end.imag - up * (6 + 6 * ring))
-                inward = (turn, complex(turn.real, up * (5 - ring)), complex(turn.real / 2.4, up * (3.5 - ring)), 0j)
+                inward = (
+                    turn,
+                    complex(turn.real, up * (5 - ring)),
+                    complex(turn.real / 2.4, up * (3.5 - ring)),
+                    0j,
+                )
                 canvas.wire(bend(end, complex(turn.real, end.imag), turn), inward)
     for side in (-1, 1) if is_open else ():
         canvas.wire(line(0j, complex(side * (14 + 7 * ((len(legs) + 1) // 2)))))

@@ -58,7 +58,10 @@ def kind_of(box: Any) -> str:
     )
     if is_discard(box) and box.dom:
         return "discard"
-    return next((kind for kind, cls in kinds if isinstance(box, cls) and not getattr(box, "phase", None)), "box")
+    return next(
+        (kind for kind, cls in kinds if isinstance(box, cls) and not getattr(box, "phase", None)),
+        "box",
+    )
 
 
 def has_formula(ob: Any) -> bool:
@@ -69,7 +72,10 @@ def has_formula(ob: Any) -> bool:
 
 def _types(typ: Any) -> list[Text]:
     if isinstance(typ, closed.Ty) and not isinstance(typ, rigid.Ty):
-        return [slash_type(str(formula_of(closed.Ty(ob)) if has_formula(ob) else ob)) for ob in typ.inside]
+        return [
+            slash_type(str(formula_of(closed.Ty(ob)) if has_formula(ob) else ob))
+            for ob in typ.inside
+        ]
     return [wire_type(str(getattr(ob, "name", ob)), getattr(ob, "z", 0)) for ob in typ.inside]
 
 
@@ -85,7 +91,9 @@ def _content(box: Any, kind: str) -> Canvas:
     if kind != "frame":
         return Canvas()
     parts = [written(italic("λ"))] if isinstance(box, closed.Curry) else []
-    for index, term in enumerate(box.terms if isinstance(box, cat.Sum) else getattr(box, "args", None) or [box.arg]):
+    for index, term in enumerate(
+        box.terms if isinstance(box, cat.Sum) else getattr(box, "args", None) or [box.arg]
+    ):
         inner, centred = Layout(term).canvas, Canvas()
         centred.place(inner, -bounds_of(inner).centre)
         parts += [written("+" if isinstance(box, cat.Sum) else ",", 12)] * bool(index) + [centred]
@@ -129,7 +137,10 @@ class Layout:
         """Find a box's place across the page, and push its neighbours aside."""
         kind, types, stop = kind_of(box), _types(box.cod), offset + len(box.dom)
         inputs, content = self.scan[offset:stop], _content(box, kind)
-        before, after = self.scan[offset - 1] if offset else None, self.scan[stop] if stop < len(self.scan) else None
+        before, after = (
+            self.scan[offset - 1] if offset else None,
+            self.scan[stop] if stop < len(self.scan) else None,
+        )
         level = 1 + max((wire.source.level for wire in inputs if wire.source), default=0)
         if len(inputs) == len(types):
             for first, second, text in zip(inputs, inputs[1:], types):
@@ -155,18 +166,35 @@ class Layout:
         pad = {"box": 10, "frame": 10, "copy": 12, "discard": 6}.get(kind, 3)
         reach = max(half, *(abs(x - centre) + pad for x in [*xs, *places, centre]))
         left = centre - reach
-        right = max(centre + reach, places[-1] + words.type_room(types[-1]) - _CLEAR + 3 if types else left)
+        right = max(
+            centre + reach, places[-1] + words.type_room(types[-1]) - _CLEAR + 3 if types else left
+        )
         clear = _CLEAR
         if before and wall:
-            clear = max(_CLEAR, before.mark.x + max(words.type_room(before.type), _PITCH - pad) - wall.x)
+            clear = max(
+                _CLEAR, before.mark.x + max(words.type_room(before.type), _PITCH - pad) - wall.x
+            )
         if not inputs:
-            start = wall.x + clear if wall else far_wall.x - _CLEAR - (right - left) if far_wall else self.free()
-            places, left, right, centre = [x + start - left for x in places], start, start + right - left, start + reach
+            start = (
+                wall.x + clear
+                if wall
+                else far_wall.x - _CLEAR - (right - left)
+                if far_wall
+                else self.free()
+            )
+            places, left, right, centre = (
+                [x + start - left for x in places],
+                start,
+                start + right - left,
+                start + reach,
+            )
         if wall:
             self.widen(wall, _Mark(left), clear, leftwards=True)
         if far_wall:
             self.widen(_Mark(right), far_wall, _CLEAR + 2)
-        placed = _Box(box, kind, content, inputs, [], self.mark(left), self.mark(centre + reach), level)
+        placed = _Box(
+            box, kind, content, inputs, [], self.mark(left), self.mark(centre + reach), level
+        )
         placed.outputs = [_Wire(self.mark(x), text, placed) for x, text in zip(places, types)]
         self.scan[offset:stop] = placed.outputs
         return placed
@@ -182,7 +210,10 @@ class Layout:
 
     def paint(self, placed: _Box) -> None:
         left, right, kind = placed.left.x, placed.right.x, placed.kind
-        solid, typed = kind in ("box", "frame", "copy"), kind in ("box", "frame", "cap") or not placed.inputs
+        solid, typed = (
+            kind in ("box", "frame", "copy"),
+            kind in ("box", "frame", "cap") or not placed.inputs,
+        )
         rooms = [wire.mark.x + words.type_room(wire.type) - 3 for wire in placed.outputs if typed]
         reach = max([right, *rooms])
         top = self.skyline.over(left - 2, reach + 2)
@@ -222,7 +253,9 @@ class Layout:
         elif placed.kind == "frame":
             self.canvas.add(Shape("box", rectangle(bounds, 6), GREY, name="frame"))
         else:
-            self.canvas.box(bounds, str(placed.box.name), radius=2.5 if placed.inputs or placed.outputs else 10)
+            self.canvas.box(
+                bounds, str(placed.box.name), radius=2.5 if placed.inputs or placed.outputs else 10
+            )
         middle = inner.centre if placed.kind == "frame" else inner.centre.real
         self.canvas.place(placed.content, bounds.centre - middle)
         return bounds.bottom
@@ -232,7 +265,9 @@ class Layout:
         sides = [[end.real for end in above], below]
         side = min((xs for xs in sides if xs), key=len, default=[top.real])
         x = (side[0] + side[-1]) / 2
-        rise, fall = (min(7 + max(abs(x - xs[0]), abs(x - xs[-1])) / 3, 22) if xs else 3 for xs in sides)
+        rise, fall = (
+            min(7 + max(abs(x - xs[0]), abs(x - xs[-1])) / 3, 22) if xs else 3 for xs in sides
+        )
         centre, bottom = complex(x, top.imag + rise), top.imag + rise + fall
         for ends in (above, [complex(x, bottom) for x in below]):
             for index, end in enumerate(ends):

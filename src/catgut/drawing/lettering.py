@@ -29,7 +29,9 @@ _TABLES = {
     for style, widths in _WIDTHS.items()
 }
 _BROAD_LETTERS = "æœжмфшщъыюљњωψ"
-_TOKENS = re.compile(r"\^(?P<up>\w)|_\{(?P<down>\w+)\}|(?P<power>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<name>[^\W\d_⁰¹²³⁴⁵⁶⁷⁸⁹]+)|.")
+_TOKENS = re.compile(
+    r"\^(?P<up>\w)|_\{(?P<down>\w+)\}|(?P<power>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<name>[^\W\d_⁰¹²³⁴⁵⁶⁷⁸⁹]+)|."
+)
 _POWERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
@@ -83,7 +85,9 @@ def maths(text: str) -> Text:
             run = Run(token["down"], "italic", -1)
         else:
             is_variable = len(token["name"] or "") == 1 and token[0] != "Σ"
-            run = Run(token[0], "bold" if token[0] in ("I", "J") else "italic" if is_variable else "roman")
+            run = Run(
+                token[0], "bold" if token[0] in ("I", "J") else "italic" if is_variable else "roman"
+            )
         if runs and runs[-1][1:] == run[1:]:
             run = run._replace(text=runs.pop().text + run.text)
         runs.append(run)
@@ -93,7 +97,9 @@ def maths(text: str) -> Text:
 def text_width(text: Text, size: float) -> float:
     """Room enough for the text in every format."""
     factors = [(0.8 if run.script else 1) * (1.16 if run.style == "bold" else 1) for run in text]
-    widths = (factor * _width(sign, run.style) for run, factor in zip(text, factors) for sign in run.text)
+    widths = (
+        factor * _width(sign, run.style) for run, factor in zip(text, factors) for sign in run.text
+    )
     return size * math.fsum(widths)  # The last digit of sum() differs between versions of Python.
 
 

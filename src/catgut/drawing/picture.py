@@ -105,14 +105,18 @@ class Canvas(Picture):
         for step, half in ((2.2j, 3.6), (4.4j, 1.6)):
             self.rule(at + step - half, at + step + half, width=0.9)
 
-    def label(self, text: Text | str, at: complex, size: float = 10, align: float = 0.5, colour: str = INK) -> Bounds:
+    def label(
+        self, text: Text | str, at: complex, size: float = 10, align: float = 0.5, colour: str = INK
+    ) -> Bounds:
         label = Label(plain(text) if isinstance(text, str) else text, at, size, align, colour)
         if any(run.text for run in label.text):
             self._labels.append(label)
         return label.bounds
 
     def place(self, picture: Picture, by: complex = 0) -> None:
-        self._shapes += [replace(shape, curve=tuple(p + by for p in shape.curve)) for shape in picture._shapes]
+        self._shapes += [
+            replace(shape, curve=tuple(p + by for p in shape.curve)) for shape in picture._shapes
+        ]
         self._labels += [replace(label, at=label.at + by) for label in picture._labels]
 
 

@@ -11,7 +11,19 @@ import numpy as np
 from catgut._arrays import require_finite, square, to_numpy
 from catgut.drawing.curves import Bounds, line, rectangle
 from catgut.drawing.lettering import maths, plain
-from catgut.drawing.picture import BLUE, GREY, INK, PAPER, RED, Canvas, Shape, beside, blend, stacked, written
+from catgut.drawing.picture import (
+    BLUE,
+    GREY,
+    INK,
+    PAPER,
+    RED,
+    Canvas,
+    Shape,
+    beside,
+    blend,
+    stacked,
+    written,
+)
 from catgut.errors import ShapeError
 
 _SIDE, _MOST_CELLS, _SHADES = 180.0, 100, 24
@@ -41,21 +53,34 @@ def heat_map(matrix: Any) -> Canvas:
     counts = np.diff([*starts, size])
     means = np.add.reduceat(np.add.reduceat(values / block**2, starts, 0, complex), starts, 1)
     means *= block**2 / np.outer(counts, counts)
-    parts = {"real part": means.real, "imaginary part": means.imag} if means.imag.any() else {"": means.real}
+    parts = (
+        {"real part": means.real, "imaginary part": means.imag}
+        if means.imag.any()
+        else {"": means.real}
+    )
     limit = max(float(abs(part).max()) for part in parts.values()) or 1.0
     panels = [_panel(part / limit, [*starts, size], name) for name, part in parts.items()]
     canvas = beside([*panels, _key(limit)], 14)
-    return canvas if block == 1 else stacked([canvas, written(f"means of {block} × {block} blocks", 8, GREY)], 5, 0.5)
+    return (
+        canvas
+        if block == 1
+        else stacked([canvas, written(f"means of {block} × {block} blocks", 8, GREY)], 5, 0.5)
+    )
 
 
 def _panel(values: Any, edges: list[int], name: str) -> Canvas:
     canvas, size = Canvas(), edges[-1]
-    places, levels = [float(edge * _SIDE / size) for edge in edges], np.rint(values * _SHADES).astype(int).tolist()
+    places, levels = (
+        [float(edge * _SIDE / size) for edge in edges],
+        np.rint(values * _SHADES).astype(int).tolist(),
+    )
     for row, shades in enumerate(levels):
         start = 0
         for level, run in itertools.groupby(shades):
             stop = start + len(list(run))
-            right, bottom = (min(places[at] + 0.4, _SIDE) for at in (stop, row + 1))  # Overlap, so no seam shows.
+            right, bottom = (
+                min(places[at] + 0.4, _SIDE) for at in (stop, row + 1)
+            )  # Overlap, so no seam shows.
             _patch(canvas, Bounds(places[start], places[row], right, bottom), _shade(level))
             start = stop
     canvas.add(Shape("mark", rectangle(Bounds(0, 0, _SIDE, _SIDE)), width=0.5))
@@ -98,7 +123,9 @@ def spectrum_plot(found: Any) -> Canvas:
     values = values * (abs(values) > max(1e-12 * size, 1e-290))
     unit = float(abs(found.a).max()) or 1.0
     above, below = float(values.clip(min=0).sum()), float(-values.clip(max=0).sum())
-    error, norm = (unit * float(np.linalg.norm(array / unit)) for array in (values.clip(max=0), found.a))
+    error, norm = (
+        unit * float(np.linalg.norm(array / unit)) for array in (values.clip(max=0), found.a)
+    )
     p, q = _figure(above), _figure(below)
     sums = f"({p} − {q}) / ({p} + {q}) = " * (above + below > 0)
     ratio = f"1 − {_figure(error)} / {_figure(norm)} = " * (norm > 0)
@@ -107,7 +134,8 @@ def spectrum_plot(found: Any) -> Canvas:
         f"k_{{E}} = 1 − ‖min(λ, 0)‖ / ‖A‖ = {ratio}{_figure(found.k_E, '.3f')}",
     ]
     sides = [
-        maths(f"{name}: ") + plain(side.reading.text) for name, side in zip("AB", (found.premise, found.conclusion))
+        maths(f"{name}: ") + plain(side.reading.text)
+        for name, side in zip("AB", (found.premise, found.conclusion))
     ]
     heading = stacked([written(side, 10.5) for side in sides], 2)
     notes = stacked([written(maths(score), 9.5) for score in scores], 3)

@@ -26,14 +26,21 @@ def _conclusion(proof: Proof | str) -> Text:
 
 def _rule(proof: Proof) -> Text:
     name, label = rule_name(proof)
-    return italic(name[:1]) + plain(name[1:].replace("*", "•") + (f", {label}" if label else "")) if name else ()
+    return (
+        italic(name[:1]) + plain(name[1:].replace("*", "•") + (f", {label}" if label else ""))
+        if name
+        else ()
+    )
 
 
 def proof_tree(proof: Proof) -> Canvas:
     """The tree of types, and under it the term that it builds. Steps that copy are coloured."""
     canvas = Canvas()
     steps = arrange(
-        proof, lambda part: text_width(_conclusion(part), _SIZE), lambda part: text_width(_rule(part), _SMALL) + 3, 12
+        proof,
+        lambda part: text_width(_conclusion(part), _SIZE),
+        lambda part: text_width(_rule(part), _SMALL) + 3,
+        12,
     )
     for part, row, left, right, start, stop in steps:
         y = -row * _ROW
@@ -41,8 +48,17 @@ def proof_tree(proof: Proof) -> Canvas:
         canvas.label(_conclusion(part), complex((left + right) / 2, y), colour=colour)
         if isinstance(part, Proof) and stop > start:
             canvas.rule(complex(start, y - 11.3), complex(stop, y - 11.3))
-            canvas.label(_rule(part), complex(stop + 2.5, y - 9.2), _SMALL, 0, RED if part.rule == "E|" else GREY)
+            canvas.label(
+                _rule(part),
+                complex(stop + 2.5, y - 9.2),
+                _SMALL,
+                0,
+                RED if part.rule == "E|" else GREY,
+            )
     canvas.label(
-        str(proof.term).replace("(\\", "(λ"), complex((steps[0].left + steps[0].right) / 2, 20), 9, colour=GREY
+        str(proof.term).replace("(\\", "(λ"),
+        complex((steps[0].left + steps[0].right) / 2, 20),
+        9,
+        colour=GREY,
     )
     return canvas

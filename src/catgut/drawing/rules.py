@@ -26,7 +26,11 @@ def require_diagram(rule: Rule) -> None:
 
 
 def _kraus(rule: Rule) -> Kraus:
-    return Kraus(rule.inputs, rule._partition, rule._idle) if isinstance(rule, StructuralRule) else Kraus(rule.inputs)
+    return (
+        Kraus(rule.inputs, rule._partition, rule._idle)
+        if isinstance(rule, StructuralRule)
+        else Kraus(rule.inputs)
+    )
 
 
 def _formula(text: str) -> Canvas:
@@ -48,7 +52,10 @@ def _cells(rule: Rule) -> list[Canvas]:
     if not isinstance(rule, StructuralRule):
         return [*cells, _formula(f"= {_operand(rule)}")]
     form = rule.closed_form
-    return [*cells, beside([_formula("="), fused(rule._partition, form.power), _formula(f"= {form}")], 8)]
+    return [
+        *cells,
+        beside([_formula("="), fused(rule._partition, form.power), _formula(f"= {form}")], 8),
+    ]
 
 
 def _terms(rule: Rule, weight: float = 1.0) -> list[tuple[float, Rule]]:
@@ -67,7 +74,9 @@ def _mixture(rule: Mixture) -> list[Canvas]:
         _, slash, divisor = form.partition(" /")
         if lead := ("+  " * bool(parts) + (factor or "1" * bool(slash)) + slash + divisor).strip():
             parts.append(_formula(lead))
-        parts.append(fused(term._partition) if isinstance(term, StructuralRule) else sandwich(_kraus(term)))
+        parts.append(
+            fused(term._partition) if isinstance(term, StructuralRule) else sandwich(_kraus(term))
+        )
         forms.append(f"{factor} {form}".strip())
     return [*parts, _formula("= " + " + ".join(forms))]
 
@@ -76,7 +85,11 @@ def rule_title(rule: Rule) -> str:
     """Its name, its id and its number in the paper."""
     if not isinstance(rule, StructuralRule):
         return rule.name
-    return rule.id + f" ({rule.model})" * bool(rule.model) + f", equation {rule.equation}" * bool(rule.equation)
+    return (
+        rule.id
+        + f" ({rule.model})" * bool(rule.model)
+        + f", equation {rule.equation}" * bool(rule.equation)
+    )
 
 
 def equation(rule: Rule) -> Canvas:
@@ -85,15 +98,27 @@ def equation(rule: Rule) -> Canvas:
     row = beside([beside(cells[:2], 6), beside(cells[2:], 7)], 20) if len(cells) > 1 else cells[0]
     if not isinstance(rule, StructuralRule) or rule.scaled_form == rule.closed_form:
         return row
-    return stacked([row, written(plain(f"{rule.name} is scaled to ") + maths(str(rule.scaled_form)), 8.5, GREY)], 5, 1)
+    return stacked(
+        [
+            row,
+            written(plain(f"{rule.name} is scaled to ") + maths(str(rule.scaled_form)), 8.5, GREY),
+        ],
+        5,
+        1,
+    )
 
 
 def sheet(rules: Sequence[Rule]) -> Canvas:
     """A row for each rule. Structural rules are aligned, and grouped by their number of spiders."""
-    structural = sorted((r for r in rules if isinstance(r, StructuralRule)), key=lambda rule: rule.spiders)
+    structural = sorted(
+        (r for r in rules if isinstance(r, StructuralRule)), key=lambda rule: rule.spiders
+    )
     rows = [[_tag(rule), *_cells(rule)] for rule in structural]
     widths = [max(bounds_of(cell).width for cell in column) for column in zip(*rows)]
-    starts = [0.0, *itertools.accumulate(width + gap for width, gap in zip(widths, (14, 6, 16, 7, 7, 14)))]
+    starts = [
+        0.0,
+        *itertools.accumulate(width + gap for width, gap in zip(widths, (14, 6, 16, 7, 7, 14))),
+    ]
     total = starts[-1] + 20 * any(rule.equation for rule in structural)
     parts = []
     for count, group in itertools.groupby(zip(structural, rows), lambda pair: pair[0].spiders):
@@ -102,7 +127,10 @@ def sheet(rules: Sequence[Rule]) -> Canvas:
             parts.append(canvas := Canvas())
             for column, (cell, start, width) in enumerate(zip(row, starts, widths)):
                 bounds = bounds_of(cell)
-                canvas.place(cell, start - bounds.left + (width - bounds.width) / 2 * (0 < column < len(row) - 1))
+                canvas.place(
+                    cell,
+                    start - bounds.left + (width - bounds.width) / 2 * (0 < column < len(row) - 1),
+                )
             if rule.equation:
                 canvas.label(f"({rule.equation})", total + 2.7j, align=1)
     for other in rules:

@@ -17,15 +17,25 @@ Inside = Callable[[Node], Network | None]
 def is_row(network: Network) -> bool:
     """Whether the nodes are all states, every wire starts at one, and none is an output twice."""
     started = {wire for node in network.nodes for wire in node.wires}
-    states = all(not (n.inputs or n.conjugate or n.flipped) and n.terms is None for n in network.nodes)
+    states = all(
+        not (n.inputs or n.conjugate or n.flipped) and n.terms is None for n in network.nodes
+    )
     distinct = len(set(network.boundary)) == len(network.boundary)
-    return bool(network.nodes) and states and distinct and not network.inputs and len(started) == len(network.atoms)
+    return (
+        bool(network.nodes)
+        and states
+        and distinct
+        and not network.inputs
+        and len(started) == len(network.atoms)
+    )
 
 
 def sentence(network: Network, inside: Inside = lambda _: None) -> Canvas:
     """The picture of a network that `is_row`."""
     canvas, insides = Canvas(), [inside(node) for node in network.nodes]
-    wirings = [wiring.inside(node, inner) if inner else None for node, inner in zip(network.nodes, insides)]
+    wirings = [
+        wiring.inside(node, inner) if inner else None for node, inner in zip(network.nodes, insides)
+    ]
     height = max((piece.height for piece in wirings if piece), default=0)
     pieces = [
         wiring.framed(node, piece, height) if piece else words.word(node.name, node.ports)
@@ -38,7 +48,9 @@ def sentence(network: Network, inside: Inside = lambda _: None) -> Canvas:
             ends.setdefault(wire, []).append(end)
     arcs = Arcs(canvas, words.FLOOR)
     starts = arcs.join_all(ends, network.boundary)
-    for start, end, port in zip(starts, arcs.run_out(starts, arcs.skyline.deepest + 10), network.ports):
+    for start, end, port in zip(
+        starts, arcs.run_out(starts, arcs.skyline.deepest + 10), network.ports
+    ):
         if start.imag:
             canvas.label(wire_type(*port), end + 9j, words.TYPE_SIZE, colour=GREY)
     return canvas

@@ -48,9 +48,10 @@ def _text(label: Label) -> str:
         style, rise = _STYLES[run.style], RISE[run.script] * label.size
         style += f' font-size="{number(size * SCRIPT)}"' * bool(run.script)
         style += f' dy="{number(height - rise)}"' * (rise != height)
-        spans.append(f"<tspan{style}>{escape(run.text, False)}</tspan>" if style else escape(run.text, False))
+        spans.append(
+            f"<tspan{style}>{escape(run.text, False)}</tspan>" if style else escape(run.text, False)
+        )
         height = rise
     place = f'x="{number(label.at.real)}" y="{number(label.at.imag)}"{_ANCHORS[label.align]}'
-    return (
-        f'<text {place} font-size="{number(size)}" fill="{label.colour}" xml:space="preserve">{"".join(spans)}</text>'
-    )
+    look = f'font-size="{number(size)}" fill="{label.colour}"'
+    return f'<text {place} {look} xml:space="preserve">{"".join(spans)}</text>'

@@ -58,17 +58,26 @@ class _Writer:
 
     def path(self, shape: Shape) -> str:
         style = (
-            [f"draw=c{shape.stroke[1:]}", f"line width={number(shape.width * self.scale)}pt"] if shape.stroke else []
+            [f"draw=c{shape.stroke[1:]}", f"line width={number(shape.width * self.scale)}pt"]
+            if shape.stroke
+            else []
         )
         style += [f"fill=c{shape.fill[1:]}"] if shape.fill else []
         style += ["dash pattern=on 3pt off 2pt"] * shape.dashed
         steps = [self.point(shape.curve[0])]
         for segment in segments(shape.curve):
             first, second, end = map(self.point, segment[1:])
-            steps.append(f"-- {end}" if is_straight(segment) else f".. controls {first} and {second} .. {end}")
+            steps.append(
+                f"-- {end}"
+                if is_straight(segment)
+                else f".. controls {first} and {second} .. {end}"
+            )
         return rf"\path[{', '.join(style)}] {' '.join(steps)}{' -- cycle' * shape.closed};"
 
     def node(self, label: Label) -> str:
-        text = "".join(_SCRIPTS[run.script].format(_STYLES[run.style].format(escape(run.text))) for run in label.text)
+        text = "".join(
+            _SCRIPTS[run.script].format(_STYLES[run.style].format(escape(run.text)))
+            for run in label.text
+        )
         style = f"anchor={_ANCHORS[label.align]}, text=c{label.colour[1:]}, scale={label.size * self.scale / 10:.3g}"
         return rf"\node[{style}] at {self.point(label.at)} {{{text}}};"

@@ -45,7 +45,11 @@ def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
 def diagram_view(diagram: Any, view: str, rule: Any) -> Canvas:
     """A diagram of words is drawn as a sentence, unless that would hide something that is in it."""
     if view in ("resolved", "frobenius", "wiring"):
-        return _network_view(diagram_network(diagram, "frobenius" if view == "frobenius" else "cartesian"), view, rule)
+        return _network_view(
+            diagram_network(diagram, "frobenius" if view == "frobenius" else "cartesian"),
+            view,
+            rule,
+        )
     if view == "reading" and is_lcc(diagram):
         try:
             return linked_sentence(diagram)
@@ -70,7 +74,11 @@ def _spelling(token: Token) -> str:
 
 def _as_typed(network: Network, analysis: Analysis) -> Network:
     def named(node: Node) -> Node:
-        return replace(node, name=_spelling(analysis.tokens[node.key])) if isinstance(node.key, int) else node
+        return (
+            replace(node, name=_spelling(analysis.tokens[node.key]))
+            if isinstance(node.key, int)
+            else node
+        )
 
     return network.substitute(named)
 
@@ -80,7 +88,9 @@ def _frobenius(analysis: Analysis) -> Canvas:
     insides = {
         position: inner
         for position, (_, entry) in enumerate(analysis.tokens)
-        if entry.meaning and entry.formula and not (inner := term_network(entry.meaning, entry.formula)).nodes
+        if entry.meaning
+        and entry.formula
+        and not (inner := term_network(entry.meaning, entry.formula)).nodes
     }
     tokens = tuple(
         Token(text, replace(entry, meaning=None) if position in insides else entry)
@@ -88,22 +98,34 @@ def _frobenius(analysis: Analysis) -> Canvas:
     )
     network = _as_typed(sentence_network(replace(analysis, tokens=tokens), "frobenius"), analysis)
     if is_row(network):
-        return sentence(network, lambda node: insides.get(node.key) if isinstance(node.key, int) else None)
+        return sentence(
+            network, lambda node: insides.get(node.key) if isinstance(node.key, int) else None
+        )
     return _network_view(sentence_network(analysis, "frobenius"), "frobenius", None)
 
 
 def _network_view(network: Network, view: str, rule: Any) -> Canvas:
     if view != "wiring":
-        return sentence(network) if is_row(network) else Layout(to_diagram(network, adjoints=True)).canvas
+        return (
+            sentence(network)
+            if is_row(network)
+            else Layout(to_diagram(network, adjoints=True)).canvas
+        )
     named = RuleChoice(rule).named
-    choice = RuleChoice({role: r if isinstance(r, StructuralRule) else _Boxed(r) for role, r in named.items()})
+    choice = RuleChoice(
+        {role: r if isinstance(r, StructuralRule) else _Boxed(r) for role, r in named.items()}
+    )
 
     def inside(node: Node) -> Network | None:
         if node.entry is None or len(node.ports) == 1:
             return None
         return word_wiring(node, None if node.entry.role in WIRED_ROLES else node, choice)
 
-    return sentence(network, inside) if is_row(network) else Layout(to_diagram(lift_words(network, choice, 1))).canvas
+    return (
+        sentence(network, inside)
+        if is_row(network)
+        else Layout(to_diagram(lift_words(network, choice, 1))).canvas
+    )
 
 
 class _Boxed(Rule):

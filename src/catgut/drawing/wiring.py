@@ -21,30 +21,46 @@ _RULE_SIZE = 8.5
 def framed(node: Node, wiring: Piece, height: float) -> Piece:
     """The wiring in a dashed frame, under the word."""
     bounds = Bounds(0, -height - 20, wiring.width, 0)
-    wiring.canvas.add(Shape("frame", rectangle(bounds, 2.5), GREY, PALE, 0.6, dashed=True, name=node.name))
+    wiring.canvas.add(
+        Shape("frame", rectangle(bounds, 2.5), GREY, PALE, 0.6, dashed=True, name=node.name)
+    )
     wiring.canvas.label(node.name, complex(wiring.width / 2, bounds.top + 13.2), WORD_SIZE)
     return words.typed(wiring, node.ports)
 
 
 def inside(node: Node, inner: Network) -> Piece:
     """The word's state is a triangle. Under it come the rules that are boxes, each with its operands at its sides."""
-    inner = replace(inner, nodes=tuple(part for part in inner.nodes if part.wires or part.data != 1))
+    inner = replace(
+        inner, nodes=tuple(part for part in inner.nodes if part.wires or part.data != 1)
+    )
     dropped = [part.wires[0] for part in inner.nodes if part.discard]
     tower = [part for part in inner.nodes if not part.discard]
     rising = _rising(tower)
-    if rising is None or len({*inner.boundary, *dropped, *rising}) + len(tower[1:]) != len(inner.atoms):
+    if rising is None or len({*inner.boundary, *dropped, *rising}) + len(tower[1:]) != len(
+        inner.atoms
+    ):
         return _layered(node, inner)
     columns = [(wire, "port") for wire in inner.boundary]
-    for wire in dict.fromkeys(dropped):  # Beside the wire's last port. One discard does for several.
-        place = max((at + 1 for at, (other, _) in enumerate(columns) if other == wire), default=len(columns))
+    for wire in dict.fromkeys(
+        dropped
+    ):  # Beside the wire's last port. One discard does for several.
+        place = max(
+            (at + 1 for at, (other, _) in enumerate(columns) if other == wire), default=len(columns)
+        )
         columns.insert(place, (wire, "discard"))
     columns += [(wire, "loose") for wire in rising if all(wire != other for other, _ in columns)]
     types = iter(node.ports)
     ports = [next(types) if kind == "port" else ("", 0) for _, kind in columns]
     half = max((text_width(plain(box.name), _RULE_SIZE) / 2 + 5 for box in tower[1:]), default=0)
-    width, xs = words.spread(ports, text_width(plain(node.name), WORD_SIZE) + 14, max(19, half + 12))
-    margin = max(half + 5 - xs[0], 0) if half and rising[0] in (columns[0][0], columns[-1][0]) else 0
-    piece = Piece(width + 2 * margin, [x + margin for x, (_, kind) in zip(xs, columns) if kind == "port"])
+    width, xs = words.spread(
+        ports, text_width(plain(node.name), WORD_SIZE) + 14, max(19, half + 12)
+    )
+    margin = (
+        max(half + 5 - xs[0], 0) if half and rising[0] in (columns[0][0], columns[-1][0]) else 0
+    )
+    piece = Piece(
+        width + 2 * margin, [x + margin for x, (_, kind) in zip(xs, columns) if kind == "port"]
+    )
     ends: dict[int, list[complex]] = {}
     for x, (wire, kind) in zip(xs, columns):
         ends.setdefault(wire, []).append(complex(x + margin, 0 if kind == "port" else -9))
@@ -66,9 +82,14 @@ def _rising(tower: Sequence[Node]) -> list[int] | None:
         return []
     if tower[0].inputs or len(tower[0].wires) != 1:
         return None
-    if any(box.inputs < 2 or box.wires[1] != above.wires[-1] for above, box in zip(tower, tower[1:])):
+    if any(
+        box.inputs < 2 or box.wires[1] != above.wires[-1] for above, box in zip(tower, tower[1:])
+    ):
         return None
-    wires = [tower[-1].wires[-1], *(wire for box in tower[1:] for wire in (box.wires[0], *box.wires[2:-1]))]
+    wires = [
+        tower[-1].wires[-1],
+        *(wire for box in tower[1:] for wire in (box.wires[0], *box.wires[2:-1])),
+    ]
     return wires if len(set(wires)) == len(wires) else None
 
 
@@ -76,7 +97,10 @@ def _tower(piece: Piece, tower: Sequence[Node], starts: dict[int, complex], half
     end, y = starts[tower[-1].wires[-1]], -piece.height - 6
     x = end.real
     for box in reversed(tower[1:]):
-        operands = sorted((starts[wire] for wire in (box.wires[0], *box.wires[2:-1])), key=lambda at: abs(at.real - x))
+        operands = sorted(
+            (starts[wire] for wire in (box.wires[0], *box.wires[2:-1])),
+            key=lambda at: abs(at.real - x),
+        )
         piece.canvas.wire(line(end, complex(x, y)))
         piece.canvas.box(Bounds(x - half, y - 16, x + half, y), box.name, PAPER)
         piece.canvas.label(box.name, complex(x, y - 5.5), _RULE_SIZE)
@@ -88,7 +112,9 @@ def _tower(piece: Piece, tower: Sequence[Node], starts: dict[int, complex], half
         end, y = complex(x, y - 16), y - 23
     base = complex(x, y)
     piece.canvas.wire(line(end, base))
-    piece.canvas.add(Shape("box", line(base - 8, base - 11j, base + 8, base - 8), fill=PAPER, name=tower[0].name))
+    piece.canvas.add(
+        Shape("box", line(base - 8, base - 11j, base + 8, base - 8), fill=PAPER, name=tower[0].name)
+    )
     piece.height = 12 - y
 
 
@@ -96,7 +122,9 @@ def _layered(node: Node, inner: Network) -> Piece:
     """Any other wiring, drawn box by box."""
     layout = Layout(to_diagram(inner))
     bounds = bounds_of(layout.canvas)
-    width, ports = words.spread(node.ports, max(bounds.width, text_width(plain(node.name), WORD_SIZE)) + 14)
+    width, ports = words.spread(
+        node.ports, max(bounds.width, text_width(plain(node.name), WORD_SIZE)) + 14
+    )
     piece = Piece(width, ports, bounds.height + 32)
     shift = complex(width / 2 - bounds.centre.real, -30 - bounds.bottom)
     piece.canvas.place(layout.canvas, shift)

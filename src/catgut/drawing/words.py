@@ -46,9 +46,13 @@ def spread(ports: Sequence[Port], least: float, pitch: float = 17) -> tuple[floa
     """The width of a box, ``least`` or more, and evenly spaced places for its ports that leave room for their types."""
     rooms = [type_room(wire_type(*port)) for port in ports]
     pitch = max([pitch, *rooms[:-1]])
-    width = max(least, pitch * (len(ports) - 1) + 2 * max([10.0, *(room - 7 for room in rooms[-1:])]))
+    width = max(
+        least, pitch * (len(ports) - 1) + 2 * max([10.0, *(room - 7 for room in rooms[-1:])])
+    )
     pitch = max(pitch, min(width / max(len(ports), 1), 34))
-    return width, [width / 2 + pitch * (index - (len(ports) - 1) / 2) for index in range(len(ports))]
+    return width, [
+        width / 2 + pitch * (index - (len(ports) - 1) / 2) for index in range(len(ports))
+    ]
 
 
 def word(name: str, ports: Sequence[Port], formula: Text = (), pitch: float = 17) -> Piece:

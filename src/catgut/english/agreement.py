@@ -18,7 +18,12 @@ from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor
 
 _NUMBERS = frozenset(("sg", "pl"))
 _PERSONS = frozenset(("first", "second"))
-_GENDERS = {"male": {"male"}, "female": {"female"}, "person": {"male", "female"}, "thing": {"thing"}}
+_GENDERS = {
+    "male": {"male"},
+    "female": {"female"},
+    "person": {"male", "female"},
+    "thing": {"thing"},
+}
 _NOMINAL = _NUMBERS | _PERSONS | set(_GENDERS)
 _N, _NP, _S = Atom("n"), Atom("np"), Atom("s")
 _Given = tuple[tuple[Function, Any], ...]
@@ -52,21 +57,31 @@ def admits(analysis: Analysis) -> bool:
     entries = [entry for _, entry in analysis.tokens]
     ellipses = [position for position, entry in enumerate(entries) if "ellipsis" in entry.tags]
     if ellipses and not any(
-        entry.role == "verb" or "governs" in entry.tags or "auxiliary" in entry.tags for entry in entries[: ellipses[0]]
+        entry.role == "verb" or "governs" in entry.tags or "auxiliary" in entry.tags
+        for entry in entries[: ellipses[0]]
     ):
         return False
     if any(entry.formula is None or "*" in entry.type_text for entry in entries):
         return True
 
     owners = [position for position, entry in enumerate(entries) for _ in entry.wires]
-    if any(owners[i] == owners[j] and "own" not in entries[owners[i]].tags for i, j in analysis.cups or ()):
+    if any(
+        owners[i] == owners[j] and "own" not in entries[owners[i]].tags
+        for i, j in analysis.cups or ()
+    ):
         return False  # A word has taken the empty phrase as an argument.
 
     def word(position: int) -> Any:
-        return _Word(entries[position], position, bool(ellipses)).value(entries[position].formula, ())
+        return _Word(entries[position], position, bool(ellipses)).value(
+            entries[position].formula, ()
+        )
 
     try:
-        value = interpret(analysis.derivation, word, _copy) if analysis.derivation else analysis.value(word)
+        value = (
+            interpret(analysis.derivation, word, _copy)
+            if analysis.derivation
+            else analysis.value(word)
+        )
         _saturate(value, analysis.goal_formula, _Phrase())
     except _Clash:
         return False
@@ -123,7 +138,11 @@ def _require(condition: object) -> None:
 def _blank(formula: Formula) -> Any:
     if isinstance(formula, Product):
         return _blank(formula.left), _blank(formula.right)
-    return _Phrase(frozenset(["passed"])) if isinstance(formula, Atom) else lambda _: _blank(formula.result)
+    return (
+        _Phrase(frozenset(["passed"]))
+        if isinstance(formula, Atom)
+        else lambda _: _blank(formula.result)
+    )
 
 
 def _saturate(value: Any, formula: Formula, subject: _Phrase) -> Any:
@@ -156,13 +175,20 @@ class _Word(NamedTuple):
     def clause(self, given: _Given) -> _Phrase:
         tags, role = self.entry.tags, self.entry.role
         subject = _Phrase()
-        if given and given[-1][0].argument == _NP and (given[-1][0].slash == "\\" or "ellipsis" in tags):
+        if (
+            given
+            and given[-1][0].argument == _NP
+            and (given[-1][0].slash == "\\" or "ellipsis" in tags)
+        ):
             subject, given = given[-1][1], given[:-1]
         objects = [value for step, value in given if step.argument == _NP]
         _bind(subject, objects)
         _require("measure" not in tags or all("unit" in one.tags for one in objects[:1]))
         if "existential" in tags and objects:
-            _require(objects[0].tags & {"joined", "bare", "counted"} or _one_number(objects[0].tags, tags))
+            _require(
+                objects[0].tags & {"joined", "bare", "counted"}
+                or _one_number(objects[0].tags, tags)
+            )
         elif "emphatic" in tags:
             _require(subject.referent is None or fits(tags, subject.tags))
         elif role == "preposition":
@@ -172,14 +198,20 @@ class _Word(NamedTuple):
             subject = (objects[0] if objects else subject).marked("governed").without("trailed")
         subject = subject if binds(self.entry) else subject.marked("passed")
         parts = [(step.argument, _saturate(value, step.argument, subject)) for step, value in given]
-        inner = frozenset().union(*(part.tags for formula, part in parts if isinstance(formula, Function)))
+        inner = frozenset().union(
+            *(part.tags for formula, part in parts if isinstance(formula, Function))
+        )
         if role == "coordinator" and "and" in tags and parts and parts[-1][0] == _S:
             _require(self.in_ellipsis or "joined" not in parts[-1][1].tags)
             return _Phrase().marked("joined")
         _require("degree" not in tags or "stacked" not in inner)
         if role in ("adverb", "preposition"):
             is_simple = role == "adverb" and "modified" not in inner
-            return _Phrase().marked("modified") if is_simple else _Phrase().marked("modified", "stacked")
+            return (
+                _Phrase().marked("modified")
+                if is_simple
+                else _Phrase().marked("modified", "stacked")
+            )
         return _Phrase()
 
     def nominal(self, given: _Given) -> _Phrase:
@@ -191,21 +223,34 @@ class _Word(NamedTuple):
             head = _Phrase(tags, self.position)
         elif role == "verb" or step.argument not in (_N, _NP):
             head = _Phrase(frozenset(["sg", "thing"]), self.position)
-        _require("reduced" not in tags or "bare" in head.tags)  # "cars made here", but not "Mary hurt".
+        _require(
+            "reduced" not in tags or "bare" in head.tags
+        )  # "cars made here", but not "Mary hurt".
         governs = role == "verb" or "governs" in tags
         for other, value in given:
             if isinstance(other.argument, Function):
                 subject = head.without("passed", "modified", "stacked")
-                inner = _saturate(value, other.argument, subject.marked("governed") if governs else subject).tags
+                inner = _saturate(
+                    value, other.argument, subject.marked("governed") if governs else subject
+                ).tags
                 _require("degree" not in tags or "stacked" not in inner)
         if len(given) == 2 and isinstance(complement := given[0][1], _Phrase) and role != "verb":
-            _require(role == "coordinator" or head.referent is None or complement.referent != head.referent)
+            _require(
+                role == "coordinator"
+                or head.referent is None
+                or complement.referent != head.referent
+            )
             if "apposition" in tags:
-                _require(not complement.tags & {"pronoun", "unbound"} and _one_number(head.tags, complement.tags))
+                _require(
+                    not complement.tags & {"pronoun", "unbound"}
+                    and _one_number(head.tags, complement.tags)
+                )
                 return head
         if role == "coordinator" and len(given) == 2 and isinstance(right := given[0][1], _Phrase):
             _require(step.argument == _NP or _one_number(head.tags, right.tags))
-            number = {"pl"} if "and" in tags and (step.argument == _NP or "pl" in head.tags) else set()
+            number = (
+                {"pl"} if "and" in tags and (step.argument == _NP or "pl" in head.tags) else set()
+            )
             person = sorted((head.tags | right.tags) & _PERSONS)[:1]
             return _Phrase(frozenset({"joined", *number, *person}), self.position)
         if role != "verb" and step.slash == "/" and role != "possessive":
@@ -220,7 +265,12 @@ def _bind(subject: _Phrase, objects: list[_Phrase]) -> None:
     for index, one in enumerate(objects):
         others = [other.referent for other in (subject, *objects[:index])]
         if "reflexive" in one.tags:
-            _require(None in others or one.referent in others or "free" in one.tags and fits(one.tags, subject.tags))
+            _require(
+                None in others
+                or one.referent in others
+                or "free" in one.tags
+                and fits(one.tags, subject.tags)
+            )
         elif "pronoun" in one.tags and one.referent is not None:
             _require(one.referent not in others)
 
@@ -233,7 +283,13 @@ def _agrees(verb: frozenset[str], subject: frozenset[str]) -> bool:
     """``sg`` is the form of "eats", ``plain`` that of "eat" and "are", ``first`` "am", and ``was`` "was"."""
     if "governed" in subject or not subject & (_NUMBERS | _PERSONS):
         return True
-    if "bare" in subject and "sg" in subject and "plain" in verb or "uninflected" in subject and "ellipsis" in verb:
+    if (
+        "bare" in subject
+        and "sg" in subject
+        and "plain" in verb
+        or "uninflected" in subject
+        and "ellipsis" in verb
+    ):
         return True
     if "sg" in verb:
         return not subject & {"pl", "first", "second"} or bool(subject & {"counted"})

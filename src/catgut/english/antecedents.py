@@ -19,7 +19,8 @@ from catgut.grammar.formulas import Atom, Formula, Function, spine
 from catgut.grammar.lexicon import Lattice
 
 _PRONOUNS = [
-    frozenset(tags.split()) for tags in ("sg male", "sg female", "sg thing", "pl", "sg first", "pl first", "second")
+    frozenset(tags.split())
+    for tags in ("sg male", "sg female", "sg thing", "pl", "sg first", "pl first", "second")
 ]
 _NO_PRONOUN = 1 << len(_PRONOUNS)
 
@@ -31,7 +32,10 @@ def sorts(tags: frozenset[str]) -> int:
     >>> sorts(frozenset({"sg", "person"})) == sorts(frozenset({"sg", "male"})) | sorts(frozenset({"sg", "female"}))
     True
     """
-    return sum(1 << place for place, pronoun in enumerate(_PRONOUNS) if fits(pronoun, tags)) or _NO_PRONOUN
+    return (
+        sum(1 << place for place, pronoun in enumerate(_PRONOUNS) if fits(pronoun, tags))
+        or _NO_PRONOUN
+    )
 
 
 _PLURAL = sorts(frozenset(["pl"])) | sorts(frozenset(["pl", "first"]))
@@ -42,7 +46,11 @@ def without_stranded_pronouns(lattice: Lattice) -> Lattice:
     seen = 0
     result = []
     for arcs in lattice:
-        kept = [(stop, entry) for stop, entry in arcs if not entry.is_pronoun or sorts(entry.tags) & seen]
+        kept = [
+            (stop, entry)
+            for stop, entry in arcs
+            if not entry.is_pronoun or sorts(entry.tags) & seen
+        ]
         result.append(kept if any("unbound" in entry.tags for _, entry in kept) else arcs)
         for _, entry in arcs:
             if entry.role == "noun" or "own" in entry.tags:
@@ -58,7 +66,9 @@ def narrow(entries: Sequence[Entry]) -> list[Any]:
     if any("ellipsis" in entry.tags for entry in entries):
         formulas = list(_by_sentence(entries))
     else:
-        formulas = [_right_branching(f) if "and" in entry.tags else f for f, entry in zip(formulas, entries)]
+        formulas = [
+            _right_branching(f) if "and" in entry.tags else f for f, entry in zip(formulas, entries)
+        ]
     if not any(entry.is_pronoun for entry in entries):
         return formulas
     return [
@@ -87,7 +97,11 @@ def _by_sentence(entries: Sequence[Entry]) -> Iterator[Any]:
 def _in_sentences(formula: Any, bits: int) -> Any:
     if isinstance(formula, Function):
         return replace(formula, result=_in_sentences(formula.result, bits))
-    return replace(formula, sorts=bits) if isinstance(formula, Atom) and formula.name == "s" else formula
+    return (
+        replace(formula, sorts=bits)
+        if isinstance(formula, Atom) and formula.name == "s"
+        else formula
+    )
 
 
 def _right_branching(formula: Any) -> Formula:
@@ -118,7 +132,11 @@ def _yields(entries: Sequence[Entry], place: int) -> int:
 def _sorted(formula: Formula, yields: int, takes: int, is_binder: bool) -> Formula:
     """A hypothetical subject is an antecedent only if the word binds it, or an ellipsis copies it."""
     if not isinstance(formula, Function):
-        return replace(formula, sorts=yields) if isinstance(formula, Atom) and formula.name == "np" else formula
+        return (
+            replace(formula, sorts=yields)
+            if isinstance(formula, Atom) and formula.name == "np"
+            else formula
+        )
     argument = formula.argument
     if formula.slash == "|" and isinstance(argument, Atom):
         argument = replace(argument, sorts=takes)

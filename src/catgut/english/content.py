@@ -47,7 +47,9 @@ _MODERN = {
     "texting": Analysis("write", "v", "ing"),
 }
 _LOOKS_PLURAL = re.compile(r"[^siu]s$")  # WordNet has "remains" and "news" alike as lemmas.
-_PLURAL_NOUNS = frozenset("cattle clothes jeans pants people personnel police scissors trousers".split())
+_PLURAL_NOUNS = frozenset(
+    "cattle clothes jeans pants people personnel police scissors trousers".split()
+)
 
 
 def content_entries(word: str, extra: int = 0) -> list[Entry]:
@@ -61,7 +63,9 @@ def content_entries(word: str, extra: int = 0) -> list[Entry]:
     for analysis, weight in weights.items():
         cost = extra + min(MAX_RARITY, round(math.log(max(weights.values()) / weight, 4)))
         entries += _BUILDERS[analysis.pos](word, analysis, cost)
-    if word in _MODERN or ("-" in word and not (pack.analyses(word) or pack.analyses(word.replace("-", "")))):
+    if word in _MODERN or (
+        "-" in word and not (pack.analyses(word) or pack.analyses(word.replace("-", "")))
+    ):
         return [replace(entry, tags=entry.tags | {"borrowed"}) for entry in entries]
     return entries
 
@@ -69,7 +73,9 @@ def content_entries(word: str, extra: int = 0) -> list[Entry]:
 def _analyses(word: str) -> list[Analysis]:
     """The commonest lemma for each part of speech and inflection."""
     pack = english_pack()
-    word = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+    word = "".join(
+        letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+    )
     found = [_MODERN[word]] if word in _MODERN else pack.analyses(word)
     if not found and "-" in word:
         found = pack.analyses(word.replace("-", "")) or pack.analyses(word.rpartition("-")[2])
@@ -91,15 +97,25 @@ def _weight(analysis: Analysis) -> float:
 def _noun(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     lemma, kind = analysis.lemma, english_pack().noun_class(analysis.lemma)
     plural = analysis.inflection == "plural" or word in _PLURAL_NOUNS
-    number = ["pl"] if plural else [] if lemma in _COLLECTIVES or _LOOKS_PLURAL.search(word) else ["sg"]
-    tags = number + noun_gender(lemma) + (["unit"] if kind in ("time", "quantity") or lemma in _UNITS else [])
+    number = (
+        ["pl"] if plural else [] if lemma in _COLLECTIVES or _LOOKS_PLURAL.search(word) else ["sg"]
+    )
+    tags = (
+        number
+        + noun_gender(lemma)
+        + (["unit"] if kind in ("time", "quantity") or lemma in _UNITS else [])
+    )
     is_mass = kind in _MASS_CLASSES or lemma in _MASS_NOUNS or word.endswith("ing")
     yield from typed(word, "n", "noun", lemma, cost + (kind == "time"), tags)
     if kind == "time" or lemma in ("time", "weekend", "summer", "winter", "spring"):
         yield from typed(word, "n_time", "noun", lemma, cost, tags)
     bare = ["bare"] if word != lemma else ["bare", "uninflected"]
-    yield from typed(word, "np", "noun", lemma, cost + (0 if plural else 1 if is_mass else 2), tags + bare)
-    yield from typed(word, "n_pre_post/(s_fin/np_gap_acc)", "noun", lemma, cost + 3, tags)  # The film we saw.
+    yield from typed(
+        word, "np", "noun", lemma, cost + (0 if plural else 1 if is_mass else 2), tags + bare
+    )
+    yield from typed(
+        word, "n_pre_post/(s_fin/np_gap_acc)", "noun", lemma, cost + 3, tags
+    )  # The film we saw.
     if plural:
         yield from typed(word, "np/(s_fin/np_gap_acc)", "noun", lemma, cost + 4, tags)
     cost += 4 if plural else 2
@@ -132,8 +148,12 @@ def _adverb(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     if flat:
         yield from typed(word, r"np\s_adj", "adjective", lemma, cost + 2, [])
     else:
-        yield from typed(word, "(n_pre_post/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 1, ["degree"])
-        yield from typed(word, "(np/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 2, ["bare", "degree"])
+        yield from typed(
+            word, "(n_pre_post/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 1, ["degree"]
+        )
+        yield from typed(
+            word, "(np/n_pre)/(n_pre/n_pre)", "adverb", lemma, cost + 2, ["bare", "degree"]
+        )
 
 
 _BUILDERS = {"n": _noun, "v": verb_entries, "a": _adjective, "r": _adverb}

@@ -23,7 +23,11 @@ def stop_arc(tokens: Sequence[str], start: int) -> tuple[int, Entry]:
     """A stop joins its sentence to the rest of the text. It takes in an "And" that follows it."""
     rest = [token.lower() for token in tokens[start + 1 :]]
     following = "s_text" if any(token in STOPS for token in rest) else SENTENCE
-    entry = next(typed(tokens[start], rf"({SENTENCE}\s_text)/{following}", "coordinator", tokens[start], 0, ()))
+    entry = next(
+        typed(
+            tokens[start], rf"({SENTENCE}\s_text)/{following}", "coordinator", tokens[start], 0, ()
+        )
+    )
     return start + 1 + (rest[:1] == ["and"]), entry
 
 
@@ -38,13 +42,19 @@ def in_context(tokens: Sequence[str], lattice: Lattice) -> Lattice:
             arcs = [(stop, entry) for stop, entry in arcs if not _is_fronted(entry)] or arcs
         if telegraphic:
             arcs = [(stop, _in_telegraphic_text(entry)) for stop, entry in arcs]
-        paused = [(stop + 1, entry) for stop, entry in arcs if "," in tokens[stop : stop + 1] and _may_pause(entry)]
+        paused = [
+            (stop + 1, entry)
+            for stop, entry in arcs
+            if "," in tokens[stop : stop + 1] and _may_pause(entry)
+        ]
         result.append(arcs + paused)
     return result
 
 
 def _is_fronted(entry: Entry) -> bool:
-    return "own" not in entry.tags and (spelling(entry) == "s/s" or spelling(entry).startswith("(s/s)/"))
+    return "own" not in entry.tags and (
+        spelling(entry) == "s/s" or spelling(entry).startswith("(s/s)/")
+    )
 
 
 def _after_comma(entry: Entry) -> Iterator[Entry]:
@@ -66,7 +76,8 @@ def _is_telegraphic(tokens: Sequence[str]) -> bool:
     """Whether the text is written as research data sets are: in lower case, with no inflection or article."""
     pack = english_pack()
     return all(
-        token in _TELEGRAPHIC or (token.islower() and token in pack and token not in ("a", "i")) for token in tokens
+        token in _TELEGRAPHIC or (token.islower() and token in pack and token not in ("a", "i"))
+        for token in tokens
     )
 
 
@@ -78,4 +89,8 @@ def _in_telegraphic_text(entry: Entry) -> Entry:
     if entry.role == "noun" and "uninflected" in entry.tags:
         return replace(entry, cost=max(0, entry.cost - 2))
     is_gerund = entry.role == "verb" and entry.wires[0] == Simple("np")
-    return replace(entry, cost=entry.cost + 3) if is_gerund or entry.role in ("adjective", "adverb") else entry
+    return (
+        replace(entry, cost=entry.cost + 3)
+        if is_gerund or entry.role in ("adjective", "adverb")
+        else entry
+    )

@@ -27,7 +27,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from catgut.grammar.entries import Entry
-from catgut.grammar.formulas import Atom, Formula, Function, Product, parse_formula, without_features
+from catgut.grammar.formulas import (
+    Atom,
+    Formula,
+    Function,
+    Product,
+    parse_formula,
+    without_features,
+)
 
 FORMS = ("fin", "b", "ing", "en", "pass", "adj")
 _NAMES = [layer + form for form in FORMS for layer in "vmx"]
@@ -80,10 +87,14 @@ def refine(formula: Formula, case: str = "") -> Formula:
 def _types(text: str) -> tuple[tuple[str, Formula, Formula], ...]:
     forms = FORMS if "X" in text else FORMS[1:] if "Y" in text else ("",)
     texts = [text.replace("X", form).replace("Y", form) for form in forms]
-    return tuple((one, refined := refine(parse_formula(one)), without_features(refined)) for one in texts)
+    return tuple(
+        (one, refined := refine(parse_formula(one)), without_features(refined)) for one in texts
+    )
 
 
-def typed(word: str, type_: str, role: str, lemma: str, cost: float, tags: Iterable[str]) -> Iterator[Entry]:
+def typed(
+    word: str, type_: str, role: str, lemma: str, cost: float, tags: Iterable[str]
+) -> Iterator[Entry]:
     """An entry for each type that a type with features stands for. The tag ``as=`` keeps its spelling."""
     for text, refined, plain in _types(type_):
         yield Entry(word, plain, None, lemma, role, cost, frozenset((*tags, f"as={text}")), refined)
@@ -112,7 +123,12 @@ def adopt(entry: Entry) -> Entry:
     if entry.refined is not None or "own" in entry.tags:
         return entry
     refined = entry.formula and refine(entry.formula)
-    type_ = entry.type if isinstance(entry.type, tuple) or not refined else without_features(refined)
+    type_ = (
+        entry.type if isinstance(entry.type, tuple) or not refined else without_features(refined)
+    )
     return replace(
-        entry, type=type_, refined=refined, tags=entry.tags | {"own", f"as={entry.type_text.replace(' ', '@')}"}
+        entry,
+        type=type_,
+        refined=refined,
+        tags=entry.tags | {"own", f"as={entry.type_text.replace(' ', '@')}"},
     )

@@ -29,7 +29,9 @@ def definitions() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for _, line in read_lines(FILE):
         names, colon, definition = line.partition("#")[0].rpartition(":")
-        for word in [name.strip() for name in names.split(",") if name.strip()] or names.split()[:1]:
+        for word in [name.strip() for name in names.split(",") if name.strip()] or names.split()[
+            :1
+        ]:
             found.setdefault(word, []).append(definition.strip())
     return found
 
@@ -37,12 +39,18 @@ def definitions() -> dict[str, list[str]]:
 @functools.cache
 def ellipses() -> dict[str, tuple[str, str]]:
     """Each phrase such as "will too", with its pattern and its auxiliary."""
-    words = [word for word, lines in definitions().items() if any("auxiliary" in line for line in lines)]
-    return {form.format(word): (form, word) for word in words if word[0] != "'" for form in _ELLIPSES}
+    words = [
+        word for word, lines in definitions().items() if any("auxiliary" in line for line in lines)
+    ]
+    return {
+        form.format(word): (form, word) for word in words if word[0] != "'" for form in _ELLIPSES
+    }
 
 
 def function_entries(word: str) -> list[Entry]:
-    entries = [entry for definition in definitions().get(word, ()) for entry in _read(word, definition)]
+    entries = [
+        entry for definition in definitions().get(word, ()) for entry in _read(word, definition)
+    ]
     return entries + list(_elliptical(word, *ellipses()[word]) if word in ellipses() else ())
 
 
@@ -71,16 +79,26 @@ def _elliptical(phrase: str, form: str, word: str) -> Iterator[Entry]:
     complement = spelled.rpartition("/")[2]
     result = r"(np\s)" if form.startswith("{}") else "(s/np_nom)"
     negative = bool(re.search("not|neither|nor", form))
-    tags = auxiliary.tags - {f"as={spelled}", "auxiliary"} | {"ellipsis"} | ({"placeholder"} if negative else set())
+    tags = (
+        auxiliary.tags - {f"as={spelled}", "auxiliary"}
+        | {"ellipsis"}
+        | ({"placeholder"} if negative else set())
+    )
     spoken = f"{word} (not p)" if negative else f"{word} p"
     # An antecedent that starts with "not" or another auxiliary is the last resort.
     plain = re.sub(r"_(\w+?)(?=[_)])", r"_v\1_m\1", complement)
     if auxiliary.lemma == "do":
         choices = [(_FINITE, spoken if negative else "p"), (plain, spoken)]
     elif auxiliary.lemma == "be":
-        choices = [(plain, spoken), (r"(np\s_copula)", "not p" if negative else "p"), (complement, spoken)]
+        choices = [
+            (plain, spoken),
+            (r"(np\s_copula)", "not p" if negative else "p"),
+            (complement, spoken),
+        ]
     else:
         choices = [(plain, spoken), (_FINITE, spoken), (complement, spoken)]
     for rank, (antecedent, meaning) in enumerate(choices):
-        for entry in typed(phrase, f"{antecedent}|{result}", "verb", auxiliary.lemma, _ELLIPSES[form] + rank, tags):
+        for entry in typed(
+            phrase, f"{antecedent}|{result}", "verb", auxiliary.lemma, _ELLIPSES[form] + rank, tags
+        ):
             yield _meaning(entry, rf"\p. {meaning}")

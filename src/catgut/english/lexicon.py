@@ -47,7 +47,9 @@ class English(Lexicon):
         return self._cached(phrase, False)
 
     def __repr__(self) -> str:
-        return f"<English, extended by {len(self._entries)} words>" if self._entries else "<English>"
+        return (
+            f"<English, extended by {len(self._entries)} words>" if self._entries else "<English>"
+        )
 
     def __reduce__(self) -> tuple[type[English], tuple[list[Entry]]]:
         return English, (list(self),)
@@ -96,7 +98,11 @@ class English(Lexicon):
             return super()._unknown(token)
         letters = set(word)
         known = itertools.chain(self._entries, definitions(), english_pack())
-        near = (one for one in known if one[0] in word[:2] and len(letters.symmetric_difference(one)) <= 3)
+        near = (
+            one
+            for one in known
+            if one[0] in word[:2] and len(letters.symmetric_difference(one)) <= 3
+        )
         return UnknownWordError(
             f"{excerpt(token)} is not in the English lexicon{suggest(word, dict.fromkeys(near))}; "
             "a name needs a capital, and any other word a lexicon that extends English"
@@ -104,7 +110,11 @@ class English(Lexicon):
 
     def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
         if goal == Atom("s"):
-            goal = Atom("s_text" if any(entry.word in STOPS for arcs in lattice for _, entry in arcs) else SENTENCE)
+            goal = Atom(
+                "s_text"
+                if any(entry.word in STOPS for arcs in lattice for _, entry in arcs)
+                else SENTENCE
+            )
         return refine(goal, "any")
 
     def _narrow(self, entries: Sequence[Entry]) -> list[Formula]:
@@ -123,7 +133,9 @@ def english(extend: Lexicon | None = None) -> English:
     if extend is None:
         return _english()
     if not isinstance(extend, Lexicon):
-        raise CatgutError(f"extend must be a Lexicon, not {type(extend).__name__}: use Lexicon.parse or .load")
+        raise CatgutError(
+            f"extend must be a Lexicon, not {type(extend).__name__}: use Lexicon.parse or .load"
+        )
     return English(extend)
 
 

@@ -50,14 +50,20 @@ def noun_gender(lemma: str) -> list[str]:
     kind = english_pack().noun_class(lemma)
     if lemma in _GENDERS:
         return [_GENDERS[lemma]]
-    return [] if kind == "animal" or lemma == "baby" else ["person" if kind == "person" else "thing"]
+    return (
+        [] if kind == "animal" or lemma == "baby" else ["person" if kind == "person" else "thing"]
+    )
 
 
 def name_entries(word: str, cost: int) -> Iterator[Entry]:
     """A name of one word or several: alone, after an article ("the Alps") and before a noun."""
     first = word.split()[0]
     gender = GIVEN_NAMES.get(first) or TITLES.get(first) or _GENDERS.get(first)
-    if not gender and english_pack().is_proper(word) and english_pack().noun_class(word) != "person":
+    if (
+        not gender
+        and english_pack().is_proper(word)
+        and english_pack().noun_class(word) != "person"
+    ):
         gender = "thing"
     tags = ["name", *([gender] if gender else [])]
     number = [] if word.endswith("s") and first not in GIVEN_NAMES else ["sg"]

@@ -30,7 +30,11 @@ def tokenize(text: str) -> list[str]:
     ['Dr', 'Lee', "'s", 'cats', 'will', 'not', 'eat', '.', 'So', ',', 'we', 'left']
     """
     text = tidy(text)
-    text = re.sub(r"(?<=[$£€]) (?=\d)|(?<=\d) (?=%)", "", text).replace("\u2010", "-").replace("\u2011", "-")
+    text = (
+        re.sub(r"(?<=[$£€]) (?=\d)|(?<=\d) (?=%)", "", text)
+        .replace("\u2010", "-")
+        .replace("\u2011", "-")
+    )
     text = re.sub(r"(?<=[a-z] [A-HJ-Z])\.(?= [A-Z])", _initial, text)
     if text.isupper() and " " in text:
         text = text.lower()

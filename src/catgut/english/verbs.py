@@ -16,7 +16,9 @@ UNLISTED = 3
 """The cost of using a verb with or without an object where WordNet has no such frame."""
 _MOST = 6  # Even the rarest verb must fit in the budget of a two-word sentence.
 
-_TO, _BASE, _ING, _ADJ, _QUALITY = (rf"(np\s_{form})" for form in ("to", "b", "ing", "adj", "degree"))
+_TO, _BASE, _ING, _ADJ, _QUALITY = (
+    rf"(np\s_{form})" for form in ("to", "b", "ing", "adj", "degree")
+)
 _LINKING = "appear become feel get go grow keep look prove remain seem smell sound stay taste turn"
 _GIVING = """
     ask award bake bring build buy call charge consider cook cost deny draw elect feed fetch find get give grant hand
@@ -72,21 +74,28 @@ _PAST_ONLY = frozenset(
     threw took tore undertook went withdrew woke wore wove wrote
     """.split()
 )
-_PARTICIPLE_ONLY = re.compile(r".*(en|wn|orn|orne|gone|done|come)|begun|drunk|lain|run|rung|sung|sunk|swum")
+_PARTICIPLE_ONLY = re.compile(
+    r".*(en|wn|orn|orne|gone|done|come)|begun|drunk|lain|run|rung|sung|sunk|swum"
+)
 
 
 def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
     lemma, inflection = analysis.lemma, analysis.inflection
     is_participle = inflection == "past" and word not in _PAST_ONLY
     forms, tags = {"base": ("fin_b", ["plain"]), "s": ("fin", ["sg"]), "ing": ("ing", [])}.get(
-        inflection, ("en" if _PARTICIPLE_ONLY.fullmatch(word) else "fin_en" if is_participle else "fin", [])
+        inflection,
+        ("en" if _PARTICIPLE_ONLY.fullmatch(word) else "fin_en" if is_participle else "fin", []),
     )
 
-    def entries(result: str, complements: tuple[str, ...], cost: int, role: str = "verb") -> Iterator[Entry]:
+    def entries(
+        result: str, complements: tuple[str, ...], cost: int, role: str = "verb"
+    ) -> Iterator[Entry]:
         is_reduced = result == r"np_head\np"
         for complement in reversed(complements):
             result = f"({result})/{complement}"
-        return typed(word, result, role, lemma, cost, tags if role == "verb" else ["reduced"] * is_reduced)
+        return typed(
+            word, result, role, lemma, cost, tags if role == "verb" else ["reduced"] * is_reduced
+        )
 
     for complements, rarity in frames(lemma).items():
         total = min(cost + rarity, _MOST) if complements in ((), ("np",)) else cost + rarity
@@ -124,7 +133,9 @@ def frames(lemma: str) -> dict[tuple[str, ...], int]:
     top = max(weights.values(), default=1)
     costs: dict[tuple[str, ...], int] = {(): UNLISTED, ("np",): UNLISTED}
     for complements, least, numbers, verbs in _FRAMES:
-        weight = top if lemma in verbs.split() else sum(weights.get(number, 0) for number in numbers)
+        weight = (
+            top if lemma in verbs.split() else sum(weights.get(number, 0) for number in numbers)
+        )
         if weight:
             costs[complements] = min(costs.get(complements, UNLISTED), least + (8 * weight < top))
     return costs

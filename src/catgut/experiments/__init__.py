@@ -21,7 +21,9 @@ __all__ = sorted(_HOME)
 def __getattr__(name: str) -> Any:
     if name not in _HOME:
         raise AttributeError(f"module 'catgut.experiments' has no attribute {name!r}")
-    globals()[name] = value = getattr(importlib.import_module(f"catgut.experiments.{_HOME[name]}"), name)
+    globals()[name] = value = getattr(
+        importlib.import_module(f"catgut.experiments.{_HOME[name]}"), name
+    )
     return value
 
 

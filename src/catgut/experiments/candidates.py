@@ -38,9 +38,13 @@ def enumerated() -> dict[str, Rule]:
         names += [rule.id for rule in found]
         for rule in (rule for rule in found if not rule.properties.constant):
             orders = itertools.permutations(legs)
-            images = sorted({str(rule._partition.renamed(legs, "".join(order))) for order in orders})
+            images = sorted(
+                {str(rule._partition.renamed(legs, "".join(order))) for order in orders}
+            )
             if len(images) == 2:
-                names += [f"{share}*{images[0]}+{1 - share}*{images[1]}" for share in (0.25, 0.5, 0.75)]
+                names += [
+                    f"{share}*{images[0]}+{1 - share}*{images[1]}" for share in (0.25, 0.5, 0.75)
+                ]
             elif len(images) > 2:
                 names.append("+".join(images))
     return {name: catalogue.rule(name) for name in dict.fromkeys(names)}
@@ -52,7 +56,8 @@ class _Remembering(Taxonomy):
     def __init__(self, taxonomy: Taxonomy) -> None:
         super().__init__(taxonomy._graph, name=taxonomy.name)
         vars(self).update(
-            hyponyms=functools.cache(taxonomy.hyponyms), sense_ranks=functools.cache(taxonomy.sense_ranks)
+            hyponyms=functools.cache(taxonomy.hyponyms),
+            sense_ranks=functools.cache(taxonomy.sense_ranks),
         )
 
 
@@ -61,21 +66,31 @@ def ways_to_build(
 ) -> tuple[list[Words], str]:
     """The paper's way, then each combination in the grid; and a digest of the hyponyms and vectors that they use."""
     if isinstance(vectors, WordSpace):
-        raise CatgutError("a search builds its own matrices: give it vectors and a taxonomy, not a WordSpace")
+        raise CatgutError(
+            "a search builds its own matrices: give it vectors and a taxonomy, not a WordSpace"
+        )
     for depth in grid["depth"]:
         check_depth(depth)
     deepest = None if None in grid["depth"] else max(10, *grid["depth"])
-    taxonomy, words = _Remembering(Taxonomy.resolve(taxonomy)), sorted({word for data in sets for word in data.words})
+    taxonomy, words = (
+        _Remembering(Taxonomy.resolve(taxonomy)),
+        sorted({word for data in sets for word in data.words}),
+    )
     below = [taxonomy.hyponyms(word, None, deepest) for word in words]
     lemmas = sorted(set(taxonomy if any(grid["whiten"]) else ()).union(*below))
     vectors, digest = Vectors.resolve(vectors, only=lemmas), hashlib.sha256(repr(below).encode())
     lemmas = [lemma for lemma in lemmas if lemma in vectors]
     vectors = copy.copy(vectors)
-    vectors._rows = {lemma: vectors._rows[lemma] for lemma in lemmas}  # Quicker to search than the sorted whole.
+    vectors._rows = {
+        lemma: vectors._rows[lemma] for lemma in lemmas
+    }  # Quicker to search than the sorted whole.
     digest.update(repr(lemmas).encode())
     for lemma in lemmas:
         digest.update(vectors[lemma].tobytes())
-    settings = [{"pos": "all", **AS_IN_PAPER}, *(dict(zip(grid, row)) for row in itertools.product(*grid.values()))]
+    settings = [
+        {"pos": "all", **AS_IN_PAPER},
+        *(dict(zip(grid, row)) for row in itertools.product(*grid.values())),
+    ]
     ways = [Words.of(vectors, taxonomy, **setting) for setting in settings]
     whitened = [words.space for words in ways if words.space._whiten]
     for space in whitened[1:]:

@@ -19,9 +19,17 @@ FORMAT, VERSION = "catgut-search", 1
 class Checkpoint:
     """An array of AUCs for each finished part. A file made from other ``inputs`` is refused, and left as it is."""
 
-    def __init__(self, path: PathLike | None, inputs: Mapping[str, Any], shapes: Mapping[str, tuple[int, ...]]) -> None:
+    def __init__(
+        self,
+        path: PathLike | None,
+        inputs: Mapping[str, Any],
+        shapes: Mapping[str, tuple[int, ...]],
+    ) -> None:
         self.path, self.done = path, dict[str, np.ndarray]()
-        self.digests = {name: hashlib.sha256(json.dumps(value).encode()).hexdigest() for name, value in inputs.items()}
+        self.digests = {
+            name: hashlib.sha256(json.dumps(value).encode()).hexdigest()
+            for name, value in inputs.items()
+        }
         if path is not None and os.path.exists(path):
             self._load(path, shapes)
         else:
@@ -37,13 +45,20 @@ class Checkpoint:
             if saved["format"] != FORMAT:
                 raise KeyError("format")
             if saved["version"] != VERSION:
-                raise FormatError(f"{path} has format version {saved['version']!r}, and this catgut reads {VERSION}")
-            if changed := [name for name, digest in self.digests.items() if saved["inputs"][name] != digest]:
+                raise FormatError(
+                    f"{path} has format version {saved['version']!r}, and this catgut reads {VERSION}"
+                )
+            if changed := [
+                name for name, digest in self.digests.items() if saved["inputs"][name] != digest
+            ]:
                 raise CatgutError(
                     f"{path} is from a search with other {' and '.join(changed)}: "
                     "repeat that search to resume it, or name another checkpoint"
                 )
-            self.done = {key: np.array(areas, float).reshape(shapes[key]) for key, areas in saved["done"].items()}
+            self.done = {
+                key: np.array(areas, float).reshape(shapes[key])
+                for key, areas in saved["done"].items()
+            }
             if not all(((areas >= 0) & (areas <= 1)).all() for areas in self.done.values()):
                 raise KeyError("done")
         except CatgutError:
@@ -55,5 +70,8 @@ class Checkpoint:
         if self.path is not None:
             done = {key: areas.ravel().tolist() for key, areas in sorted(self.done.items())}
             write_text(
-                self.path, json.dumps({"format": FORMAT, "version": VERSION, "inputs": self.digests, "done": done})
+                self.path,
+                json.dumps(
+                    {"format": FORMAT, "version": VERSION, "inputs": self.digests, "done": done}
+                ),
             )

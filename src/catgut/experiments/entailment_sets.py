@@ -18,7 +18,12 @@ from catgut.errors import CatgutError, FormatError, choose, excerpt
 from catgut.words.tables import read_rows
 
 EXAMPLES = Path(__file__).parent / "data"
-SHAPES = {"SV": ("subject", "verb"), "VO": ("verb", "object"), "SVO": ("subject", "verb", "object"), "word": ("word",)}
+SHAPES = {
+    "SV": ("subject", "verb"),
+    "VO": ("verb", "object"),
+    "SVO": ("subject", "verb", "object"),
+    "word": ("word",),
+}
 """The role of each word of a phrase."""
 
 _LABELS = dict.fromkeys(("t", "true", "1", "1.0", "yes", "y"), True)
@@ -97,17 +102,29 @@ def read_sets(sources: Sources, shape: str | None, examples: Sequence[str]) -> l
     """The sets in these files, or with None the bundled ``examples``. Files of one name are told apart by path."""
     if sources is None:
         note = "These example sets are generated from WordNet, not labelled by people: the figures are not the paper's."
-        return [replace(read_set(EXAMPLES / f"example-{name}.txt"), notes=(note,)) for name in examples]
-    given = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
-    if not given or not all(isinstance(source, str | os.PathLike | EntailmentSet) for source in given):
+        return [
+            replace(read_set(EXAMPLES / f"example-{name}.txt"), notes=(note,)) for name in examples
+        ]
+    given = (
+        list(sources)
+        if isinstance(sources, Iterable) and not isinstance(sources, str)
+        else [sources]
+    )
+    if not given or not all(
+        isinstance(source, str | os.PathLike | EntailmentSet) for source in given
+    ):
         raise CatgutError("give one or more files of pairs, or None for the bundled examples")
-    sets = [source if isinstance(source, EntailmentSet) else read_set(source, shape) for source in given]
+    sets = [
+        source if isinstance(source, EntailmentSet) else read_set(source, shape) for source in given
+    ]
     counts = Counter(found.name for found in sets)
     sets = [
         found if counts[found.name] == 1 or found is source else replace(found, name=str(source))
         for found, source in zip(sets, given)
     ]
-    if repeated := [name for name, count in Counter(found.name for found in sets).items() if count > 1]:
+    if repeated := [
+        name for name, count in Counter(found.name for found in sets).items() if count > 1
+    ]:
         raise CatgutError(f"{repeated[0]} is given twice")
     return sets
 
@@ -129,12 +146,18 @@ def read_set(path: PathLike, shape: str | None = None) -> EntailmentSet:
                     f"expected {width} fields, with a premise, a conclusion and a label, "
                     f"found {len(fields)} in {excerpt(', '.join(fields))}"
                 )
-            pairs.append(_pair({column: fields[place].lower() for column, place in columns.items()}, not pairs))
+            pairs.append(
+                _pair(
+                    {column: fields[place].lower() for column, place in columns.items()}, not pairs
+                )
+            )
         except FormatError as error:
             raise FormatError(f"{path}, line {number}: {error}") from None
     if not pairs:
         raise FormatError(f"{path} has a header but no pairs")
-    shape, notes = _shape(path, Counter(len(pair.premise) for pair in pairs).most_common(1)[0][0], shape)
+    shape, notes = _shape(
+        path, Counter(len(pair.premise) for pair in pairs).most_common(1)[0][0], shape
+    )
     for (number, _), pair in zip(rows, pairs):
         for phrase in pair[:2]:
             if len(phrase) != (length := len(SHAPES[shape])):
@@ -157,7 +180,11 @@ def _columns(fields: list[str]) -> dict[str, int]:
                 found.setdefault(column, place)
     named, judged = {"premise", "conclusion"} <= set(found), {"label", "score"} & set(found)
     if named and judged:
-        return {column: place for column, place in found.items() if column != "relation" or "label" not in found}
+        return {
+            column: place
+            for column, place in found.items()
+            if column != "relation" or "label" not in found
+        }
     if len(fields) == 3 and named and fields[2].lower() not in _LABELS and 2 not in found.values():
         return found | {"label": 2}
     if len(fields) == 3 and list(found.values()) == [2] and judged:
@@ -169,8 +196,13 @@ def _pair(fields: dict[str, str], first: bool) -> Pair:
     label = score = None
     if "label" in fields:
         if (label := _LABELS.get(fields["label"])) is None:
-            hint = "; a header names its columns premise, conclusion and label (or score, for grades)" * first
-            raise FormatError(f"the label {excerpt(fields['label'])} is not T, true, 1, F, false or 0{hint}")
+            hint = (
+                "; a header names its columns premise, conclusion and label (or score, for grades)"
+                * first
+            )
+            raise FormatError(
+                f"the label {excerpt(fields['label'])} is not T, true, 1, F, false or 0{hint}"
+            )
     elif "relation" in fields:
         label = fields["relation"].startswith("hyp-") or fields["relation"] == "hyper"
     if "score" in fields:
@@ -179,17 +211,25 @@ def _pair(fields: dict[str, str], first: bool) -> Pair:
         except ValueError:
             score = math.nan
         if not math.isfinite(score):
-            raise FormatError(f"the score {excerpt(fields['score'])} is not a finite number, written as in 4.5")
+            raise FormatError(
+                f"the score {excerpt(fields['score'])} is not a finite number, written as in 4.5"
+            )
     pos = fields["pos"] if fields.get("pos") in ("n", "v", "a", "r") else None
-    return Pair(tuple(fields["premise"].split()), tuple(fields["conclusion"].split()), label, score, pos)
+    return Pair(
+        tuple(fields["premise"].split()), tuple(fields["conclusion"].split()), label, score, pos
+    )
 
 
 def _shape(path: PathLike, length: int, given: str | None) -> tuple[str, tuple[str, ...]]:
     named = set(re.findall(r"(?<![A-Z])(?:SVO|SV|VO)(?![A-Z])", Path(path).name.upper()))
     if given is not None:
-        shape = choose("shape", "word" if str(given).lower() == "word" else str(given).upper(), SHAPES)
+        shape = choose(
+            "shape", "word" if str(given).lower() == "word" else str(given).upper(), SHAPES
+        )
         differs = len(named) == 1 and shape not in named
-        return shape, (f"{Path(path).name} is read as {shape}, as asked, though its name says otherwise.",) * differs
+        return shape, (
+            f"{Path(path).name} is read as {shape}, as asked, though its name says otherwise.",
+        ) * differs
     if len(named) == 1:
         return named.pop(), ()
     if length == 2:

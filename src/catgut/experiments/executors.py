@@ -9,7 +9,14 @@ import sys
 import threading
 import types
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,14 +25,21 @@ from catgut.errors import CatgutError, import_extra
 
 BYTES_IN_FLIGHT = 2**29
 CONNECT_SECONDS = 10
-_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_BLAS_THREADS = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 Task = tuple[Hashable, int, Callable[..., Any], tuple[Any, ...]]
 """A key, the bytes that the arguments take, a function and its arguments."""
 
 
 @contextmanager
-def open_executor(executor: Executor | None, scheduler: str | None, workers: int | None) -> Iterator[Executor | None]:
+def open_executor(
+    executor: Executor | None, scheduler: str | None, workers: int | None
+) -> Iterator[Executor | None]:
     """The caller's executor, which is left open; or a Dask scheduler's; or a local pool. One worker needs none."""
     if sum(choice is not None for choice in (executor, scheduler, workers)) > 1:
         raise CatgutError("give only one of an executor, a scheduler and a number of workers")
@@ -40,7 +54,11 @@ def open_executor(executor: Executor | None, scheduler: str | None, workers: int
         with client:
             yield client.get_executor(pure=False)
     else:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = (
+            len(os.sched_getaffinity(0))
+            if hasattr(os, "sched_getaffinity")
+            else os.cpu_count() or 1
+        )
         count = cores if workers is None else check_count(workers, "workers", 1)
         if count == 1:
             yield None
@@ -103,13 +121,20 @@ def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tupl
 class _Pool(ProcessPoolExecutor):
     """Processes with one BLAS thread each, which do not run the caller's script again as they start."""
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        main, before = sys.modules["__main__"], {name: os.environ.get(name) for name in _BLAS_THREADS}
+    def submit(
+        self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any
+    ) -> Future[Any]:
+        main, before = (
+            sys.modules["__main__"],
+            {name: os.environ.get(name) for name in _BLAS_THREADS},
+        )
         blank = types.ModuleType("__main__")
         os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
         sys.modules["__main__"] = blank
         try:
-            return super().submit(function, *arguments, **keywords)  # This is where a process starts.
+            return super().submit(
+                function, *arguments, **keywords
+            )  # This is where a process starts.
         finally:
             sys.modules["__main__"] = main
             for name, value in before.items():

@@ -35,11 +35,22 @@ class Words:
         """``build`` holds the other options of a `WordSpace`."""
         if not isinstance(vectors, WordSpace):
             vectors = WordSpace(vectors, taxonomy, **build)
-        elif taxonomy is not None or any(value != AS_IN_PAPER[name] for name, value in build.items()):
-            raise CatgutError("a WordSpace has its own taxonomy and its own way to build matrices: set them there")
+        elif taxonomy is not None or any(
+            value != AS_IN_PAPER[name] for name, value in build.items()
+        ):
+            raise CatgutError(
+                "a WordSpace has its own taxonomy and its own way to build matrices: set them there"
+            )
         elif pos not in (None, vectors._pos) and vectors._pos:
-            raise CatgutError(f"the WordSpace takes the part of speech {vectors._pos}, so pos cannot be {pos!r}")
-        return cls(vectors, choose("part of speech", pos or vectors._pos or "all", ["all", "role", *PARTS_OF_SPEECH]))
+            raise CatgutError(
+                f"the WordSpace takes the part of speech {vectors._pos}, so pos cannot be {pos!r}"
+            )
+        return cls(
+            vectors,
+            choose(
+                "part of speech", pos or vectors._pos or "all", ["all", "role", *PARTS_OF_SPEECH]
+            ),
+        )
 
     @property
     def options(self) -> dict[str, Any]:
@@ -55,12 +66,15 @@ class Words:
         """The words of the premise and of the conclusion."""
         by_role = {"verb": "v", "subject": "n", "object": "n", "word": pair.pos}
         parts = [
-            by_role[role] if self.pos == "role" else None if self.pos == "all" else self.pos for role in data.roles
+            by_role[role] if self.pos == "role" else None if self.pos == "all" else self.pos
+            for role in data.roles
         ]
         return tuple(zip(pair.premise, parts)), tuple(zip(pair.conclusion, parts))
 
     def all_keys(self, sets: Sequence[EntailmentSet]) -> list[Key]:
-        phrases = (phrase for data in sets for pair in data.pairs for phrase in self.keys(data, pair))
+        phrases = (
+            phrase for data in sets for pair in data.pairs for phrase in self.keys(data, pair)
+        )
         return list(dict.fromkeys(key for phrase in phrases for key in phrase))
 
     def stack(self, keys: Sequence[Key]) -> np.ndarray:
@@ -84,7 +98,13 @@ def known_pairs(sets: Sequence[EntailmentSet], ways: Sequence[Words]) -> Known:
         space = words.space
         keys = [key for key in words.all_keys(sets) if key not in space._matrices]
         space.prepare(word for word, _ in keys)
-        lacking.append({key for key in keys if key[0] not in (space._vectors or ()) and not space.hyponyms(*key)})
+        lacking.append(
+            {
+                key
+                for key in keys
+                if key[0] not in (space._vectors or ()) and not space.hyponyms(*key)
+            }
+        )
     known = Known([], {}, {}, [note for data in sets for note in data.notes])
     for data in sets:
         absent = [
@@ -107,7 +127,9 @@ def known_pairs(sets: Sequence[EntailmentSet], ways: Sequence[Words]) -> Known:
                 f"({', '.join(unknown[:8])}{', ...' * (len(unknown) > 8)}), {lack}"
             )
         if skipped:
-            known.notes.append(f"{data.name}: {skipped} of {len(data.pairs)} pairs are left out for unknown words.")
+            known.notes.append(
+                f"{data.name}: {skipped} of {len(data.pairs)} pairs are left out for unknown words."
+            )
         if bare := [word for word in kept.words if word not in ways[0].space._taxonomy]:
             known.notes.append(
                 f"{data.name}: the taxonomy lacks {len(bare)} words, which so have no hyponyms; words must be lemmas "

@@ -60,7 +60,11 @@ def figure(row: str, shape: str, measure: str) -> float | None:
 
 def require_ks2016(data: EntailmentSet) -> None:
     """Refuse a set that, by its size and make-up, cannot be the one on which the paper measured."""
-    if len(data.pairs) != PAIRS.get(data.shape) or not data.is_reversed or 2 * data.labels.sum() != len(data.pairs):
+    if (
+        len(data.pairs) != PAIRS.get(data.shape)
+        or not data.is_reversed
+        or 2 * data.labels.sum() != len(data.pairs)
+    ):
         raise CatgutError(
             f"the paper's figures hold only for KS2016, and {data.name} ({data.shape}, {len(data.pairs)} pairs) is not "
             "one of its files: they have 270 (SV), 436 (VO) and 140 (SVO) pairs, half of them the others reversed"

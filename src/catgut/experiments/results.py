@@ -51,11 +51,20 @@ class Table:
     def of(cls, title: str, rows: Sequence[Row], columns: Sequence[str] | None = None) -> Table:
         """A line for each row, and a column for each of these keys, or for all."""
         keys = _keys(rows) if columns is None else columns
-        return cls(title, [key.replace("_", " ") for key in keys], [[row.get(key) for key in keys] for row in rows])
+        return cls(
+            title,
+            [key.replace("_", " ") for key in keys],
+            [[row.get(key) for key in keys] for row in rows],
+        )
 
     @classmethod
     def pivot(
-        cls, title: str, rows: Sequence[Row], down: Sequence[str], across: Sequence[str], cell: Callable[[Row], Any]
+        cls,
+        title: str,
+        rows: Sequence[Row],
+        down: Sequence[str],
+        across: Sequence[str],
+        cell: Callable[[Row], Any],
     ) -> Table:
         """A line for each value of the keys ``down``, and a column for each value of the keys ``across``.
 
@@ -63,7 +72,10 @@ class Table:
         >>> Table.pivot("AUC", rows, ["rule"], ["set"], lambda row: row["auc"])
         Table(title='AUC', columns=['rule', 'SV', 'VO'], cells=[['mult', 0.8, 0.7]])
         """
-        found = {(tuple(row[key] for key in down), tuple(row[key] for key in across)): cell(row) for row in rows}
+        found = {
+            (tuple(row[key] for key in down), tuple(row[key] for key in across)): cell(row)
+            for row in rows
+        }
         lines, columns = (list(dict.fromkeys(key[axis] for key in found)) for axis in (0, 1))
         cells = [[*line, *(found.get((line, column)) for column in columns)] for line in lines]
         return cls(title, [*down, *("\n".join(map(str, column)) for column in columns)], cells)
@@ -108,7 +120,10 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data. A number that is not finite becomes None."""
-        record = {key: getattr(self, key) for key in ("unknown", "notes", "vectors", "options", "seed", "version")}
+        record = {
+            key: getattr(self, key)
+            for key in ("unknown", "notes", "vectors", "options", "seed", "version")
+        }
         header = {"format": FORMAT, "format_version": FORMAT_VERSION, "title": self.title}
         return _plain({**header, "rows": self.rows, **self.extra, **record})
 
@@ -138,7 +153,12 @@ class Result:
         suffix = check_output(path)
         if suffix in PLOT_SUFFIXES:
             return self.plot(path)
-        render = {".json": self.to_json, ".csv": self.to_csv, ".tex": self.to_latex, ".txt": self.__str__}[suffix]
+        render = {
+            ".json": self.to_json,
+            ".csv": self.to_csv,
+            ".tex": self.to_latex,
+            ".txt": self.__str__,
+        }[suffix]
         write_text(path, render().removesuffix("\n") + "\n")
 
     def plot(self, path: PathLike) -> None:
@@ -148,7 +168,14 @@ class Result:
             raise CatgutError(f"there is no plot of {self.title}")
         from catgut.experiments.plots import save_plot
 
-        save_plot(self.title, _plain(self.rows), self.chart, [*self.notes, self._record()], path, suffix[1:])
+        save_plot(
+            self.title,
+            _plain(self.rows),
+            self.chart,
+            [*self.notes, self._record()],
+            path,
+            suffix[1:],
+        )
 
     def __rich_console__(self, console: Any, options: Any) -> Iterable[Any]:
         from rich.text import Text
@@ -163,8 +190,12 @@ class Result:
 
         buffer = io.StringIO()
         console = Console(file=buffer, width=TEXT_WIDTH, color_system=None, force_jupyter=False)
-        console.print(Group(*(part for table in self._tables() for part in _rich_tables(table, TEXT_WIDTH))))
-        return "\n".join([*map(str.rstrip, buffer.getvalue().splitlines()), *self._remarks(), self._record()])
+        console.print(
+            Group(*(part for table in self._tables() for part in _rich_tables(table, TEXT_WIDTH)))
+        )
+        return "\n".join(
+            [*map(str.rstrip, buffer.getvalue().splitlines()), *self._remarks(), self._record()]
+        )
 
     def __repr__(self) -> str:
         return f"<Result {printable(self.title)}: {len(self.rows)} rows>"
@@ -186,12 +217,18 @@ class Result:
 
     def _record(self) -> str:
         settings = {"vectors": self.vectors, **self.options, "seed": self.seed}
-        shown = (f"{key} {_text(value)}" for key, value in _plain(settings).items() if value not in (None, []))
+        shown = (
+            f"{key} {_text(value)}"
+            for key, value in _plain(settings).items()
+            if value not in (None, [])
+        )
         return printable(f"catgut {self.version}; {'; '.join(shown)}")
 
 
 def check_output(
-    path: PathLike, suffixes: Sequence[str] = TABLE_SUFFIXES + PLOT_SUFFIXES, inputs: Sequence[PathLike | None] = ()
+    path: PathLike,
+    suffixes: Sequence[str] = TABLE_SUFFIXES + PLOT_SUFFIXES,
+    inputs: Sequence[PathLike | None] = (),
 ) -> str:
     """The suffix of a path that a result could be written to. Call it before long work."""
     suffix = Path(path).suffix.lower()
@@ -223,9 +260,17 @@ def _text(value: Any) -> str:
 
 def _cell(cell: Any) -> tuple[str, str, bool]:
     """A cell's text, its marks, and whether it is bold."""
-    value, marks, bold = (cell.value, cell.marks, cell.bold) if isinstance(cell, Marked) else (cell, "", False)
+    value, marks, bold = (
+        (cell.value, cell.marks, cell.bold) if isinstance(cell, Marked) else (cell, "", False)
+    )
     value = _plain(value)
-    text = "-" if value is None else f"{value:.3f}" if isinstance(value, float) else printable(_text(value))
+    text = (
+        "-"
+        if value is None
+        else f"{value:.3f}"
+        if isinstance(value, float)
+        else printable(_text(value))
+    )
     return text, marks, bold
 
 
@@ -267,15 +312,27 @@ def _latex_table(table: Table, caption: str) -> str:
 
     depth = max((heading.count("\n") for heading in table.columns), default=0) + 1
     headings = zip(*(([""] * depth + heading.split("\n"))[-depth:] for heading in table.columns))
-    alignment = "".join("r" if table.is_numeric(column) else "l" for column in range(len(table.columns)))
+    alignment = "".join(
+        "r" if table.is_numeric(column) else "l" for column in range(len(table.columns))
+    )
     blocks = list(headings), table.cells
-    widths = [max(len("".join(_cell(line[at])[:2])) for b in blocks for line in b) + 2 for at in range(len(alignment))]
+    widths = [
+        max(len("".join(_cell(line[at])[:2])) for b in blocks for line in b) + 2
+        for at in range(len(alignment))
+    ]
     parts = []
     for columns in _parts(table, widths, _PAGE_LETTERS):
-        head, body = ([" & ".join(cell(line[at]) for at in columns) + r" \\" for line in lines] for lines in blocks)
+        head, body = (
+            [" & ".join(cell(line[at]) for at in columns) + r" \\" for line in lines]
+            for lines in blocks
+        )
         opening = rf"\begin{{tabular}}{{{''.join(alignment[at] for at in columns)}}}"
-        parts.append("\n".join([opening, r"\hline", *head, r"\hline", *body, r"\hline", r"\end{tabular}"]))
-    opening = "\n".join([r"\begin{table}", r"\centering\scriptsize", rf"\caption{{{_latex(caption)}}}"])
+        parts.append(
+            "\n".join([opening, r"\hline", *head, r"\hline", *body, r"\hline", r"\end{tabular}"])
+        )
+    opening = "\n".join(
+        [r"\begin{table}", r"\centering\scriptsize", rf"\caption{{{_latex(caption)}}}"]
+    )
     return "\n".join([opening, "\n\\par\\medskip\n".join(parts), r"\end{table}"])
 
 
@@ -301,13 +358,20 @@ def _rich_tables(table: Table, width: int) -> Iterable[Any]:
         cells = [_cell(line[place]) for line in table.cells]
         room = max((len(marks) for _, marks, _ in cells), default=0)
         lines = [printable(line) for line in heading.split("\n")]
-        indent = max([*(len(line) - room for line in lines), *(len(cell[0]) for cell in cells)]) * table.is_numeric(
-            place
-        )
-        texts = [Text(text.rjust(indent) + marks, style="bold" if bold else "") for text, marks, bold in cells]
+        indent = max(
+            [*(len(line) - room for line in lines), *(len(cell[0]) for cell in cells)]
+        ) * table.is_numeric(place)
+        texts = [
+            Text(text.rjust(indent) + marks, style="bold" if bold else "")
+            for text, marks, bold in cells
+        ]
         lines = [line.rjust(indent) for line in lines]
-        columns.append((Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 2))
-    widths = [min(column[2], width if table.is_numeric(at) else 17) for at, column in enumerate(columns)]
+        columns.append(
+            (Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 2)
+        )
+    widths = [
+        min(column[2], width if table.is_numeric(at) else 17) for at, column in enumerate(columns)
+    ]
     yield Text(printable(table.title), style="bold")
     for part in _parts(table, widths, width + 2):
         grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

@@ -74,7 +74,9 @@ class _Stack:
 class _Composed(_Stack):
     """Matrices that `in_pieces` computes on demand, so that they are never stored if a reduction is enough."""
 
-    def __init__(self, function: Callable[..., Any], arguments: Sequence[tuple[Any, np.ndarray]], size: int) -> None:
+    def __init__(
+        self, function: Callable[..., Any], arguments: Sequence[tuple[Any, np.ndarray]], size: int
+    ) -> None:
         self.function, self.arguments, self.size = function, arguments, size
 
     @functools.cached_property
@@ -82,7 +84,9 @@ class _Composed(_Stack):
         return self.reduced(REDUCTIONS["only"])
 
     def reduced(self, reduction: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        return in_pieces(lambda *pieces: reduction(self.function(*pieces)), self.arguments, self.size)
+        return in_pieces(
+            lambda *pieces: reduction(self.function(*pieces)), self.arguments, self.size
+        )
 
 
 _Column = tuple[_Stack, np.ndarray]
@@ -116,7 +120,12 @@ def encode(sets: Sequence[EntailmentSet], words: Words) -> tuple[list[Key], list
     encoded = []
     for data in sets:
         sides = (words.keys(data, pair) for pair in data.pairs)
-        encoded.append([[[places.setdefault(key, len(places)) for key in side] for side in pair] for pair in sides])
+        encoded.append(
+            [
+                [[places.setdefault(key, len(places)) for key in side] for side in pair]
+                for pair in sides
+            ]
+        )
     return list(places), [np.array(pairs) for pairs in encoded]
 
 
@@ -147,7 +156,9 @@ def pair_scores(
     progress: Progress = silent,
 ) -> list[np.ndarray]:
     """For each set, with its own models, an array [model, measure, direction, pair]."""
-    scores = [np.empty((len(own), len(measures), 2, len(data.pairs))) for data, own in zip(sets, models)]
+    scores = [
+        np.empty((len(own), len(measures), 2, len(data.pairs))) for data, own in zip(sets, models)
+    ]
     done, total = 0, sum(len(own) * len(data.pairs) for data, own in zip(sets, models))
     progress("building matrices", done, total)
     for number, places, batch in batches(sets, words):
@@ -166,7 +177,9 @@ def _meanings(model: Model, columns: dict[str, _Column]) -> tuple[np.ndarray, np
     with np.errstate(over="ignore", invalid="ignore"):  # `Comparisons` refuses what has overflowed.
         stack, index = RuleChoice(model).meet(_apply, columns["verb"], operands)
         if isinstance(model, StructuralRule) and model._partition.output.legs == "s":
-            return stack.reduced(lambda piece: piece[:, 0, :1]), index  # To a measure, c M is as good as c.
+            return stack.reduced(
+                lambda piece: piece[:, 0, :1]
+            ), index  # To a measure, c M is as good as c.
         return (stack.reduced(REDUCTIONS["diag"]) if _is_diagonal(model) else stack.matrices), index
 
 
@@ -185,8 +198,12 @@ def _apply(rule: Rule, columns: Sequence[_Column]) -> _Column:
     for spectral, (base, factorised) in _SPECTRAL.items():
         if function is spectral:
             other = stacks[1 - factorised].matrices, rows[:, 1 - factorised]
-            return _Composed(base, [other, (stacks[factorised].eigensystem, rows[:, factorised])], item_bytes), index
-    result = _Composed(rule, [(stack.matrices, places) for stack, places in zip(stacks, rows.T)], item_bytes)
+            return _Composed(
+                base, [other, (stacks[factorised].eigensystem, rows[:, factorised])], item_bytes
+            ), index
+    result = _Composed(
+        rule, [(stack.matrices, places) for stack, places in zip(stacks, rows.T)], item_bytes
+    )
     if function is not None:
         require_psd(result.matrices, f"the result of {rule.name}")
     return result, index

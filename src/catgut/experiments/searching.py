@@ -68,13 +68,22 @@ def search(
     sets = read_sets(files, shape, ["mixed-SV", "mixed-VO", "mixed-SVO"])
     for data in sets:
         if data.shape == "word" or not data.is_labelled:
-            raise CatgutError(f"a search needs phrases labelled true or false, which {data.name} does not have")
+            raise CatgutError(
+                f"a search needs phrases labelled true or false, which {data.name} does not have"
+            )
     named, measures = enumerated() if rules is None else named_rules(rules), measure_list(measures)
-    if rules is not None and not all(any(rule.inputs <= len(data.roles) for data in sets) for rule in named.values()):
+    if rules is not None and not all(
+        any(rule.inputs <= len(data.roles) for data in sets) for rule in named.values()
+    ):
         raise CatgutError("a rule with three inputs needs a file of the shape SVO")
     grid = {"pos": _several(pos), "depth": _several(depth), "normalise": _several(normalise)}
     grid |= {"weights": _several(weights), "whiten": _several(whiten)}
-    test, top, rng, progress = check_share(test), check_count(top, "top", 1), generator(seed), progress or silent
+    test, top, rng, progress = (
+        check_share(test),
+        check_count(top, "top", 1),
+        generator(seed),
+        progress or silent,
+    )
     check_count(bootstrap, "the number of bootstrap samples", 0)
     options = {"measures": measures, **grid, "test": test}
 
@@ -86,21 +95,39 @@ def search(
         held = [part == 1 for part in divide(groups, [1 - test, test], rng)]
         for data, part in zip(sets, held):
             if lack := data.only(part).lack() or data.only(~part).lack():
-                raise CatgutError(f"{data.name} has too few unrelated verbs to split: in one part {lack}")
+                raise CatgutError(
+                    f"{data.name} has too few unrelated verbs to split: in one part {lack}"
+                )
         paper = {name: catalogue.rule(name) for name in catalogue.NAMES}
         rounds = [_Round(ways[0], paper, _PAPER_MEASURES)]
-        rounds += [_Round(words, {**named, "": catalogue.rule(CONTROL)}, measures) for words in ways[1:]]
-        parts = {f"{at}/{number}": (round_, number) for at, round_ in enumerate(rounds) for number in range(len(sets))}
+        rounds += [
+            _Round(words, {**named, "": catalogue.rule(CONTROL)}, measures) for words in ways[1:]
+        ]
+        parts = {
+            f"{at}/{number}": (round_, number)
+            for at, round_ in enumerate(rounds)
+            for number in range(len(sets))
+        }
         inputs = {
             "data": [(data.shape, data.pairs) for data in sets],
             "vectors or hyponyms": digest,
-            "rules": [(name, rules is None or behaviour(rule, ways[0].space.dim)) for name, rule in named.items()],
+            "rules": [
+                (name, rules is None or behaviour(rule, ways[0].space.dim))
+                for name, rule in named.items()
+            ],
             "options": options | {"seed": seed},
             "splits": [part.tolist() for part in held],
         }
-        shapes = {key: (len(r.fitting(sets[number])), len(r.measures), 2) for key, (r, number) in parts.items()}
+        shapes = {
+            key: (len(r.fitting(sets[number])), len(r.measures), 2)
+            for key, (r, number) in parts.items()
+        }
         saved = Checkpoint(checkpoint, inputs, shapes)
-        left = ((key, r, sets[number], held[number]) for key, (r, number) in parts.items() if key not in saved.done)
+        left = (
+            (key, r, sets[number], held[number])
+            for key, (r, number) in parts.items()
+            if key not in saved.done
+        )
         progress("scoring rules", len(saved.done), len(parts))
         for key, areas in run_tasks(running, (_task(*part) for part in left)):
             saved.add(key, areas)
@@ -108,7 +135,9 @@ def search(
 
     for key, (round_, number) in parts.items():
         round_.areas[number] = dict(zip(round_.fitting(sets[number]), saved.done[key]))
-    draws = resample(np.concatenate([group[part] for group, part in zip(groups, held)]), bootstrap, rng)
+    draws = resample(
+        np.concatenate([group[part] for group, part in zip(groups, held)]), bootstrap, rng
+    )
     draws_of = np.split(draws, np.cumsum([part.sum() for part in held])[:-1], 1)
     intervals = _Intervals([data.only(part) for data, part in zip(sets, held)], draws_of)
     scopes = {ALL: list(range(len(sets)))} if len(sets) > 1 else {}
@@ -123,23 +152,43 @@ def search(
         if not ruled:
             continue
         ranked = [
-            {"dataset": scope, "rank": rank, **entry.row(), **(intervals(entry) if rank <= top else {})}
+            {
+                "dataset": scope,
+                "rank": rank,
+                **entry.row(),
+                **(intervals(entry) if rank <= top else {}),
+            }
             for rank, entry in enumerate(_best_of_each(ruled, lambda entry: entry.name), 1)
         ]
-        rivals = {"control": [entry for entry in entries if not entry.name], "paper_model": rounds[0].entries(numbers)}
+        rivals = {
+            "control": [entry for entry in entries if not entry.name],
+            "paper_model": rounds[0].entries(numbers),
+        }
         for key, found in rivals.items():
             (entry,) = _best_of_each(found, lambda entry: None)
             extra[key].append({"dataset": scope, **entry.row(), **intervals(entry)})
-        extra["words"] += [{"dataset": scope, **e.row()} for e in _best_of_each(ruled, lambda entry: entry.round_)]
-        beside = [extra["paper_model"][-1] | {"rank": "paper"}, extra["control"][-1] | {"rank": "control"}]
-        shown = [row | {"low": row.get("auc_low"), "high": row.get("auc_high")} for row in ranked[:top] + beside]
+        extra["words"] += [
+            {"dataset": scope, **e.row()} for e in _best_of_each(ruled, lambda entry: entry.round_)
+        ]
+        beside = [
+            extra["paper_model"][-1] | {"rank": "paper"},
+            extra["control"][-1] | {"rank": "control"},
+        ]
+        shown = [
+            row | {"low": row.get("auc_low"), "high": row.get("auc_high")}
+            for row in ranked[:top] + beside
+        ]
         tables.append(Table.of(f"The best of {len(ranked)} rules on {scope}", shown, _SHOWN))
         rows += ranked
     if len(rounds) > 2:
         first = [row for row in extra["words"] if row["dataset"] == rows[0]["dataset"]]
         columns = ("matrices", "rule", "measure", "select", "auc")
-        tables.append(Table.of(f"Ways to build the matrices, on {rows[0]['dataset']}", first, columns))
-    extra["split"] = [_split(data, part) | {"skipped": known.skipped[data.name]} for data, part in zip(sets, held)]
+        tables.append(
+            Table.of(f"Ways to build the matrices, on {rows[0]['dataset']}", first, columns)
+        )
+    extra["split"] = [
+        _split(data, part) | {"skipped": known.skipped[data.name]} for data, part in zip(sets, held)
+    ]
     sizes = [sum(row[f"{part}_pairs"] for row in extra["split"]) for part in ("select", "test")]
     notes = [
         f"Everything is chosen by 'select', the AUC on {sizes[0]} pairs. 'auc' is on the {sizes[1]} pairs of the other "
@@ -149,9 +198,31 @@ def search(
         *known.notes,
     ]
     options |= {"taxonomy": ways[0].options["taxonomy"], "shape": shape, "bootstrap": bootstrap}
-    beside = [row | {"rule": key.replace("_", " ")} for key in ("paper_model", "control") for row in extra[key]]
-    chart = Chart("auc", ["rule"], "dataset", interval=("auc_low", "auc_high"), limit=max(top, 15), beside=beside)
-    return Result("Search", rows, ways[0].space.name, options, seed, known.unknown, notes, extra, tables, chart)
+    beside = [
+        row | {"rule": key.replace("_", " ")}
+        for key in ("paper_model", "control")
+        for row in extra[key]
+    ]
+    chart = Chart(
+        "auc",
+        ["rule"],
+        "dataset",
+        interval=("auc_low", "auc_high"),
+        limit=max(top, 15),
+        beside=beside,
+    )
+    return Result(
+        "Search",
+        rows,
+        ways[0].space.name,
+        options,
+        seed,
+        known.unknown,
+        notes,
+        extra,
+        tables,
+        chart,
+    )
 
 
 class _Round:
@@ -170,7 +241,9 @@ class _Round:
             _Entry(self, name, measure, numbers, *areas)
             for name in self.rules
             if all(name in self.areas[number] for number in numbers)
-            for measure, areas in zip(self.measures, np.mean([self.areas[at][name] for at in numbers], 0).tolist())
+            for measure, areas in zip(
+                self.measures, np.mean([self.areas[at][name] for at in numbers], 0).tolist()
+            )
         ]
 
 
@@ -186,11 +259,21 @@ class _Entry:
     auc: float
 
     def row(self) -> Row:
-        words = {key: value for key, value in self.round_.words.options.items() if key != "taxonomy"}
-        changed = [(key, value) for key, value in words.items() if value != AS_IN_PAPER.get(key, "all")]
+        words = {
+            key: value for key, value in self.round_.words.options.items() if key != "taxonomy"
+        }
+        changed = [
+            (key, value) for key, value in words.items() if value != AS_IN_PAPER.get(key, "all")
+        ]
         flags = [f"--{key}" if value is True else f"--{key} {value}" for key, value in changed]
         words["matrices"] = " ".join(flags) or "the paper's"
-        return {"rule": self.name or CONTROL, "measure": self.measure, **words, "select": self.select, "auc": self.auc}
+        return {
+            "rule": self.name or CONTROL,
+            "measure": self.measure,
+            **words,
+            "select": self.select,
+            "auc": self.auc,
+        }
 
 
 @dataclass(frozen=True)
@@ -203,9 +286,18 @@ class _Intervals:
     def __call__(self, entry: _Entry) -> Row:
         if not len(self.weights[0]):
             return {}
-        sets, weights = zip(*((self.sets[number], self.weights[number]) for number in entry.numbers))
-        scores = pair_scores(sets, entry.round_.words, [[entry.round_.rules[entry.name]]] * len(sets), [entry.measure])
-        areas = [auc(found[0, 0, 0], data.labels, own) for found, data, own in zip(scores, sets, weights)]
+        sets, weights = zip(
+            *((self.sets[number], self.weights[number]) for number in entry.numbers)
+        )
+        scores = pair_scores(
+            sets,
+            entry.round_.words,
+            [[entry.round_.rules[entry.name]]] * len(sets),
+            [entry.measure],
+        )
+        areas = [
+            auc(found[0, 0, 0], data.labels, own) for found, data, own in zip(scores, sets, weights)
+        ]
         return summary("auc", np.mean(areas, 0))
 
 
@@ -232,10 +324,15 @@ def _areas(
     held: np.ndarray,
 ) -> np.ndarray:
     """The AUCs as an array [rule, measure, part]."""
-    scores, weights = np.empty((len(rules), len(measures), len(labels))), np.stack([~held, held]).astype(float)
+    scores, weights = (
+        np.empty((len(rules), len(measures), len(labels))),
+        np.stack([~held, held]).astype(float),
+    )
     for places, batch in parts:
         scores[..., places] = [found[:, 0] for found in batch.scores(rules, measures)]
-    return np.array([[auc(values, labels, weights) for values in by_measure] for by_measure in scores])
+    return np.array(
+        [[auc(values, labels, weights) for values in by_measure] for by_measure in scores]
+    )
 
 
 def _split(data: EntailmentSet, held: np.ndarray) -> Row:
@@ -247,7 +344,11 @@ def _split(data: EntailmentSet, held: np.ndarray) -> Row:
 
 
 def _several(values: Any) -> list[Any]:
-    found = list(dict.fromkeys(values)) if isinstance(values, Sequence) and not isinstance(values, str) else [values]
+    found = (
+        list(dict.fromkeys(values))
+        if isinstance(values, Sequence) and not isinstance(values, str)
+        else [values]
+    )
     if not found:
         raise CatgutError("give at least one value for each option of the matrices")
     return found

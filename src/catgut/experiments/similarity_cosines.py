@@ -32,7 +32,10 @@ Lookup = Callable[[int, int, int], np.ndarray]
 
 
 def cosines(
-    pairs: Sequence[Pair], compose: Callable[[str], Composition], vectors: Vectors, relations: Relations | None = None
+    pairs: Sequence[Pair],
+    compose: Callable[[str], Composition],
+    vectors: Vectors,
+    relations: Relations | None = None,
 ) -> np.ndarray:
     """The cosine of each pair, or NaN where a meaning is zero. ``compose`` gives the composition of a shape."""
     groups = defaultdict(list)
@@ -42,7 +45,10 @@ def cosines(
     for shapes, indices in groups.items():
         inner = _Inner(compose(shapes[0]), compose(shapes[1]), relations is not None)
         for batch in inner.batches(pairs, indices, vectors.dim):
-            sides = [pairs[index].first for index in batch], [pairs[index].second for index in batch]
+            sides = (
+                [pairs[index].first for index in batch],
+                [pairs[index].second for index in batch],
+            )
             with np.errstate(all="ignore"):
                 products[:, batch] = inner(_lookup(sides, vectors, relations))
     if not np.isfinite(products).all():
@@ -52,7 +58,9 @@ def cosines(
     return found.round(13)  # Equal cosines must tie, whatever the order of their sums.
 
 
-def _lookup(sides: Sequence[Sequence[Phrase]], vectors: Vectors, relations: Relations | None) -> Lookup:
+def _lookup(
+    sides: Sequence[Sequence[Phrase]], vectors: Vectors, relations: Relations | None
+) -> Lookup:
     stacks: dict[tuple[int, int], np.ndarray] = {}
 
     def lookup(side: int, position: int, rank: int) -> np.ndarray:
@@ -72,7 +80,9 @@ class _Inner:
 
     def __init__(self, first: Composition, second: Composition, relational: bool) -> None:
         if first.rank != second.rank:
-            raise ShapeError(f"{first.text} and {second.text} have different ranks, so they have no cosine")
+            raise ShapeError(
+                f"{first.text} and {second.text} have different ranks, so they have no cosine"
+            )
         self.sides = first, second
         word_rank = max(rank for side in self.sides for _, rank in side.words)
         self.by_verb = relational and word_rank == 2
@@ -84,7 +94,8 @@ class _Inner:
                 for side, composition in enumerate(self.sides)
             ]
             self.contractions = [
-                [Contraction(_joined(a, b)) for a in terms[i] for b in terms[j]] for i, j in ((0, 1), (0, 0), (1, 1))
+                [Contraction(_joined(a, b)) for a in terms[i] for b in terms[j]]
+                for i, j in ((0, 1), (0, 0), (1, 1))
             ]
 
     def batches(self, pairs: Sequence[Pair], indices: list[int], dim: int) -> Iterator[list[int]]:
@@ -94,14 +105,19 @@ class _Inner:
             raise LimitError(f"{dim} dimensions are too many for {self.sides[0].text}")
         step, groups = max(_BATCH_BYTES // size, 1), defaultdict(list)
         for index in indices:
-            groups[(pairs[index].first.verb, pairs[index].second.verb) if self.by_verb else None].append(index)
+            groups[
+                (pairs[index].first.verb, pairs[index].second.verb) if self.by_verb else None
+            ].append(index)
         for group in groups.values():
             yield from (group[start : start + step] for start in range(0, len(group), step))
 
     def __call__(self, lookup: Lookup) -> np.ndarray:
         products: list[Any]
         if self.contractions:
-            products = [sum(run([lookup(*key) for key in run.keys]) for run in runs) for runs in self.contractions]  # type: ignore[misc]
+            products = [
+                sum(run([lookup(*key) for key in run.keys]) for run in runs)  # type: ignore[misc]
+                for runs in self.contractions
+            ]
         else:
             a, b = self._value(0, lookup), self._value(1, lookup)
             axes = tuple(range(-self.sides[0].rank, 0))
@@ -153,7 +169,11 @@ def _keyed(network: Network, side: int, relational: bool) -> Network:
         builder = Builder()
         wires = builder.wires(node.ports)
         for wire in wires:
-            builder.add(replace(node, wires=(wire,), ports=node.ports[:1], key=(side, _position(node.entry), 1)))
+            builder.add(
+                replace(
+                    node, wires=(wire,), ports=node.ports[:1], key=(side, _position(node.entry), 1)
+                )
+            )
         return builder.build(wires, node.ports)
 
     return network.substitute(image)

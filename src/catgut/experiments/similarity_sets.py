@@ -22,7 +22,9 @@ class Phrase(NamedTuple):
 
     @property
     def content(self) -> tuple[str, ...]:
-        return tuple(word for word, role in zip(self.words, self.shape.split()) if role not in FUNCTION_WORDS)
+        return tuple(
+            word for word, role in zip(self.words, self.shape.split()) if role not in FUNCTION_WORDS
+        )
 
     @property
     def verb(self) -> str | None:
@@ -65,27 +67,38 @@ def _sentence(text: str) -> Phrase:
     elliptical = len(words) > 4 and (words[-4], *words[-2:]) == FUNCTION_WORDS
     clause = words[:-4] if elliptical else words
     if len(clause) not in (2, 3) or set(clause) & {"and", "too"} or clause[0] in ("the", "a", "an"):
-        raise FormatError(f"{excerpt(text)} is not of the form 'subject verb [object] [and subject does too]'")
+        raise FormatError(
+            f"{excerpt(text)} is not of the form 'subject verb [object] [and subject does too]'"
+        )
     return Phrase((SV, SVO)[len(clause) - 2] + ELLIPSIS * elliptical, words)
 
 
 def _two_words(row: Fields, side: int) -> Phrase:
     """Mitchell and Lapata (2010) put the object before its verb."""
     shape = _PHRASE_TYPES[choose("phrase type", row["type"], _PHRASE_TYPES)]
-    return _words(shape, row, f"s{side}lemma2 s{side}lemma1" if shape == VO else f"s{side}lemma1 s{side}lemma2")
+    return _words(
+        shape,
+        row,
+        f"s{side}lemma2 s{side}lemma1" if shape == VO else f"s{side}lemma1 s{side}lemma2",
+    )
 
 
 _VERB = {1: "verb", 2: "landmark"}
 _LAYOUTS: dict[str, Callable[[Fields, int], Phrase]] = {
     "sent1 sent2": lambda row, side: _sentence(row[f"sent{side}"]),
-    "verb subject object landmark": lambda row, side: _words(SVO, row, f"subject {_VERB[side]} object"),
+    "verb subject object landmark": lambda row, side: _words(
+        SVO, row, f"subject {_VERB[side]} object"
+    ),
     "verb noun landmark": lambda row, side: _words(SV, row, f"noun {_VERB[side]}"),
-    "subject1 verb1 object1 subject2 verb2 object2": lambda row, i: _words(SVO, row, f"subject{i} verb{i} object{i}"),
+    "subject1 verb1 object1 subject2 verb2 object2": lambda row, i: _words(
+        SVO, row, f"subject{i} verb{i} object{i}"
+    ),
     "type s1lemma1 s1lemma2 s2lemma1 s2lemma2": _two_words,
 }
 """The columns that a layout needs besides a score, and how a row gives its first or second phrase."""
 _ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity|gold)"} | {
-    f"sent{side}": rf"(s|sent|sentence|phrase|text)[{side}{letter}]" for side, letter in ((1, "a"), (2, "b"))
+    f"sent{side}": rf"(s|sent|sentence|phrase|text)[{side}{letter}]"
+    for side, letter in ((1, "a"), (2, "b"))
 }
 
 
@@ -94,8 +107,12 @@ def read_set(path: PathLike) -> SimilaritySet:
     rows = read_rows(path, header=lambda fields: _layout(_columns(fields)) is not None)
     number, top = rows[0]
     if layout := _layout(columns := _columns(top)):
-        if repeated := [column for column in (*layout.split(), "score") if columns.count(column) > 1]:
-            raise FormatError(f"{path}, line {number}: more than one column could be the {repeated[0]}")
+        if repeated := [
+            column for column in (*layout.split(), "score") if columns.count(column) > 1
+        ]:
+            raise FormatError(
+                f"{path}, line {number}: more than one column could be the {repeated[0]}"
+            )
         del rows[0]
     elif len(top) in (3, 4) and " " in top[-3] and " " in top[-2]:
         layout, columns = "sent1 sent2", ["participant", "sent1", "sent2", "score"][-len(top) :]
@@ -108,11 +125,18 @@ def read_set(path: PathLike) -> SimilaritySet:
     for number, fields in rows:
         row = dict(zip(columns, map(str.lower, fields)))
         try:
-            key = _LAYOUTS[layout](row, 1), _LAYOUTS[layout](row, 2), row["type"] if "type" in layout else ""
+            key = (
+                _LAYOUTS[layout](row, 1),
+                _LAYOUTS[layout](row, 2),
+                row["type"] if "type" in layout else "",
+            )
             ratings.setdefault(key, []).append(finite(row["score"], "score"))
         except ValueError as error:
             raise FormatError(f"{path}, line {number}: {error}") from None
-    pairs = tuple(Pair(first, second, fmean(scores), kind) for (first, second, kind), scores in ratings.items())
+    pairs = tuple(
+        Pair(first, second, fmean(scores), kind)
+        for (first, second, kind), scores in ratings.items()
+    )
     if len({pair.score for pair in pairs}) < 2:
         cause = "every pair has the same mean score" if pairs else "it has a header but no pairs"
         raise FormatError(f"{path} cannot be ranked: {cause}")
@@ -130,7 +154,10 @@ def finite(text: str, what: str) -> float:
 
 def _columns(fields: list[str]) -> list[str]:
     names = (re.sub(r"[\W_]", "", field.lower()) for field in fields)
-    return [next((key for key, pattern in _ALIASES.items() if re.fullmatch(pattern, name)), name) for name in names]
+    return [
+        next((key for key, pattern in _ALIASES.items() if re.fullmatch(pattern, name)), name)
+        for name in names
+    ]
 
 
 def _layout(columns: list[str]) -> str | None:

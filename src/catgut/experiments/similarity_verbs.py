@@ -18,7 +18,13 @@ Triples = Mapping[str, Mapping[tuple[str, str], float]]
 """For each verb, how often it has each subject and object."""
 
 _ROLES = ["subject", "verb", "object"]
-_SHORT = {"subj": "subject", "sbj": "subject", "obj": "object", "frequency": "count", "freq": "count"}
+_SHORT = {
+    "subj": "subject",
+    "sbj": "subject",
+    "obj": "object",
+    "frequency": "count",
+    "freq": "count",
+}
 _BLOCK = 2000
 
 
@@ -41,7 +47,9 @@ def read_triples(path: PathLike, verbs: Collection[str]) -> Triples:
         row = dict(zip(columns, map(str.lower, fields)))
         try:
             if len(fields) > len(columns) or not all(row.get(role) for role in _ROLES):
-                raise FormatError(f"expected 'subject verb object [count]', found {excerpt(' '.join(fields))}")
+                raise FormatError(
+                    f"expected 'subject verb object [count]', found {excerpt(' '.join(fields))}"
+                )
             if (count := finite(row.get("count", "1"), "count")) < 0:
                 raise FormatError(f"the count {count:g} is negative")
         except FormatError as error:
@@ -50,7 +58,9 @@ def read_triples(path: PathLike, verbs: Collection[str]) -> Triples:
             uses, nouns = triples.setdefault(row["verb"], {}), (row["subject"], row["object"])
             uses[nouns] = uses.get(nouns, 0) + count
     if not triples:
-        raise FormatError(f"{path} has no triple for any verb of the data sets; its rows must be 'subject verb object'")
+        raise FormatError(
+            f"{path} has no triple for any verb of the data sets; its rows must be 'subject verb object'"
+        )
     return triples
 
 
@@ -60,14 +70,26 @@ class Relations:
     def __init__(self, triples: Triples, vectors: Vectors) -> None:
         size = 8 * vectors.dim**2
         if size > MEMORY_BUDGET / 16:
-            raise LimitError(f"relational verbs are matrices, and {vectors.dim} dimensions are too many for them")
+            raise LimitError(
+                f"relational verbs are matrices, and {vectors.dim} dimensions are too many for them"
+            )
         self._vectors = vectors
         self._uses = {
-            verb: [(*nouns, count) for nouns, count in uses.items() if all(noun in vectors for noun in nouns)]
+            verb: [
+                (*nouns, count)
+                for nouns, count in uses.items()
+                if all(noun in vectors for noun in nouns)
+            ]
             for verb, uses in triples.items()
         }
         self.unknown = sorted(
-            {noun for uses in triples.values() for pair in uses for noun in pair if noun not in vectors}
+            {
+                noun
+                for uses in triples.values()
+                for pair in uses
+                for noun in pair
+                if noun not in vectors
+            }
         )
         self.matrix = functools.lru_cache(MEMORY_BUDGET // 8 // size)(self._matrix)
 
@@ -78,11 +100,15 @@ class Relations:
         vectors = self._vectors
         if verb not in self:
             return np.outer(vectors[verb], vectors[verb])
-        blocks = (self._uses[verb][start : start + _BLOCK] for start in range(0, len(self._uses[verb]), _BLOCK))
+        blocks = (
+            self._uses[verb][start : start + _BLOCK]
+            for start in range(0, len(self._uses[verb]), _BLOCK)
+        )
         return functools.reduce(
             np.add,
             (
-                np.array([count * vectors[s] for s, _, count in block]).T @ np.array([vectors[o] for _, o, _ in block])
+                np.array([count * vectors[s] for s, _, count in block]).T
+                @ np.array([vectors[o] for _, o, _ in block])
                 for block in blocks
             ),
         )

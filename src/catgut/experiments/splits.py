@@ -25,18 +25,29 @@ def families(sets: Sequence[EntailmentSet], by: str) -> list[np.ndarray]:
     else:
         family: dict[str, set[str]] = {}
         for data in sets:
-            at, present = data.roles.index("verb"), {pair[:2] for other in sets for pair in other.pairs}
+            at, present = (
+                data.roles.index("verb"),
+                {pair[:2] for other in sets for pair in other.pairs},
+            )
             for pair in data.pairs:
                 linked = pair.label or (pair.conclusion, pair.premise) in present
                 verbs = {pair.premise[at], pair.conclusion[at]} if linked else {pair.premise[at]}
                 merged = verbs.union(*(family.get(verb, ()) for verb in verbs))
                 family.update(dict.fromkeys(merged, merged))
-        keys = [[min(family[pair.premise[data.roles.index("verb")]]) for pair in data.pairs] for data in sets]
-    number = {key: place for place, key in enumerate(sorted({key for row in keys for key in row}, key=str))}
+        keys = [
+            [min(family[pair.premise[data.roles.index("verb")]]) for pair in data.pairs]
+            for data in sets
+        ]
+    number = {
+        key: place
+        for place, key in enumerate(sorted({key for row in keys for key in row}, key=str))
+    }
     return [np.array([number[key] for key in row], int) for row in keys]
 
 
-def divide(groups: Sequence[np.ndarray], shares: Sequence[float], rng: np.random.Generator) -> list[np.ndarray]:
+def divide(
+    groups: Sequence[np.ndarray], shares: Sequence[float], rng: np.random.Generator
+) -> list[np.ndarray]:
     """For each set, the part of each pair. In a random order, each family joins the part that most lacks its like.
 
     >>> (parts,) = divide([np.array([0, 0, 1, 1, 2, 2, 3, 3])], [0.75, 0.25], np.random.default_rng(0))
@@ -44,7 +55,9 @@ def divide(groups: Sequence[np.ndarray], shares: Sequence[float], rng: np.random
     [6, 2]
     """
     count = max(int(group.max(initial=-1)) for group in groups) + 1
-    sizes = np.stack([np.bincount(group, minlength=count) / max(len(group), 1) for group in groups], 1)
+    sizes = np.stack(
+        [np.bincount(group, minlength=count) / max(len(group), 1) for group in groups], 1
+    )
     filled, part = np.zeros((len(shares), len(groups))), np.zeros(count, int)
     for family in rng.permutation(count):
         part[family] = np.argmin((filled + sizes[family] / 2) @ sizes[family] / np.asarray(shares))

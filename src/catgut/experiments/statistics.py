@@ -30,7 +30,11 @@ def resample(groups: np.ndarray, samples: int, rng: np.random.Generator) -> np.n
     distinct, group = np.unique(groups, return_inverse=True)
     count = len(distinct)
     draws = rng.integers(count, size=(samples, count)) + count * np.arange(samples)[:, None]
-    return np.bincount(draws.ravel(), minlength=samples * count).reshape(samples, count)[:, group].astype(float)
+    return (
+        np.bincount(draws.ravel(), minlength=samples * count)
+        .reshape(samples, count)[:, group]
+        .astype(float)
+    )
 
 
 def auc(scores: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -41,13 +45,20 @@ def auc(scores: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarr
     """
     positives = weights[:, labels]
     beaten = _weight_below(scores[~labels], weights[:, ~labels], scores[labels])
-    return _ratio((beaten * positives).sum(1), positives.sum(1) * (weights.sum(1) - positives.sum(1)))
+    return _ratio(
+        (beaten * positives).sum(1), positives.sum(1) * (weights.sum(1) - positives.sum(1))
+    )
 
 
 def spearman(scores: np.ndarray, grades: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The correlation of mean ranks. It is NaN where either side is constant."""
-    a, b = (_weight_below(values, weights, values) - weights.sum(1)[:, None] / 2 for values in (scores, grades))
-    return _ratio((weights * a * b).sum(1), np.sqrt((weights * a * a).sum(1) * (weights * b * b).sum(1)))
+    a, b = (
+        _weight_below(values, weights, values) - weights.sum(1)[:, None] / 2
+        for values in (scores, grades)
+    )
+    return _ratio(
+        (weights * a * b).sum(1), np.sqrt((weights * a * a).sum(1) * (weights * b * b).sum(1))
+    )
 
 
 def summary(name: str, samples: np.ndarray) -> dict[str, float | None]:
@@ -64,13 +75,23 @@ def p_better(samples: np.ndarray, rival: np.ndarray | float) -> float:
     """The one-sided p of Student's t-test that the mean is above a rival's samples' (as many), or above a figure."""
     from scipy.special import stdtr
 
-    groups = [group[~np.isnan(group)] for group in (samples, rival) if isinstance(group, np.ndarray)]
+    groups = [
+        group[~np.isnan(group)] for group in (samples, rival) if isinstance(group, np.ndarray)
+    ]
     if (count := len(groups[0])) < 2:
         return 1.0
     means = [group.sum() / count for group in groups]
     gap = means[0] - (means[1] if len(groups) == 2 else rival)
-    error = math.sqrt(sum((group - mean) @ (group - mean) for group, mean in zip(groups, means)) / count / (count - 1))
-    return float(stdtr(len(groups) * (count - 1), -gap / error)) if error > 1e-12 else float(gap <= 1e-12)
+    error = math.sqrt(
+        sum((group - mean) @ (group - mean) for group, mean in zip(groups, means))
+        / count
+        / (count - 1)
+    )
+    return (
+        float(stdtr(len(groups) * (count - 1), -gap / error))
+        if error > 1e-12
+        else float(gap <= 1e-12)
+    )
 
 
 def _weight_below(values: np.ndarray, weights: np.ndarray, limits: np.ndarray) -> np.ndarray:
@@ -78,7 +99,10 @@ def _weight_below(values: np.ndarray, weights: np.ndarray, limits: np.ndarray) -
     order = np.argsort(values)
     totals = np.zeros((len(weights), len(values) + 1))
     np.cumsum(weights[:, order], 1, out=totals[:, 1:])
-    return (totals[:, values[order].searchsorted(limits)] + totals[:, values[order].searchsorted(limits, "right")]) / 2
+    return (
+        totals[:, values[order].searchsorted(limits)]
+        + totals[:, values[order].searchsorted(limits, "right")]
+    ) / 2
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

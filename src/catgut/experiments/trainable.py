@@ -44,7 +44,9 @@ class KrausFamily:
     def initial(self, rng: np.random.Generator) -> np.ndarray:
         """Near the identity, with which ``S`` is ``tr(n v)``."""
         m = self.shape[-1]
-        return (np.eye(m) + rng.normal(size=self.shape) / m**0.5) / (2 * self.shape[0] * self.shape[1]) ** 0.5
+        return (np.eye(m) + rng.normal(size=self.shape) / m**0.5) / (
+            2 * self.shape[0] * self.shape[1]
+        ) ** 0.5
 
     def sentences(self, parameters: np.ndarray, phrases: np.ndarray) -> tuple[np.ndarray, Backward]:
         flat = parameters.reshape(*self.shape[:2], -1)
@@ -77,7 +79,9 @@ class MixtureFamily:
             traces[:, place] = output.trace(0, 1, 2)
             self.bases[:, self.block[place]] += output
         self.bases /= or_one(self.bases.trace(0, 2, 3))[..., None, None]
-        self.units = or_one(np.array([rule(*(leg.mean(0) for leg in legs)).trace() for rule in self.rules]))
+        self.units = or_one(
+            np.array([rule(*(leg.mean(0) for leg in legs)).trace() for rule in self.rules])
+        )
         self.traces = traces / self.units
 
     def initial(self, rng: np.random.Generator) -> np.ndarray:
@@ -105,7 +109,12 @@ class MixtureFamily:
 
 
 def margin_loss(
-    family: Family, parameters: np.ndarray, pairs: np.ndarray, labels: np.ndarray, margin: float, relative: bool
+    family: Family,
+    parameters: np.ndarray,
+    pairs: np.ndarray,
+    labels: np.ndarray,
+    margin: float,
+    relative: bool,
 ) -> tuple[float, np.ndarray]:
     """The summed loss on pairs of phrase numbers, and its gradient.
 
@@ -121,10 +130,14 @@ def margin_loss(
     counted = (values < 0) | (np.arange(size) == 0)
     excess = margin + (values * counted).sum(1)
     losses = np.where(labels, ((margin / size - values) * short).sum(1), excess.clip(min=0))
-    by_value = np.where(labels[:, None], -1.0 * short, counted * (excess > 0)[:, None]) / unit[:, None]
+    by_value = (
+        np.where(labels[:, None], -1.0 * short, counted * (excess > 0)[:, None]) / unit[:, None]
+    )
     by_difference = (vectors * by_value[:, None]) @ vectors.swapaxes(1, 2)
     by_unit = -float(relative) * (by_value * values).sum(1)[:, None, None] * np.eye(size)
-    slopes = np.stack([by_unit - by_difference, by_unit + by_difference], 1).reshape(sentences.shape)
+    slopes = np.stack([by_unit - by_difference, by_unit + by_difference], 1).reshape(
+        sentences.shape
+    )
     return float(losses.sum()), backward(slopes)
 
 
@@ -143,9 +156,14 @@ def ranking_loss(
     units, total = departures / lengths, or_one(traces.sum(1, keepdims=True))
     cosine, share = units.prod(1, keepdims=True).sum(2, keepdims=True), traces[:, 1:] / total
     scores = (cosine * share).ravel()
-    shortfalls = (margin - scores[:, None] + scores).clip(min=0) * (labels[:, None] & ~labels) / len(pairs)
+    shortfalls = (
+        (margin - scores[:, None] + scores).clip(min=0) * (labels[:, None] & ~labels) / len(pairs)
+    )
     by_score = ((shortfalls > 0).sum(0) - (shortfalls > 0).sum(1))[:, None, None] / len(pairs)
-    by_side = share * (units[:, ::-1] - cosine * units) / lengths + cosine * ([[0], [1]] - share) / total * identity
+    by_side = (
+        share * (units[:, ::-1] - cosine * units) / lengths
+        + cosine * ([[0], [1]] - share) / total * identity
+    )
     return float(shortfalls.sum()), backward((by_score * by_side).reshape(sentences.shape))
 
 

@@ -55,7 +55,11 @@ class Analysis:
     def meaning(self, position: int) -> Any:
         """The word's value among terms: its lexical meaning if it has one, and else its constant."""
         meaning = self.tokens[position].entry.meaning
-        return self.constant(position) if meaning is None else evaluate(meaning, lambda constant: constant)
+        return (
+            self.constant(position)
+            if meaning is None
+            else evaluate(meaning, lambda constant: constant)
+        )
 
     @cached_property
     def term(self) -> Term:
@@ -65,7 +69,11 @@ class Analysis:
 
     def value(self, word: Callable[[int], Any]) -> Any:
         """The sentence's value under Cartesian copying, given the value of the word at each position."""
-        return _Net(self, word).value() if self.derivation is None else interpret(self.derivation, word)
+        return (
+            _Net(self, word).value()
+            if self.derivation is None
+            else interpret(self.derivation, word)
+        )
 
     def _no_term(self) -> CatgutError:
         return CatgutError(
@@ -99,7 +107,9 @@ class _Net:
             tree = self._tree(entry.formula, len(entry.wires))
             self.heads[self._head(entry.formula, tree)] = entry.formula, tree, position  # type: ignore[assignment]
         left_open = [wire for wire in range(self.count) if wire not in self.partner]
-        self.partner.update({-1 - wire: wire for wire in left_open} | {wire: -1 - wire for wire in left_open})
+        self.partner.update(
+            {-1 - wire: wire for wire in left_open} | {wire: -1 - wire for wire in left_open}
+        )
         self.goal = lay_out(analysis.goal_formula, [-1 - wire for wire in left_open])
         self._check()
 
@@ -118,14 +128,18 @@ class _Net:
 
     def _check(self) -> None:
         """A net with a cycle, or with a hypothesis out of its scope, leaves some word out or is stuck."""
-        term = quote(self._supply(self.analysis.goal_formula, self.goal, {}, self.analysis.constant))
+        term = quote(
+            self._supply(self.analysis.goal_formula, self.goal, {}, self.analysis.constant)
+        )
         if sum(isinstance(part, Const) for part in term.walk()) != len(self.analysis.tokens):
             raise self.analysis._no_term()
 
     def value(self) -> Any:
         return self._supply(self.analysis.goal_formula, self.goal, {}, self.word)
 
-    def _supply(self, formula: Any, tree: Any, scope: Mapping[int, Any], word: Callable[[int], Any]) -> Any:
+    def _supply(
+        self, formula: Any, tree: Any, scope: Mapping[int, Any], word: Callable[[int], Any]
+    ) -> Any:
         if not isinstance(formula, Atom):
             self._head(formula, tree)
             head = self._head(formula.argument, tree[0])
@@ -135,7 +149,9 @@ class _Net:
         wire = self.partner[tree]
         if wire not in scope and wire not in self.heads:
             raise self.analysis._no_term()
-        formula, tree, value = scope[wire] if wire in scope else (*self.heads[wire][:2], word(self.heads[wire][2]))
+        formula, tree, value = (
+            scope[wire] if wire in scope else (*self.heads[wire][:2], word(self.heads[wire][2]))
+        )
         while not isinstance(formula, Atom):
             value = value(self._supply(formula.argument, tree[0], scope, word))
             formula, tree = formula.result, tree[1]

@@ -31,7 +31,9 @@ class _Edge(NamedTuple):
 class Chart:
     """``cheapest[u][v]`` is the least cost of a path from node ``u`` to node ``v`` whose types cancel."""
 
-    def __init__(self, lattice: Lattice, goal: Wires, work: Work, features: Sequence[int] = ()) -> None:
+    def __init__(
+        self, lattice: Lattice, goal: Wires, work: Work, features: Sequence[int] = ()
+    ) -> None:
         """``features`` are those of the goal's adjoint."""
         self.work = work
         self.arcs: list[Arc] = []
@@ -49,7 +51,11 @@ class Chart:
                 self._add_path(wires, entry.features, nodes, entry.cost, (len(self.arcs),))
                 self.arcs.append((start, stop, entry))
         self._add_path(
-            right_adjoint(goal), features or [-1] * len(goal), list(range(self.end, len(self.edges))), 0.0, ()
+            right_adjoint(goal),
+            features or [-1] * len(goal),
+            list(range(self.end, len(self.edges))),
+            0.0,
+            (),
         )
         self.cheapest: list[dict[int, float]] = [{node: 0.0} for node in range(len(self.edges))]
         for node in reversed(range(len(self.edges))):
@@ -57,7 +63,12 @@ class Chart:
         self.ranked: dict[tuple[int, int], tuple[list[_Ranked], Iterator[_Ranked]]] = {}
 
     def _add_path(
-        self, wires: Wires, features: Sequence[int], nodes: list[int], cost: float, arcs: tuple[int, ...]
+        self,
+        wires: Wires,
+        features: Sequence[int],
+        nodes: list[int],
+        cost: float,
+        arcs: tuple[int, ...],
     ) -> None:
         for simple, bits, source, target in zip(wires, features, nodes, nodes[1:]):
             self.edges[source].setdefault(simple, []).append(_Edge(target, bits, cost, arcs))
@@ -107,7 +118,9 @@ class Chart:
     def _rank(self, start: int, stop: int) -> Iterator[_Ranked]:
         """Lazy k-best paths (Huang and Chiang 2005). Bracketings of one path merge in every cell."""
         cups = [cup for cup in self._cups(start) if stop in self.cheapest[cup[2].target]]
-        heap = [(cup[3] + self.cheapest[cup[2].target][stop], way, 0, 0) for way, cup in enumerate(cups)]
+        heap = [
+            (cup[3] + self.cheapest[cup[2].target][stop], way, 0, 0) for way, cup in enumerate(cups)
+        ]
         heapq.heapify(heap)
         seen = set()
         while heap:
@@ -142,7 +155,13 @@ class Chart:
             for simple, edges in self.edges[node].items():
                 for target, _, cost, _ in edges:
                     if target in best:
-                        options.append((best[target][0] + 1, best[target][1] + cost, (simple, *best[target][2])))
+                        options.append(
+                            (
+                                best[target][0] + 1,
+                                best[target][1] + cost,
+                                (simple, *best[target][2]),
+                            )
+                        )
             if options:
                 best[node] = min(options)
         return best[0][2]

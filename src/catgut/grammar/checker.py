@@ -12,7 +12,18 @@ from catgut.grammar.proofs import Proof
 from catgut.grammar.terms import Apply, Lambda, Pair, Project, Var
 
 _Leaf = tuple[str, Any]
-_PREMISES = {"Lex": 0, "Hyp": 0, "E*2": 0, "E|": 1, "E*1": 1, "I/": 1, "I\\": 1, "E/": 2, "E\\": 2, "I*": 2}
+_PREMISES = {
+    "Lex": 0,
+    "Hyp": 0,
+    "E*2": 0,
+    "E|": 1,
+    "E*1": 1,
+    "I/": 1,
+    "I\\": 1,
+    "E/": 2,
+    "E\\": 2,
+    "I*": 2,
+}
 
 
 def check_proof(proof: Proof, formulas: Sequence[Formula], goal: Formula) -> None:
@@ -35,22 +46,35 @@ def check_proof(proof: Proof, formulas: Sequence[Formula], goal: Formula) -> Non
         """Check a subproof. Return its words and open hypotheses in order."""
         rule, parts = node.rule, node.premises
         require(_PREMISES.get(rule) == len(parts), node)
-        source = earlier.get(node.index)  # Looked up first: an antecedent ends before its anaphor starts.
+        source = earlier.get(
+            node.index
+        )  # Looked up first: an antecedent ends before its anaphor starts.
         row: list[_Leaf] = []
         for part in parts:
             row = join(row, leaves(part))
         if rule == "Lex":
-            require(node.index in range(len(formulas)) and formulas[node.index or 0] == node.formula, node)
+            require(
+                node.index in range(len(formulas)) and formulas[node.index or 0] == node.formula,
+                node,
+            )
             row = [("word", node.index)]
         elif rule == "Hyp":
             require(node.index not in hypotheses and isinstance(node.term, Var), node)
             hypotheses[node.index], row = node, [("hypothesis", node.index)]
         elif rule in ("E/", "E\\", "E|"):
-            function, argument = (parts[0], source) if rule == "E|" else parts if rule == "E/" else parts[::-1]
-            require(argument and function.formula == Function(rule[1], argument.formula, node.formula), node)
+            function, argument = (
+                (parts[0], source) if rule == "E|" else parts if rule == "E/" else parts[::-1]
+            )
+            require(
+                argument and function.formula == Function(rule[1], argument.formula, node.formula),
+                node,
+            )
             require(argument and node.term == Apply(function.term, argument.term), node)
         elif rule in ("I/", "I\\"):
-            require(len(row) > 1 and row.pop(-1 if rule == "I/" else 0) == ("hypothesis", node.index), node)
+            require(
+                len(row) > 1 and row.pop(-1 if rule == "I/" else 0) == ("hypothesis", node.index),
+                node,
+            )
             assumed = hypotheses[node.index]
             require(node.formula == Function(rule[1], assumed.formula, parts[0].formula), node)
             require(node.term == Lambda(str(assumed.term), parts[0].term), node)
@@ -70,7 +94,9 @@ def check_proof(proof: Proof, formulas: Sequence[Formula], goal: Formula) -> Non
 
     with bounded_depth("the proof"):
         row = leaves(proof)
-    require(row == [("word", index) for index in range(len(formulas))] and proof.formula == goal, proof)
+    require(
+        row == [("word", index) for index in range(len(formulas))] and proof.formula == goal, proof
+    )
     require(not any(_escapes(proof, str(assumed.term)) for assumed in hypotheses.values()), proof)
 
 

@@ -74,7 +74,9 @@ Derivation = Lexical | Variable | Application | Abstraction | Pairing | Unpairin
 Copy = Callable[[Any, Formula], tuple[Any, Any]]
 
 
-def interpret(derivation: Derivation, word: Callable[[int], Any], copy: Copy = lambda x, _: (x, x)) -> Any:
+def interpret(
+    derivation: Derivation, word: Callable[[int], Any], copy: Copy = lambda x, _: (x, x)
+) -> Any:
     """The value of a derivation, given the value of the word at each position and a way to copy."""
 
     def value(node: Derivation, scope: Mapping[Variable, Any]) -> Any:

@@ -6,7 +6,15 @@ import functools
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from catgut.grammar.formulas import Atom, Formula, Function, is_anaphor, spine, wire_features, without_anaphora
+from catgut.grammar.formulas import (
+    Atom,
+    Formula,
+    Function,
+    is_anaphor,
+    spine,
+    wire_features,
+    without_anaphora,
+)
 from catgut.grammar.pregroup import Wires, show, to_formula, to_wires
 from catgut.grammar.terms import Term
 
@@ -77,7 +85,11 @@ class Entry:
     @property
     def is_pronoun(self) -> bool:
         """Whether the word looks for an antecedent of atomic type."""
-        return isinstance(self.type, Function) and is_anaphor(self.type) and isinstance(self.type.argument, Atom)
+        return (
+            isinstance(self.type, Function)
+            and is_anaphor(self.type)
+            and isinstance(self.type.argument, Atom)
+        )
 
     @property
     def constant(self) -> str:
@@ -98,7 +110,11 @@ def _guess_role(word: str, formula: Formula | None) -> str:
         return "noun"
     steps, result = spine(formula)
     first, second = formula.argument, formula.result
-    modifies = second.argument if isinstance(second, Function) and second.argument == second.result else None
+    modifies = (
+        second.argument
+        if isinstance(second, Function) and second.argument == second.result
+        else None
+    )
     if word in _COORDINATORS and modifies == first:
         return "coordinator"
     if word in _RELATIVES and len(steps) == 2 and isinstance(first, Function):

@@ -34,7 +34,9 @@ class Function:
     result: Formula
 
     def __str__(self) -> str:
-        left, right = (self.result, self.argument) if self.slash == "/" else (self.argument, self.result)
+        left, right = (
+            (self.result, self.argument) if self.slash == "/" else (self.argument, self.result)
+        )
         return _operand(left) + self.slash + _operand(right)
 
 
@@ -75,7 +77,9 @@ def without_anaphora(formula: Formula) -> Formula:
         return Product(without_anaphora(formula.left), without_anaphora(formula.right))
     if formula.slash == "|":
         return without_anaphora(formula.result)
-    return Function(formula.slash, without_anaphora(formula.argument), without_anaphora(formula.result))
+    return Function(
+        formula.slash, without_anaphora(formula.argument), without_anaphora(formula.result)
+    )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -84,7 +88,9 @@ def without_features(formula: Formula) -> Formula:
         return Atom(formula.name)
     if isinstance(formula, Product):
         return Product(without_features(formula.left), without_features(formula.right))
-    return Function(formula.slash, without_features(formula.argument), without_features(formula.result))
+    return Function(
+        formula.slash, without_features(formula.argument), without_features(formula.result)
+    )
 
 
 @functools.lru_cache(maxsize=4096)

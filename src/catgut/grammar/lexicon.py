@@ -29,7 +29,9 @@ _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 def tidy(text: str) -> str:
     """One spelling for text that looks the same: composed accents, straight quotes and single spaces."""
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text).translate(_QUOTES)).split())
+    return " ".join(
+        (text if text.isascii() else unicodedata.normalize("NFC", text).translate(_QUOTES)).split()
+    )
 
 
 class Lexicon:
@@ -80,12 +82,20 @@ class Lexicon:
                 continue
             start = len(chunk) - len(chunk.lstrip(_OPENING))
             stop = max(start, len(chunk.rstrip(_CLOSING)))
-            ends = (end for end in range(min(len(chunk), stop + 3), stop, -1) if self._has_part(chunk[start:end]))
+            ends = (
+                end
+                for end in range(min(len(chunk), stop + 3), stop, -1)
+                if self._has_part(chunk[start:end])
+            )
             stop = next(ends, stop)
             tokens += [mark for mark in chunk[:start] if mark in self._entries]
             tokens += self._without_clitics(chunk[start:stop]) if stop > start else []
             tokens += [mark for mark in chunk[stop:] if mark in self._entries]
-        if tokens and tokens[-1] in _CLOSING and all(entry.wires[-1].z < 0 for entry in self.lookup(tokens[-1])):
+        if (
+            tokens
+            and tokens[-1] in _CLOSING
+            and all(entry.wires[-1].z < 0 for entry in self.lookup(tokens[-1]))
+        ):
             tokens.pop()  # A stop that joins sentences has nothing to join at the end.
         return tokens
 
@@ -99,7 +109,9 @@ class Lexicon:
 
     def _has_part(self, token: str) -> bool:
         token = token.casefold()
-        return token in self._entries or (self._longest > 1 and any(token in w.split() for w in self._entries))
+        return token in self._entries or (
+            self._longest > 1 and any(token in w.split() for w in self._entries)
+        )
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = []
@@ -107,7 +119,11 @@ class Lexicon:
             arcs = [(start + 1, entry) for entry in self.lookup(token)]
             if self._longest > 1:
                 stops = range(start + 2, min(start + self._longest, len(tokens)) + 1)
-                arcs += [(stop, entry) for stop in stops for entry in self.lookup(" ".join(tokens[start:stop]))]
+                arcs += [
+                    (stop, entry)
+                    for stop in stops
+                    for entry in self.lookup(" ".join(tokens[start:stop]))
+                ]
             lattice.append(arcs)
         return self._connected(tokens, lattice)
 
@@ -125,8 +141,12 @@ class Lexicon:
     def _unknown(self, token: str) -> UnknownWordError:
         within = [word for word in self._entries if token.casefold() in word.split()]
         if within:
-            return UnknownWordError(f"{excerpt(token)} is in the lexicon only as part of {within[0]!r}")
-        return UnknownWordError(f"{excerpt(token)} is not in the lexicon{suggest(token.casefold(), self._entries)}")
+            return UnknownWordError(
+                f"{excerpt(token)} is in the lexicon only as part of {within[0]!r}"
+            )
+        return UnknownWordError(
+            f"{excerpt(token)} is not in the lexicon{suggest(token.casefold(), self._entries)}"
+        )
 
     def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
         """The goal, with any features that its atoms must have."""

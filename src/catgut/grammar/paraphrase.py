@@ -23,7 +23,11 @@ def paraphrase(analysis: Analysis) -> str:
         term = quote(analysis.value(lambda position: _spoken(analysis, position)))
         text = " ".join(_Speller(analysis, term).check(term, analysis.goal, {}))
     text = re.sub(r" ('s|'re|'ve|'ll|'d|'m|'|n't|[,.;])(?= |$)", r"\1", text)
-    return re.sub(r"(^|\. )\w", lambda match: match[0].upper(), text) if analysis.text[0].isupper() else text
+    return (
+        re.sub(r"(^|\. )\w", lambda match: match[0].upper(), text)
+        if analysis.text[0].isupper()
+        else text
+    )
 
 
 def label(analysis: Analysis) -> str | None:
@@ -53,7 +57,11 @@ def _identities(copied: Term) -> set[str]:
     inner = [term.name for term in copied.walk() if isinstance(term, Lambda)]
     antecedents: dict[int | None, list[Term]] = {}
     for term in copied.walk():
-        if isinstance(term, Apply) and isinstance(pronoun := term.parts[0], Const) and pronoun.entry.is_pronoun:
+        if (
+            isinstance(term, Apply)
+            and isinstance(pronoun := term.parts[0], Const)
+            and pronoun.entry.is_pronoun
+        ):
             antecedents.setdefault(pronoun.position, []).append(term.parts[1])
     return {
         "sloppy" if any(term.mentions(name) for term in terms for name in parameters) else "strict"
@@ -84,7 +92,9 @@ def _controlled(term: Term, subject: Term | None) -> Iterator[tuple[str, Term]]:
     if steps[-1:] != [_PREDICATE]:
         subject = None
     elif isinstance(head, Const):
-        objects = [one for step, one in zip(steps, arguments) if step.argument == _PREDICATE.argument]
+        objects = [
+            one for step, one in zip(steps, arguments) if step.argument == _PREDICATE.argument
+        ]
         if objects and (head.entry.role == "verb" or len(arguments) == len(steps)):
             subject = objects[0 if head.entry.role == "verb" else -1]
     for step, argument in zip(steps, arguments):
@@ -104,7 +114,9 @@ class _Speller:
         if isinstance(term, Lambda):
             return self.check(term.parts[0], formula.result, {**scope, term.name: formula.argument})
         if isinstance(term, Pair):
-            return self.check(term.parts[0], formula.left, scope) + self.check(term.parts[1], formula.right, scope)
+            return self.check(term.parts[0], formula.left, scope) + self.check(
+                term.parts[1], formula.right, scope
+            )
         return self.infer(term, scope)[0]
 
     def infer(self, term: Term, scope: Mapping[str, Formula]) -> tuple[list[str], Any]:
@@ -120,10 +132,16 @@ class _Speller:
             return self.resolve(term, words, argument, scope), formula.result
         return words + argument if formula.slash == "/" else argument + words, formula.result
 
-    def resolve(self, term: Term, words: list[str], antecedent: list[str], scope: Mapping[str, Formula]) -> list[str]:
+    def resolve(
+        self, term: Term, words: list[str], antecedent: list[str], scope: Mapping[str, Formula]
+    ) -> list[str]:
         anaphor, source = term.parts
         entry = anaphor.entry if isinstance(anaphor, Const) else None
-        while isinstance(source, Apply) and isinstance(head := source.parts[0], Const) and head.entry.is_pronoun:
+        while (
+            isinstance(source, Apply)
+            and isinstance(head := source.parts[0], Const)
+            and head.entry.is_pronoun
+        ):
             source = source.parts[1]
         while isinstance(source, Var) and source.name in self.subjects:
             source = self.subjects[source.name]
@@ -136,7 +154,9 @@ class _Speller:
         if possessive:
             is_plural = antecedent[-1].endswith("s") and entry and "pl" in entry.tags
             return [*antecedent, "'" if is_plural else "'s"]
-        return antecedent if entry and entry.is_identity else [*words, f"[= {' '.join(antecedent)}]"]
+        return (
+            antecedent if entry and entry.is_identity else [*words, f"[= {' '.join(antecedent)}]"]
+        )
 
     def spell(self, constant: Const) -> str:
         entry = constant.entry
@@ -149,7 +169,9 @@ class _Speller:
         text = self.tokens[constant.position].text
         opens = not constant.position or self.tokens[constant.position - 1].entry.word == "."
         is_name = "name" in entry.tags or entry.word == "i"
-        is_name |= entry.refined is None and isinstance(entry.formula, Atom) and entry.lemma == entry.word
+        is_name |= (
+            entry.refined is None and isinstance(entry.formula, Atom) and entry.lemma == entry.word
+        )
         if opens and not is_name:
             text = entry.word + (" ," if text.endswith(" ,") else "")
         return str(text.removesuffix(" ,") if self.copies else text)

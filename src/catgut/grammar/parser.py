@@ -21,7 +21,11 @@ GRAMMARS = ("lcc", "pregroup")
 
 
 def analyses(
-    text: str, lexicon: Lexicon, grammar: str | None = None, goal: str = "s", all_types: bool = False
+    text: str,
+    lexicon: Lexicon,
+    grammar: str | None = None,
+    goal: str = "s",
+    all_types: bool = False,
 ) -> Iterator[Analysis]:
     """Each reading once, lazily. Raises `ParseError`, with the cause, if there is none.
 
@@ -36,11 +40,15 @@ def analyses(
         for cost, arcs in search.assignments(lattice):
             if cost > best + 1e-6 and not all_types:
                 break
-            for analysis in search.read([Token(" ".join(tokens[i:j]), entry) for i, j, entry in arcs]):
+            for analysis in search.read(
+                [Token(" ".join(tokens[i:j]), entry) for i, j, entry in arcs]
+            ):
                 best = min(best, cost)
                 yield analysis
         if best == math.inf:
-            raise ParseError(f"no reading of {excerpt(' '.join(tokens), 120)}: {search.explain(lattice)}")
+            raise ParseError(
+                f"no reading of {excerpt(' '.join(tokens), 120)}: {search.explain(lattice)}"
+            )
 
 
 def tokenize(text: str, lexicon: Lexicon) -> list[str]:
@@ -61,8 +69,12 @@ class Search:
         needs_pregroups = lexicon._is_pregroup or isinstance(self.goal, tuple)
         self.grammar = choose("grammar", grammar or GRAMMARS[needs_pregroups], GRAMMARS)
         if self.grammar == "lcc" and needs_pregroups:
-            raise CatgutError("LCC needs types with slashes, and these are pregroup types: use the pregroup grammar")
-        self.wires: Wires = self.goal if isinstance(self.goal, tuple) else to_wires(without_anaphora(self.goal))
+            raise CatgutError(
+                "LCC needs types with slashes, and these are pregroup types: use the pregroup grammar"
+            )
+        self.wires: Wires = (
+            self.goal if isinstance(self.goal, tuple) else to_wires(without_anaphora(self.goal))
+        )
         self.refined: Any = self.goal
         self.features: Sequence[int] = [-1] * len(self.wires)  # Of the goal's adjoint.
         self.prover = Prover(self.work)
@@ -82,9 +94,13 @@ class Search:
     def read(self, tokens: Sequence[Token]) -> Iterator[Analysis]:
         """The new readings under one choice of entries."""
         self.work.spend(10 * len(tokens))
-        for analysis in self._prove(tuple(tokens)) if self.grammar == "lcc" else self._reduce(tokens):
+        for analysis in (
+            self._prove(tuple(tokens)) if self.grammar == "lcc" else self._reduce(tokens)
+        ):
             if not self.lexicon._admits(analysis):
-                self.causes.setdefault(3, "wherever its types fit, its words do not agree or an anaphor fits nothing")
+                self.causes.setdefault(
+                    3, "wherever its types fit, its words do not agree or an anaphor fits nothing"
+                )
                 self.work.spend(10 * len(tokens))
             elif (key := self._key(analysis)) not in self.seen:
                 self.seen.add(key)
@@ -93,7 +109,9 @@ class Search:
 
     def _key(self, analysis: Analysis) -> str:
         if analysis.cups is not None:
-            return repr(([(entry.word, entry.wires) for _, entry in analysis.tokens], analysis.cups))
+            return repr(
+                ([(entry.word, entry.wires) for _, entry in analysis.tokens], analysis.cups)
+            )
         self.work.spend(analysis.term.size)
         return str(analysis.term)
 
@@ -103,7 +121,8 @@ class Search:
         wires = tuple(wire for _, entry in unbound for wire in entry.wires)
         narrowed = zip(self.lexicon._narrow([entry for _, entry in tokens]), tokens)
         rows = [
-            wire_features(f) if e.refined and not isinstance(e.type, tuple) else e.features for f, (_, e) in narrowed
+            wire_features(f) if e.refined and not isinstance(e.type, tuple) else e.features
+            for f, (_, e) in narrowed
         ]
         features = [*(bits for row in rows for bits in row), *self.features]
         for cups in reductions(wires, self.wires, features):
@@ -118,7 +137,9 @@ class Search:
             word, entry = tokens[position]
             kind = "pronoun" if entry.is_pronoun else "anaphor"
             wanted = formulas[position].argument
-            self.causes.setdefault(2, f"the {kind} {excerpt(word)} has no antecedent (an earlier {wanted})")
+            self.causes.setdefault(
+                2, f"the {kind} {excerpt(word)} has no antecedent (an earlier {wanted})"
+            )
             return
         if erased != formulas:
             self.causes.setdefault(1, "its anaphors cannot all have an antecedent at once")
@@ -128,7 +149,9 @@ class Search:
 
     def _stranded(self, formulas: list[Any], erased: list[Formula]) -> int | None:
         """An anaphor that has no antecedent even when all the others are excused theirs."""
-        inner = [part for f in formulas for part in ((f.argument, f.result) if is_anaphor(f) else (f,))]
+        inner = [
+            part for f in formulas for part in ((f.argument, f.result) if is_anaphor(f) else (f,))
+        ]
         if any(without_anaphora(formula) != formula for formula in (*inner, self.goal)):
             return None  # An anaphor may then be an argument, and need no antecedent.
         for position, formula in enumerate(formulas):

@@ -63,7 +63,10 @@ def to_formula(wires: Wires) -> Formula | None:
     for head, (name, z) in enumerate(wires):
         if z:
             continue
-        lefts, rights = _arguments(left_adjoint(wires[:head])), _arguments(right_adjoint(wires[head + 1 :]))
+        lefts, rights = (
+            _arguments(left_adjoint(wires[:head])),
+            _arguments(right_adjoint(wires[head + 1 :])),
+        )
         if lefts is not None and rights is not None:
             formula: Formula = Atom(name)
             for argument in lefts:
@@ -95,7 +98,9 @@ def parse_wires(text: str) -> Wires:
     for part in parts or [""]:
         match = re.fullmatch(rf"({ATOM})((?:[.^][lr]+|[ʳˡ])*)", part)
         if not match:
-            raise FormatError(f"cannot read the type {excerpt(text)}: write it like n.r s n.l or (np\\s)/np")
+            raise FormatError(
+                f"cannot read the type {excerpt(text)}: write it like n.r s n.l or (np\\s)/np"
+            )
         marks = match[2].replace("ʳ", "r").replace("ˡ", "l")
         wires.append(Simple(match[1], marks.count("r") - marks.count("l")))
     return tuple(wires)

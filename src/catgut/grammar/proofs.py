@@ -69,7 +69,9 @@ def natural_deduction(analysis: Analysis) -> Proof:
             return known[node]
         if isinstance(node, d.Lexical):
             constant: Const = analysis.constant(node.position)
-            return Proof("Lex", formula, constant, (), node.position, analysis.tokens[node.position].text)
+            return Proof(
+                "Lex", formula, constant, (), node.position, analysis.tokens[node.position].text
+            )
         if isinstance(node, d.Application):
             function, argument = build(node.function), build(node.argument)
             premises = (function, argument) if node.slash == "/" else (argument, function)
@@ -81,10 +83,14 @@ def natural_deduction(analysis: Analysis) -> Proof:
             label = next(labels)
             known[node.variable] = Proof("Hyp", node.variable.formula, Var(f"y{label}"), (), label)
             body = build(node.body)
-            return Proof(f"I{formula.slash}", formula, Lambda(f"y{label}", body.term), (body,), label)
+            return Proof(
+                f"I{formula.slash}", formula, Lambda(f"y{label}", body.term), (body,), label
+            )
         if isinstance(node, d.Unpairing):
             pair, label = build(node.pair), next(labels)
-            known[node.first] = Proof("E*1", node.first.formula, Project(0, pair.term), (pair,), label)
+            known[node.first] = Proof(
+                "E*1", node.first.formula, Project(0, pair.term), (pair,), label
+            )
             known[node.second] = Proof("E*2", node.second.formula, Project(1, pair.term), (), label)
             return build(node.body)
         antecedent, anaphor, label = build(node.antecedent), build(node.anaphor), next(labels)

@@ -42,7 +42,9 @@ class _Sequent(NamedTuple):
     items: Items
     goal: int
     end_floor: int = 0  # The next antecedent ends here or later,
-    anaphor_floor: int = 0  # and if it is the last one again, its anaphor lies further right than this.
+    anaphor_floor: int = (
+        0  # and if it is the last one again, its anaphor lies further right than this.
+    )
 
 
 class _Step(NamedTuple):
@@ -83,12 +85,16 @@ class Prover:
         self, formulas: Sequence[Formula], goal: Formula, identities: Sequence[bool] = ()
     ) -> Iterator[d.Derivation]:
         """Derivations, lazily. ``identities`` marks anaphors that mean ``λx. x``, which spares duplicates."""
-        words: list[d.Derivation] = [d.Lexical(without_features(f), index) for index, f in enumerate(formulas)]
+        words: list[d.Derivation] = [
+            d.Lexical(without_features(f), index) for index, f in enumerate(formulas)
+        ]
         for tree in self._trees(self._root(formulas, goal, identities)):
             self.work.spend(10 * len(words))
             yield _build(tree, words, without_features(goal))
 
-    def _root(self, formulas: Sequence[Formula], goal: Formula, identities: Sequence[bool]) -> _Sequent:
+    def _root(
+        self, formulas: Sequence[Formula], goal: Formula, identities: Sequence[bool]
+    ) -> _Sequent:
         pairs = itertools.zip_longest(formulas, identities, fillvalue=False)
         items = [self._number(f) << 3 | FRESH | IDENTITY * bool(same) for f, same in pairs]  # type: ignore[arg-type]
         return self._sequent(tuple(items), self._number(goal))
@@ -111,16 +117,34 @@ class Prover:
             parts = self._number(formula.argument), self._number(formula.result)
             argument, result = self.facts[parts[0]], self.facts[parts[1]]
             if bar:
-                facts = _Facts(formula, parts, result.balance, erased, (), number, True, False, False, shape)
+                facts = _Facts(
+                    formula, parts, result.balance, erased, (), number, True, False, False, shape
+                )
             else:
                 arguments = ((formula.slash, parts[0]), *result.arguments)
-                plain, simple = argument.is_plain and result.is_plain, not argument.parts and result.is_simple
+                plain, simple = (
+                    argument.is_plain and result.is_plain,
+                    not argument.parts and result.is_simple,
+                )
                 count = result.balance - argument.balance
-                facts = _Facts(formula, parts, count, erased, arguments, result.target, False, plain, simple, shape)
+                facts = _Facts(
+                    formula,
+                    parts,
+                    count,
+                    erased,
+                    arguments,
+                    result.target,
+                    False,
+                    plain,
+                    simple,
+                    shape,
+                )
         self.facts[number] = facts
         return number
 
-    def _sequent(self, items: Items, goal: int, end_floor: int = 0, anaphor_floor: int = 0) -> _Sequent:
+    def _sequent(
+        self, items: Items, goal: int, end_floor: int = 0, anaphor_floor: int = 0
+    ) -> _Sequent:
         facts = self.facts
         if facts[goal].is_plain and all(facts[item >> 3].is_plain for item in items):
             return _Sequent(tuple(item & ~7 for item in items), goal)
@@ -178,7 +202,10 @@ class Prover:
         if one.shape != other.shape:
             return False
         if isinstance(one.formula, Atom) and isinstance(other.formula, Atom):
-            return bool(one.formula.features & other.formula.features and one.formula.sorts & other.formula.sorts)
+            return bool(
+                one.formula.features & other.formula.features
+                and one.formula.sorts & other.formula.sorts
+            )
         return all(map(self._meets, one.parts, other.parts))
 
     def _invert(self, items: Items, goal: int) -> _Step | None:
@@ -189,7 +216,11 @@ class Prover:
         for index, item in enumerate(items):
             formula, parts = self.facts[item >> 3][:2]
             if isinstance(formula, Product):
-                return _Step("unpair", (self._restart(items[:index], parts, items[index + 1 :], goal),), index)
+                return _Step(
+                    "unpair",
+                    (self._restart(items[:index], parts, items[index + 1 :], goal),),
+                    index,
+                )
         return None
 
     def _cover(
@@ -202,7 +233,9 @@ class Prover:
             return
         self.work.spend(1 + (stop - start) // 8)
         wanted = counts[start] + self.facts[goals[0]].balance
-        for cut in range(start + 1 if len(goals) > 1 else max(stop, start + 1), stop - len(goals) + 2):
+        for cut in range(
+            start + 1 if len(goals) > 1 else max(stop, start + 1), stop - len(goals) + 2
+        ):
             if counts[cut] == wanted:
                 self.work.spend(1 + (cut - start) // 4)
                 premise = self._premise(items[start:cut], goals[0])
@@ -210,7 +243,9 @@ class Prover:
                     for spans, premises in self._cover(items, counts, cut, stop, goals[1:]):
                         yield ((start, cut), *spans), (premise, *premises)
 
-    def _focus(self, items: Items, counts: list[int], start: int, head: int, stop: int) -> Iterator[_Step]:
+    def _focus(
+        self, items: Items, counts: list[int], start: int, head: int, stop: int
+    ) -> Iterator[_Step]:
         """The head takes everything else from ``start`` to ``stop`` as its arguments."""
         arguments = self.facts[items[head] >> 3].arguments
         lefts = [number for slash, number in reversed(arguments) if slash == "\\"]
@@ -226,7 +261,9 @@ class Prover:
         target = self.facts[items[head] >> 3].target
         for start, stop in itertools.product(range(head + 1), range(head + 1, len(items) + 1)):
             self.work.spend()
-            if counts[stop] - counts[start] == self.facts[target].balance and _any_fresh(items[start:stop]):
+            if counts[stop] - counts[start] == self.facts[target].balance and _any_fresh(
+                items[start:stop]
+            ):
                 rest = self._restart(items[:start], [target], items[stop:], goal)
                 for step in self._focus(items, counts, start, head, stop):
                     if not self._provable(rest):
@@ -239,15 +276,26 @@ class Prover:
         for start, stop, anaphor in self._candidates(sequent, counts):
             self.work.spend(1 + len(items) // 4)
             given, result = self.facts[items[anaphor] >> 3].parts
-            in_place = stop == start + 1 and self.facts[given].is_simple and self._meets(items[start] >> 3, given)
-            exposes = any(self.facts[n].parts and self.facts[n].target == n for n in (given, result))
+            in_place = (
+                stop == start + 1
+                and self.facts[given].is_simple
+                and self._meets(items[start] >> 3, given)
+            )
+            exposes = any(
+                self.facts[n].parts and self.facts[n].target == n for n in (given, result)
+            )
             if in_place and items[start] & ALIAS:
                 continue
-            if not exposes and (stop < end_floor or (in_place and stop == end_floor and anaphor < anaphor_floor)):
+            if not exposes and (
+                stop < end_floor or (in_place and stop == end_floor and anaphor < anaphor_floor)
+            ):
                 continue
             same = items[anaphor] & IDENTITY and self.facts[given].shape == self.facts[result].shape
             alias = ALIAS if same else 0
-            kept, resolved = (items[start] & ~7 if in_place else given << 3) | FRESH, result << 3 | FRESH | alias
+            kept, resolved = (
+                (items[start] & ~7 if in_place else given << 3) | FRESH,
+                result << 3 | FRESH | alias,
+            )
             after = (*items[:start], kept, *items[stop:anaphor], resolved, *items[anaphor + 1 :])
             if exposes:
                 rest = self._restart(after, (), (), goal)
@@ -261,13 +309,21 @@ class Prover:
         """Links that pass the count check, the most natural first."""
         items, facts = sequent.items, self.facts
         anaphors = [index for index, item in enumerate(items) if facts[item >> 3].is_anaphor]
-        pronouns = {index for index in anaphors if not facts[facts[items[index] >> 3].parts[0]].parts}
+        pronouns = {
+            index for index in anaphors if not facts[facts[items[index] >> 3].parts[0]].parts
+        }
         starts: dict[int, list[int]] = {}
         for index, count in enumerate(counts):
             starts.setdefault(count, []).append(index)
         fresh = [0, *itertools.accumulate(item & FRESH for item in items)]
-        aliases = [0, *itertools.accumulate(item & ALIAS if facts[item >> 3].parts else 0 for item in items)]
-        joints = [0, *itertools.accumulate(_joins_clauses(facts[item >> 3].formula) for item in items)]
+        aliases = [
+            0,
+            *itertools.accumulate(item & ALIAS if facts[item >> 3].parts else 0 for item in items),
+        ]
+        joints = [
+            0,
+            *itertools.accumulate(_joins_clauses(facts[item >> 3].formula) for item in items),
+        ]
         ranked = []
         for order, anaphor in enumerate(anaphors):
             wanted = facts[facts[items[anaphor] >> 3].parts[0]].balance
@@ -289,9 +345,17 @@ class Prover:
                     and is_near
                     and start <= anaphors[0] <= anaphors[order - 1] < stop
                 ):
-                    rank = 0, -stop, start  # A sloppy reading: the pronouns are bound inside the copy.
+                    rank = (
+                        0,
+                        -stop,
+                        start,
+                    )  # A sloppy reading: the pronouns are bound inside the copy.
                 elif not order and is_plain:
-                    rank = 1, -stop, start  # The nearest antecedent of the first anaphor, within one clause.
+                    rank = (
+                        1,
+                        -stop,
+                        start,
+                    )  # The nearest antecedent of the first anaphor, within one clause.
                 else:
                     rank = 2, stop, -start
                 ranked.append((rank, anaphor, start, stop))
@@ -323,7 +387,9 @@ def _joins_clauses(formula: Formula) -> bool:
     """Whether it is ``(s\\s)/s``, whatever its atoms' features."""
     steps, result = spine(formula)
     atoms = [step.argument for step in steps] + [result]
-    return [step.slash for step in steps] == ["/", "\\"] and all(getattr(atom, "name", "") == "s" for atom in atoms)
+    return [step.slash for step in steps] == ["/", "\\"] and all(
+        getattr(atom, "name", "") == "s" for atom in atoms
+    )
 
 
 def _any_fresh(items: Items) -> bool:
@@ -335,8 +401,14 @@ def _build(tree: Any, items: list[Any], goal: Any) -> d.Derivation:
     (rule, _, places), below = tree
     if rule == "abstract":
         variable = d.Variable(goal.argument)
-        body = _build(below[0], [*items, variable] if goal.slash == "/" else [variable, *items], goal.result)
-        if isinstance(body, d.Application) and body.argument is variable and body.slash == goal.slash:
+        body = _build(
+            below[0], [*items, variable] if goal.slash == "/" else [variable, *items], goal.result
+        )
+        if (
+            isinstance(body, d.Application)
+            and body.argument is variable
+            and body.slash == goal.slash
+        ):
             return body.function  # η
         return d.Abstraction(goal, variable, body)
     if rule == "unpair":
@@ -346,13 +418,25 @@ def _build(tree: Any, items: list[Any], goal: Any) -> d.Derivation:
         return d.Unpairing(goal, pair, first, second, body)
     if rule == "pair":
         cut = places[0][1]
-        return d.Pairing(goal, _build(below[0], items[:cut], goal.left), _build(below[1], items[cut:], goal.right))
+        return d.Pairing(
+            goal,
+            _build(below[0], items[:cut], goal.left),
+            _build(below[1], items[cut:], goal.right),
+        )
     if rule == "link":
         start, stop, place = places
         formula = items[place].formula
-        antecedent = _build(below[0], items[start:stop], formula.argument) if len(below) > 1 else items[start]
+        antecedent = (
+            _build(below[0], items[start:stop], formula.argument)
+            if len(below) > 1
+            else items[start]
+        )
         kept, resolved = d.Variable(formula.argument), d.Variable(formula.result)
-        body = _build(below[-1], [*items[:start], kept, *items[stop:place], resolved, *items[place + 1 :]], goal)
+        body = _build(
+            below[-1],
+            [*items[:start], kept, *items[stop:place], resolved, *items[place + 1 :]],
+            goal,
+        )
         return d.Binding(goal, antecedent, kept, items[place], resolved, body)
     start, head, stop, spans = places
     node = items[head]
@@ -362,4 +446,6 @@ def _build(tree: Any, items: list[Any], goal: Any) -> d.Derivation:
         index = right - 1 if formula.slash == "/" else left
         argument = _build(below[index], items[spans[index][0] : spans[index][1]], formula.argument)
         node = d.Application(formula.result, formula.slash, node, argument)
-    return node if rule == "focus" else _build(below[-1], [*items[:start], node, *items[stop:]], goal)
+    return (
+        node if rule == "focus" else _build(below[-1], [*items[:start], node, *items[stop:]], goal)
+    )

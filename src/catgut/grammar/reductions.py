@@ -38,7 +38,9 @@ def reductions(wires: Wires, goal: Wires, features: Sequence[int] = ()) -> Itera
             cancels[index] |= cancels[partner + 1]
     if not cancels[0] >> len(row) & 1:
         return
-    stack: list[tuple[Cups, Any]] = [((), (0, len(row), None))]  # The cups so far, and the stretches to do.
+    stack: list[tuple[Cups, Any]] = [
+        ((), (0, len(row), None))
+    ]  # The cups so far, and the stretches to do.
     while stack:
         cups, pending = stack.pop()
         while pending and pending[0] == pending[1]:

@@ -43,12 +43,16 @@ class Scanner:
     def nested(self) -> Iterator[None]:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise LimitError(f"the {self.what} {excerpt(self.text)} is nested more than {MAX_NESTING} deep")
+            raise LimitError(
+                f"the {self.what} {excerpt(self.text)} is nested more than {MAX_NESTING} deep"
+            )
         yield
         self.depth -= 1
 
     def unexpected(self, wanted: str) -> FormatError:
-        return self.error(f"expected {wanted}, found {excerpt(self.peek()) if self.peek() else 'the end'}")
+        return self.error(
+            f"expected {wanted}, found {excerpt(self.peek()) if self.peek() else 'the end'}"
+        )
 
     def error(self, cause: str) -> FormatError:
         return FormatError(f"cannot read the {self.what} {excerpt(self.text)}: {cause}")

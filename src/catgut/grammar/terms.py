@@ -49,7 +49,9 @@ class Term:
     def normal(self) -> Term:
         """The βη-normal form."""
         with bounded_depth("the term"):
-            return quote(evaluate(self, lambda constant: constant, Work("normalising the term", 1_000_000)))
+            return quote(
+                evaluate(self, lambda constant: constant, Work("normalising the term", 1_000_000))
+            )
 
     def substitute(self, name: str, value: Term) -> Term:
         """``self[value/name]``, with binders renamed so that none captures anything in ``value``."""
@@ -95,7 +97,9 @@ class Term:
 
     def __str__(self) -> str:
         """An s-expression, with bound variables named ``x0, x1, …`` by depth."""
-        taken = {term.name for term in self.walk() if isinstance(term, Const) and term.name[0] == "x"}
+        taken = {
+            term.name for term in self.walk() if isinstance(term, Const) and term.name[0] == "x"
+        }
         with bounded_depth("the term"):
             return _show(self, {}, 0, taken)
 
@@ -196,11 +200,19 @@ def quote(value: Any) -> Term:
         return value
     if isinstance(value, tuple):
         first, second = map(quote, value)
-        is_split = isinstance(first, Project) and isinstance(second, Project) and first.index < second.index
+        is_split = (
+            isinstance(first, Project)
+            and isinstance(second, Project)
+            and first.index < second.index
+        )
         return first.parts[0] if is_split and first.parts == second.parts else Pair(first, second)
     variable = fresh_variable()
     body = quote(value(variable))
-    if isinstance(body, Apply) and body.parts[1] is variable and not body.parts[0].mentions(variable.name):
+    if (
+        isinstance(body, Apply)
+        and body.parts[1] is variable
+        and not body.parts[0].mentions(variable.name)
+    ):
         return body.parts[0]
     return Lambda(variable.name, body)
 
@@ -235,7 +247,11 @@ def _application(scanner: Scanner, bound: frozenset[str]) -> Term:
 def _arguments(scanner: Scanner, bound: frozenset[str], term: Term) -> Term:
     with scanner.nested():
         term = Apply(term, _operand(scanner, bound))
-        return term if scanner.peek() in ("", ")", ">", "⟩", ",", ".") else _arguments(scanner, bound, term)
+        return (
+            term
+            if scanner.peek() in ("", ")", ">", "⟩", ",", ".")
+            else _arguments(scanner, bound, term)
+        )
 
 
 def _operand(scanner: Scanner, bound: frozenset[str]) -> Term:

@@ -45,7 +45,10 @@ def rule_name(proof: Proof) -> tuple[str, int | None]:
 
 
 def arrange(
-    proof: Proof, width: Callable[[Proof | str], float], rule_width: Callable[[Proof], float], gap: float
+    proof: Proof,
+    width: Callable[[Proof | str], float],
+    rule_width: Callable[[Proof], float],
+    gap: float,
 ) -> list[Step]:
     """Each conclusion centred under its premises, which come as close as their rows allow. The root is first."""
 
@@ -63,7 +66,9 @@ def arrange(
             roots.append(len(steps))
             steps += [Step(step.part, step.row, *(x + shift for x in step[2:])) for step in found]
             own = [(left + shift, right + shift) for left, right in own]
-            edges = [(a[0], b[1]) for a, b in zip(edges, own)] + edges[len(own) :] + own[len(edges) :]
+            edges = (
+                [(a[0], b[1]) for a, b in zip(edges, own)] + edges[len(own) :] + own[len(edges) :]
+            )
         start, stop = (steps[0].left, steps[roots[-1]].right) if steps else (0, size)
         left = (start + stop - size) // 2
         start, stop = min(start, left), max(stop, left + size)
@@ -91,12 +96,17 @@ def _rule(proof: Proof) -> str:
 
 
 def _columns(text: str) -> int:
-    return sum((unicodedata.east_asian_width(sign) in "WF") + (not unicodedata.combining(sign)) for sign in text)
+    return sum(
+        (unicodedata.east_asian_width(sign) in "WF") + (not unicodedata.combining(sign))
+        for sign in text
+    )
 
 
 def as_text(proof: Proof) -> str:
     """The tree of types and then its term, or an outline if the tree is too wide."""
-    steps = arrange(proof, lambda part: _columns(_conclusion(part)), lambda part: len(_rule(part)), 2)
+    steps = arrange(
+        proof, lambda part: _columns(_conclusion(part)), lambda part: len(_rule(part)), 2
+    )
     lines: dict[int, list[tuple[float, str]]] = {}
     for part, row, left, _, start, stop in steps:
         lines.setdefault(2 * row, []).append((left, _conclusion(part)))
@@ -117,10 +127,20 @@ def _outline(root: Proof) -> list[str]:
     rows, stack = [], [(root, "", "")]
     while stack:
         proof, branch, indent = stack.pop()
-        own = f"{_conclusion(proof)}  {_rule(proof)}" if proof.word is None else f"{proof.word} : {_conclusion(proof)}"
+        own = (
+            f"{_conclusion(proof)}  {_rule(proof)}"
+            if proof.word is None
+            else f"{proof.word} : {_conclusion(proof)}"
+        )
         rows.append((branch + own).rstrip())
         for index, premise in enumerate(reversed(proof.premises)):
-            stack.append((premise, indent + ("├─ " if index else "└─ "), indent + ("│  " if index else "   ")))
+            stack.append(
+                (
+                    premise,
+                    indent + ("├─ " if index else "└─ "),
+                    indent + ("│  " if index else "   "),
+                )
+            )
     return rows
 
 
@@ -128,7 +148,11 @@ def as_latex(proof: Proof) -> str:
     """A formula for math mode, made of nested arrays. It needs no package."""
 
     def symbols(text: str) -> str:
-        return re.sub(r"[\\|*]|[^\\|*/()]+", lambda m: _CONNECTIVES.get(m[0]) or rf"\textit{{{escape(m[0])}}}", text)
+        return re.sub(
+            r"[\\|*]|[^\\|*/()]+",
+            lambda m: _CONNECTIVES.get(m[0]) or rf"\textit{{{escape(m[0])}}}",
+            text,
+        )
 
     def tree(part: Proof, indent: str) -> str:
         formula = symbols(str(part.formula))
@@ -138,11 +162,15 @@ def as_latex(proof: Proof) -> str:
         if part.rule == "Hyp":
             return indent + formula
         if part.word is not None:
-            return rf"{indent}{_ARRAY}\textrm{{{escape(part.word)}}}\\ \hline {formula}\end{{array}}"
+            return (
+                rf"{indent}{_ARRAY}\textrm{{{escape(part.word)}}}\\ \hline {formula}\end{{array}}"
+            )
         name, label = rule_name(part)
         tag = "E" if name[0] == "E" else "I"
         tag += (
-            _CONNECTIVES.get(name[1], name[1]) + (f"_{name[2:]}" if name[2:] else "") + (f",{label}" if label else "")
+            _CONNECTIVES.get(name[1], name[1])
+            + (f"_{name[2:]}" if name[2:] else "")
+            + (f",{label}" if label else "")
         )
         premises = " \\quad\n".join(tree(premise, indent + " ") for premise in part.premises)
         return (

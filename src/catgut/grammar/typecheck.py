@@ -16,22 +16,31 @@ from catgut.grammar.terms import Apply, Const, Lambda, Project, Term, Var
 _ARROW = "→"
 
 
-def check_meaning(meaning: Term, formula: Formula, lookup: Callable[[str], Sequence[Entry]]) -> Term:
+def check_meaning(
+    meaning: Term, formula: Formula, lookup: Callable[[str], Sequence[Entry]]
+) -> Term:
     """The normal form of a well-typed meaning, with an entry for each constant.
 
     A constant that ``lookup`` knows must have one of its types. Any other has the type that its place forces.
     """
     constants = [term for term in meaning.walk() if isinstance(term, Const)]
-    options = [[entry for entry in lookup(constant.name.replace("_", " ")) if entry.formula] for constant in constants]
+    options = [
+        [entry for entry in lookup(constant.name.replace("_", " ")) if entry.formula]
+        for constant in constants
+    ]
     for constant, entries in zip(constants, options):
         if not entries and re.fullmatch(r"[a-z]\d*'*", constant.name):
-            raise FormatError(f"the variable {constant.name} is not bound in {excerpt(str(meaning))}")
+            raise FormatError(
+                f"the variable {constant.name} is not bound in {excerpt(str(meaning))}"
+            )
     choices: list[Sequence[Entry | None]] = [entries or (None,) for entries in options]
     work = Work("checking the meaning", 100_000)
     with bounded_depth("the meaning"):
         for choice in itertools.product(*choices):
             solver = _Solver(work)
-            types = [entry.formula if entry and entry.formula else solver.unknown() for entry in choice]
+            types = [
+                entry.formula if entry and entry.formula else solver.unknown() for entry in choice
+            ]
             if solver.check(meaning, formula, {}, dict(zip(map(id, constants), types))):
                 typed = {
                     id(constant): _constant(constant.name, entry, solver.solved(type_))
@@ -45,7 +54,9 @@ def _constant(name: str, entry: Entry | None, formula: Formula) -> Const:
     if entry is not None:
         return Const(name, replace(entry, meaning=None))
     if "?" in str(formula) or len(re.findall(r"\w+", str(formula))) > MAX_WIRES:
-        raise FormatError(f"cannot tell the type of the constant {excerpt(name)}: give it a line of its own")
+        raise FormatError(
+            f"cannot tell the type of the constant {excerpt(name)}: give it a line of its own"
+        )
     return Const(name, Entry(name, _oriented(formula)))
 
 
@@ -56,7 +67,11 @@ def _oriented(formula: Formula) -> Formula:
     first, second = map(_oriented, _sides(formula))
     if isinstance(formula, Product):
         return Product(first, second)
-    return Function(formula.slash if formula.slash != _ARROW else "\\" if second == Atom("s") else "/", first, second)
+    return Function(
+        formula.slash if formula.slash != _ARROW else "\\" if second == Atom("s") else "/",
+        first,
+        second,
+    )
 
 
 def _replace(term: Term, constants: Mapping[int, Const]) -> Term:
@@ -66,7 +81,11 @@ def _replace(term: Term, constants: Mapping[int, Const]) -> Term:
 
 
 def _sides(formula: Function | Product) -> tuple[Formula, Formula]:
-    return (formula.argument, formula.result) if isinstance(formula, Function) else (formula.left, formula.right)
+    return (
+        (formula.argument, formula.result)
+        if isinstance(formula, Function)
+        else (formula.left, formula.right)
+    )
 
 
 class _Solver:
@@ -82,9 +101,17 @@ class _Solver:
     def solved(self, formula: Formula) -> Formula:
         self.work.spend()
         if isinstance(formula, Atom):
-            return self.solved(self.bindings[formula.name]) if formula.name in self.bindings else formula
+            return (
+                self.solved(self.bindings[formula.name])
+                if formula.name in self.bindings
+                else formula
+            )
         first, second = map(self.solved, _sides(formula))
-        return Function(formula.slash, first, second) if isinstance(formula, Function) else Product(first, second)
+        return (
+            Function(formula.slash, first, second)
+            if isinstance(formula, Function)
+            else Product(first, second)
+        )
 
     def unify(self, first: Formula, second: Formula) -> bool:
         first, second = self.solved(first), self.solved(second)
@@ -98,17 +125,34 @@ class _Solver:
             return False
         return all(map(self.unify, _sides(first), _sides(second)))
 
-    def check(self, term: Term, formula: Formula, scope: Mapping[str, Formula], types: Mapping[int, Formula]) -> bool:
+    def check(
+        self,
+        term: Term,
+        formula: Formula,
+        scope: Mapping[str, Formula],
+        types: Mapping[int, Formula],
+    ) -> bool:
         if isinstance(term, Const | Var):
-            return self.unify(types[id(term)] if isinstance(term, Const) else scope[term.name], formula)
+            return self.unify(
+                types[id(term)] if isinstance(term, Const) else scope[term.name], formula
+            )
         a, b = self.unknown(), self.unknown()
         if isinstance(term, Lambda):
             inner = {**scope, term.name: a}
-            return self.unify(formula, Function(_ARROW, a, b)) and self.check(term.parts[0], b, inner, types)
+            return self.unify(formula, Function(_ARROW, a, b)) and self.check(
+                term.parts[0], b, inner, types
+            )
         if isinstance(term, Project):
-            return self.check(term.parts[0], Product(a, formula) if term.index else Product(formula, a), scope, types)
+            return self.check(
+                term.parts[0],
+                Product(a, formula) if term.index else Product(formula, a),
+                scope,
+                types,
+            )
         if isinstance(term, Apply):
             a = Function(_ARROW, b, formula)
         elif not self.unify(formula, Product(a, b)):
             return False
-        return self.check(term.parts[0], a, scope, types) and self.check(term.parts[1], b, scope, types)
+        return self.check(term.parts[0], a, scope, types) and self.check(
+            term.parts[1], b, scope, types
+        )

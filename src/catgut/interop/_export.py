@@ -21,7 +21,11 @@ from catgut.text.readings import Reading
 
 
 def to_lambeq(
-    diagram: Any, *, copy: str = "cartesian", collapse_noun_phrases: bool = True, keep_caps: bool = False
+    diagram: Any,
+    *,
+    copy: str = "cartesian",
+    collapse_noun_phrases: bool = True,
+    keep_caps: bool = False,
 ) -> Any:
     """The ``lambeq.backend.grammar.Diagram`` of a reading, or of a DisCoPy pregroup, frobenius or LCC diagram.
 
@@ -31,14 +35,18 @@ def to_lambeq(
     lambeq's tensor cap is wrong above dimension 2 and breaks ``PytorchModel``. So, unless ``keep_caps``, snakes are
     pulled straight and any cap that is left is made of spiders. The result has the value of the original.
     """
-    writer = _Writer(lambeq_module("backend.grammar"), collapsed if collapse_noun_phrases else str, keep_caps)
+    writer = _Writer(
+        lambeq_module("backend.grammar"), collapsed if collapse_noun_phrases else str, keep_caps
+    )
     choose("kind of copying", copy, COPYING)
     with bounded_depth("the diagram"):
         if isinstance(diagram, Reading):
             diagram = diagram.resolved if copy == "cartesian" else diagram.frobenius
         elif not isinstance(diagram, rigid.Diagram) and not is_lcc(diagram):
             kind = f"{type(diagram).__module__}.{type(diagram).__name__}"
-            raise CatgutError(f"expected a reading, or a DisCoPy pregroup, frobenius or LCC diagram, not {kind}")
+            raise CatgutError(
+                f"expected a reading, or a DisCoPy pregroup, frobenius or LCC diagram, not {kind}"
+            )
         elif not isinstance(diagram, pregroup.Diagram) or (not keep_caps and _has_caps(diagram)):
             diagram = to_diagram(diagram_network(diagram, copy), adjoints=True)
         return writer.write(diagram)
@@ -53,7 +61,9 @@ class _Writer:
         self.grammar, self.rename, self.keep_caps = grammar, rename, keep_caps
 
     def type(self, typ: Any) -> Any:
-        return self.grammar.Ty().tensor([self.grammar.Ty(self.rename(name), z=z) for name, z in ports(typ)])
+        return self.grammar.Ty().tensor(
+            [self.grammar.Ty(self.rename(name), z=z) for name, z in ports(typ)]
+        )
 
     def write(self, diagram: Any) -> Any:
         dom = scan = self.type(diagram.dom)
@@ -81,7 +91,11 @@ class _Writer:
         flipped = box.is_dagger != bool(box.z % 2)
         dom, cod = (cod, dom) if flipped else (dom, cod)
         is_word = isinstance(box, pregroup.Word) and not dom
-        image = grammar.Word(box.name, cod, z=box.z) if is_word else grammar.Box(box.name, dom, cod, z=box.z)
+        image = (
+            grammar.Word(box.name, cod, z=box.z)
+            if is_word
+            else grammar.Box(box.name, dom, cod, z=box.z)
+        )
         return image.dagger() if flipped else image
 
     def cup(self, left: Any, right: Any) -> Any:
@@ -91,5 +105,6 @@ class _Writer:
         if self.keep_caps:
             return self.grammar.Cap(left, right, is_reversed=left == right.l)
         return (
-            self.grammar.Spider(left, 0, 2) @ self.grammar.Spider(right, 0, 2) >> left @ self.cup(left, right) @ right
+            self.grammar.Spider(left, 0, 2) @ self.grammar.Spider(right, 0, 2)
+            >> left @ self.cup(left, right) @ right
         )

@@ -25,9 +25,14 @@ def from_lambeq(diagram: Any) -> Any:
     A word that the English lexicon knows gets its lemma and role, so a space of words finds "mouse" for "mice".
     """
     grammar = lambeq_module("backend.grammar")
-    if not isinstance(diagram, grammar.Diagram | grammar.Box) or diagram.category is not grammar.grammar:
+    if (
+        not isinstance(diagram, grammar.Diagram | grammar.Box)
+        or diagram.category is not grammar.grammar
+    ):
         kind = f"{type(diagram).__module__}.{type(diagram).__name__}"
-        raise CatgutError(f"expected a lambeq grammar diagram, as it is before an ansatz, not {kind}")
+        raise CatgutError(
+            f"expected a lambeq grammar diagram, as it is before an ansatz, not {kind}"
+        )
     layers = Layers(pregroup.Diagram, _type(diagram.dom))
     for left, box, _ in (layer.unpack() for layer in diagram.to_diagram().layers):
         layers.add(_box(box, grammar), len(left))
@@ -48,14 +53,18 @@ def from_ccg(tree: Any, *, planar: bool = False, collapse_noun_phrases: bool = T
             tree = _tree(json.loads(tree) if isinstance(tree, str) else tree, lambeq)
         diagram = tree.to_diagram(planar=planar, collapse_noun_phrases=collapse_noun_phrases)
     except Exception as error:  # A malformed tree can raise almost anything.
-        raise FormatError(f"{name} is no CCG derivation with a diagram: {type(error).__name__}: {error}") from error
+        raise FormatError(
+            f"{name} is no CCG derivation with a diagram: {type(error).__name__}: {error}"
+        ) from error
     return from_lambeq(diagram)
 
 
 def _tree(node: Mapping[str, Any], lambeq: Any) -> Any:
     children = [_tree(child, lambeq) for child in node.get("children") or ()]
     rule = node.get("rule", lambeq.CCGRule.UNKNOWN)
-    return lambeq.CCGTree(node.get("text"), rule=rule, biclosed_type=ccg_type(node["type"]), children=children)
+    return lambeq.CCGTree(
+        node.get("text"), rule=rule, biclosed_type=ccg_type(node["type"]), children=children
+    )
 
 
 def _type(typ: Any) -> Any:
@@ -65,7 +74,9 @@ def _type(typ: Any) -> Any:
 def _box(box: Any, grammar: Any) -> Any:
     dom, cod = _type(box.dom), _type(box.cod)
     if isinstance(box, grammar.Frame):
-        raise CatgutError(f"{box.name!r} is a frame, which is no tensor: turn frames into boxes first (sandwich=True)")
+        raise CatgutError(
+            f"{box.name!r} is a frame, which is no tensor: turn frames into boxes first (sandwich=True)"
+        )
     if isinstance(box, grammar.Swap):
         return pregroup.Swap(*dom)
     if isinstance(box, grammar.Cup):

@@ -15,7 +15,9 @@ from catgut.interop._names import ccg_type, lambeq_module
 from catgut.text.readings import LexiconSource, Reading, find_lexicon, iter_readings
 
 _VERBOSITY = ("progress", "text", "suppress")
-_SPLIT_WORD = re.compile(r" (?=(?:n['’]t|['’](?:s|m|d|re|ve|ll))(?: |$))|(?<=\w) (-) (?=\w)", re.IGNORECASE)
+_SPLIT_WORD = re.compile(
+    r" (?=(?:n['’]t|['’](?:s|m|d|re|ve|ll))(?: |$))|(?<=\w) (-) (?=\w)", re.IGNORECASE
+)
 
 
 class CatgutParser:
@@ -35,12 +37,16 @@ class CatgutParser:
         grammar: str | None = None,
         copy: str = "cartesian",
     ) -> None:
-        lambeq_module().Reader.register(CatgutParser)  # Not a base class, which would import lambeq with this module.
+        lambeq_module().Reader.register(
+            CatgutParser
+        )  # Not a base class, which would import lambeq with this module.
         self.verbose = choose("verbosity", verbose, _VERBOSITY)
         self.copy = choose("kind of copying", copy, COPYING)
         self.grammar = grammar and choose("grammar", grammar, GRAMMARS)
         self.lexicon = find_lexicon(lexicon)
-        categories = [root_cats] if isinstance(root_cats, str) else list(root_cats or ("S", "NP", "N"))
+        categories = (
+            [root_cats] if isinstance(root_cats, str) else list(root_cats or ("S", "NP", "N"))
+        )
         self._goals = list(dict.fromkeys(map(_goal, categories)))
 
     def sentence2diagram(
@@ -58,9 +64,15 @@ class CatgutParser:
         """
         text = _text(sentence, tokenised)
         try:
-            diagram = to_lambeq(self._read(text), copy=self.copy, collapse_noun_phrases=collapse_noun_phrases)
-            if planar and any(isinstance(box, lambeq_module("backend.grammar").Swap) for box in diagram.boxes):
-                raise ParseError(f"the diagram of {excerpt(text)} is not planar under {self.copy} copying")
+            diagram = to_lambeq(
+                self._read(text), copy=self.copy, collapse_noun_phrases=collapse_noun_phrases
+            )
+            if planar and any(
+                isinstance(box, lambeq_module("backend.grammar").Swap) for box in diagram.boxes
+            ):
+                raise ParseError(
+                    f"the diagram of {excerpt(text)} is not planar under {self.copy} copying"
+                )
         except CatgutError:
             if suppress_exceptions:
                 return None
@@ -78,20 +90,29 @@ class CatgutParser:
     ) -> list[Any]:
         """`sentence2diagram` on each sentence. ``verbose`` overrides the parser's own."""
         if isinstance(sentences, str) or not isinstance(sentences, Iterable):
-            raise CatgutError("sentences2diagrams takes a list of sentences; for one, use sentence2diagram")
+            raise CatgutError(
+                "sentences2diagrams takes a list of sentences; for one, use sentence2diagram"
+            )
         verbose = choose("verbosity", verbose or self.verbose, _VERBOSITY)
         if verbose == "text":
             print("Parsing sentences.", file=sys.stderr)
         bar = import_extra("tqdm.auto", "lambeq").tqdm(
             list(sentences), desc="Parsing sentences", leave=False, disable=verbose != "progress"
         )
-        return [self.sentence2diagram(s, tokenised, planar, collapse_noun_phrases, suppress_exceptions) for s in bar]
+        return [
+            self.sentence2diagram(s, tokenised, planar, collapse_noun_phrases, suppress_exceptions)
+            for s in bar
+        ]
 
     def _read(self, text: str) -> Reading:
         errors = []
-        for goal in self._goals[: 1 if text.rstrip().endswith("?") else None]:  # A question is no noun phrase.
+        for goal in self._goals[
+            : 1 if text.rstrip().endswith("?") else None
+        ]:  # A question is no noun phrase.
             try:
-                return next(iter_readings(text, grammar=self.grammar, lexicon=self.lexicon, goal=goal))
+                return next(
+                    iter_readings(text, grammar=self.grammar, lexicon=self.lexicon, goal=goal)
+                )
             except UnknownWordError:
                 raise
             except ParseError as error:
@@ -111,14 +132,22 @@ def _goal(category: str) -> str:
     try:
         return write(ccg_type(category))
     except Exception as error:  # lambeq's errors have no common class.
-        raise CatgutError(f"cannot read the root category {category!r}: write it like S, NP or S\\NP") from error
+        raise CatgutError(
+            f"cannot read the root category {category!r}: write it like S, NP or S\\NP"
+        ) from error
 
 
 def _text(sentence: Any, tokenised: bool) -> str:
     """Tokenisers split "didn't" and "well-known", which the lexicon wants whole."""
     if not tokenised and isinstance(sentence, str):
         return sentence
-    if tokenised and isinstance(sentence, list | tuple) and all(isinstance(token, str) for token in sentence):
+    if (
+        tokenised
+        and isinstance(sentence, list | tuple)
+        and all(isinstance(token, str) for token in sentence)
+    ):
         return _SPLIT_WORD.sub(r"\1", " ".join(sentence))
     wanted = "a list of strings" if tokenised else "a string"
-    raise CatgutError(f"with tokenised={tokenised}, a sentence must be {wanted}, not {excerpt(str(sentence))}")
+    raise CatgutError(
+        f"with tokenised={tokenised}, a sentence must be {wanted}, not {excerpt(str(sentence))}"
+    )

@@ -34,7 +34,9 @@ def classify(networks: Sequence[Network]) -> list[int]:
     classes: list[int] = []
     for network in networks:
         graph = _graph(network, colours)
-        alike = seen.setdefault(tuple(sorted(colour for _, colour in graph.nodes(data="colour"))), [])
+        alike = seen.setdefault(
+            tuple(sorted(colour for _, colour in graph.nodes(data="colour"))), []
+        )
         same = (n for n, other in alike if networkx.vf2pp_is_isomorphic(graph, other, "colour"))
         classes.append(number := next(same, max(classes, default=-1) + 1))
         if all(number != n for n, _ in alike):
@@ -47,7 +49,9 @@ def expand(network: Network) -> list[Network]:
     sums = [node for node in network.nodes if node.terms is not None]
     options = [[part for term in node.terms or () for part in expand(term)] for node in sums]
     if math.prod(map(len, options)) > MAX_TERMS:
-        raise LimitError(f"comparing these diagrams would multiply their sums out to more than {MAX_TERMS} terms")
+        raise LimitError(
+            f"comparing these diagrams would multiply their sums out to more than {MAX_TERMS} terms"
+        )
     terms = []
     for choice in itertools.product(*options):
         builder = Builder(network.atoms)
@@ -75,14 +79,24 @@ def _graph(network: Network, colours: dict[Hashable, int]) -> Any:
     count = 0
     while count < (count := len(set(colour.values()))):
         around = {v: (colour[v], *sorted(colour[u] for u in graph[v])) for v in graph}
-        colour = {vertex: colours.setdefault(("refined", key), len(colours)) for vertex, key in around.items()}
+        colour = {
+            vertex: colours.setdefault(("refined", key), len(colours))
+            for vertex, key in around.items()
+        }
     networkx.set_node_attributes(graph, colour, "colour")
     return graph
 
 
 def _label(node: Node) -> Hashable:
     data = None if node.data is None else tuple(to_numpy(node.data).ravel().tolist())
-    return node.name, node.conjugate, node.discard, node.mixed, tuple(atom for atom, _ in node.ports), data
+    return (
+        node.name,
+        node.conjugate,
+        node.discard,
+        node.mixed,
+        tuple(atom for atom, _ in node.ports),
+        data,
+    )
 
 
 def closed_form(network: Network) -> str:
@@ -96,5 +110,8 @@ def closed_form(network: Network) -> str:
     free = (name for name in map(index_name, itertools.count()) if name not in names.values())
     summed = {wire: next(free) for wire in range(len(network.atoms)) if wire not in names}
     names |= summed
-    factors = [f"{n.name}{'*' * n.conjugate}[{','.join(names[wire] for wire in n.wires)}]" for n in network.nodes]
+    factors = [
+        f"{n.name}{'*' * n.conjugate}[{','.join(names[wire] for wire in n.wires)}]"
+        for n in network.nodes
+    ]
     return " ".join([f"Σ_{{{','.join(summed.values())}}}"] * bool(summed) + factors + deltas) or "1"

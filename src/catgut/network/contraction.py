@@ -24,18 +24,27 @@ class Contraction:
     ``dims`` gives atomic types their dimensions; it is needed only for those that no array shows.
     """
 
-    def __init__(self, network: Network, dims: Mapping[str, int] | None = None, budget: float | None = None) -> None:
-        self.dims = {atom: check_count(size, f"the dimension of {atom}", 1) for atom, size in (dims or {}).items()}
+    def __init__(
+        self, network: Network, dims: Mapping[str, int] | None = None, budget: float | None = None
+    ) -> None:
+        self.dims = {
+            atom: check_count(size, f"the dimension of {atom}", 1)
+            for atom, size in (dims or {}).items()
+        }
         self.budget = MEMORY_BUDGET if budget is None else budget
         if not isinstance(self.budget, int | float | np.integer) or not self.budget > 0:
-            raise CatgutError(f"the memory budget must be a positive number of bytes, not {budget!r}")
+            raise CatgutError(
+                f"the memory budget must be a positive number of bytes, not {budget!r}"
+            )
         constants: dict[Hashable, Array] = {}
 
         def keyed(node: Node) -> Node:
             if node.discard:
                 raise CatgutError("discarding has a meaning only in CPM: use the cpm semantics")
             if len(node.wires) > MAX_AXES:
-                raise LimitError(f"{node.name!r} has {len(node.wires)} axes; the limit is {MAX_AXES}")
+                raise LimitError(
+                    f"{node.name!r} has {len(node.wires)} axes; the limit is {MAX_AXES}"
+                )
             if node.data is None:
                 return node
             constants[key := ("data", id(node.data))] = inexact(node.data, repr(node.name))
@@ -78,14 +87,24 @@ class Contraction:
         plan = self._plans.get(signature)
         if plan is None:
             keys = [*self.keys, *self._constants]
-            batches, dims = self._measure(dict(zip(keys, (tuple(operand.shape) for operand in operands))))
-            plan = make_plan(self.network, keys, [batches.get(key, ()) for key in keys], dims, operands[0].itemsize)
+            batches, dims = self._measure(
+                dict(zip(keys, (tuple(operand.shape) for operand in operands)))
+            )
+            plan = make_plan(
+                self.network,
+                keys,
+                [batches.get(key, ()) for key in keys],
+                dims,
+                operands[0].itemsize,
+            )
             if len(self._plans) >= _MAX_PLANS:
                 self._plans.clear()
             self._plans[signature] = plan
         return plan
 
-    def _measure(self, shapes: Mapping[Hashable, Shape]) -> tuple[dict[Hashable, Shape], dict[str, int]]:
+    def _measure(
+        self, shapes: Mapping[Hashable, Shape]
+    ) -> tuple[dict[Hashable, Shape], dict[str, int]]:
         """The batch shape of each operand, and the dimension of each atom."""
         classes = self.network.atom_classes()
         known: dict[str, tuple[int, str]] = {}
@@ -104,11 +123,19 @@ class Contraction:
             shape, wires = shapes[node.key], " ".join(map(_show, node.ports))
             batch = shape[: len(shape) - len(node.ports)]
             if len(shape) < len(node.ports) or batches.setdefault(node.key, batch) != batch:
-                raise ShapeError(f"{node.name!r} has shape {shape}, but needs one axis for each of its wires: {wires}")
+                raise ShapeError(
+                    f"{node.name!r} has shape {shape}, but needs one axis for each of its wires: {wires}"
+                )
             for axis, (port, size) in enumerate(zip(node.ports, shape[len(batch) :]), len(batch)):
                 if not size:
-                    raise ShapeError(f"{node.name!r} has shape {shape}, so its wire {_show(port)} is empty")
-                learn(port[0], size, f"{node.name!r} has dimension {size} on its wire {_show(port)} (axis {axis})")
+                    raise ShapeError(
+                        f"{node.name!r} has shape {shape}, so its wire {_show(port)} is empty"
+                    )
+                learn(
+                    port[0],
+                    size,
+                    f"{node.name!r} has dimension {size} on its wire {_show(port)} (axis {axis})",
+                )
             try:
                 together = np.broadcast_shapes(together, batch)
             except ValueError:
@@ -118,7 +145,9 @@ class Contraction:
                 ) from None
         for atom, name in classes.items():
             if name not in known:
-                raise ShapeError(f"no array shows the dimension of the wire {atom}: give it in dims")
+                raise ShapeError(
+                    f"no array shows the dimension of the wire {atom}: give it in dims"
+                )
         return batches, {atom: known[name][0] for atom, name in classes.items()}
 
 

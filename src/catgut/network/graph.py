@@ -27,7 +27,9 @@ class Node:
     data: Any = None
     conjugate: bool = False
     flipped: bool = False  # It was drawn upside down, as a dagger.
-    mixed: bool = False  # It lives in CPM already: doubling gives it bra axes, not a conjugate twin.
+    mixed: bool = (
+        False  # It lives in CPM already: doubling gives it bra axes, not a conjugate twin.
+    )
     discard: bool = False
     terms: tuple[Network, ...] | None = None
     entry: Any = None  # A word's lexical entry.
@@ -63,7 +65,9 @@ class Network:
         builder = Builder(self.atoms)
         for node in self.nodes:
             if node.terms is not None:
-                builder.add(replace(node, terms=tuple(term.substitute(image) for term in node.terms)))
+                builder.add(
+                    replace(node, terms=tuple(term.substitute(image) for term in node.terms))
+                )
             elif isinstance(result := image(node), Node):
                 builder.add(result)
             else:
@@ -79,7 +83,9 @@ class Network:
         for atoms in {atoms for part in self.parts() for atoms in part.atoms}:
             merged = atoms.union(*(classes.get(atom, ()) for atom in atoms))
             classes.update(dict.fromkeys(merged, merged))
-        return {atom: min(names, key=lambda name: (len(name), name)) for atom, names in classes.items()}
+        return {
+            atom: min(names, key=lambda name: (len(name), name)) for atom, names in classes.items()
+        }
 
 
 class Builder:
@@ -118,7 +124,9 @@ class Builder:
         inner = [self.wire(*atoms) for atoms in network.atoms]
         for outer, wire in zip(wires, network.boundary, strict=True):
             self.join(outer, inner[wire])
-        self.nodes += [replace(node, wires=tuple(inner[wire] for wire in node.wires)) for node in network.nodes]
+        self.nodes += [
+            replace(node, wires=tuple(inner[wire] for wire in node.wires)) for node in network.nodes
+        ]
 
     def build(self, boundary: Sequence[int], ports: Sequence[Port], inputs: int = 0) -> Network:
         """The network so far, with its wires numbered as the nodes first meet them."""
@@ -130,7 +138,9 @@ class Builder:
         nodes = tuple(replace(node, wires=number(node.wires)) for node in self.nodes)
         outer = number(boundary)
         number(range(len(self.parent)))
-        return Network(tuple(self.atoms[wire] for wire in numbers), nodes, outer, tuple(ports), inputs)
+        return Network(
+            tuple(self.atoms[wire] for wire in numbers), nodes, outer, tuple(ports), inputs
+        )
 
 
 def scalar(value: float) -> Node:
@@ -162,9 +172,17 @@ def doubled(network: Network) -> Network:
             builder.join(*both)
         elif node.terms is not None:
             terms = tuple(map(doubled, node.terms))
-            builder.add(replace(node, wires=both, ports=twice(node.ports), inputs=2 * node.inputs, terms=terms))
+            builder.add(
+                replace(
+                    node, wires=both, ports=twice(node.ports), inputs=2 * node.inputs, terms=terms
+                )
+            )
         elif node.mixed:
-            builder.add(replace(node, wires=both[::2] + both[1::2], ports=node.ports * 2, inputs=0, mixed=False))
+            builder.add(
+                replace(
+                    node, wires=both[::2] + both[1::2], ports=node.ports * 2, inputs=0, mixed=False
+                )
+            )
         else:
             builder.add(replace(node, wires=both[::2]))
             builder.add(replace(node, wires=both[1::2], conjugate=not node.conjugate))
@@ -174,4 +192,6 @@ def doubled(network: Network) -> Network:
 def kets_first(network: Network) -> Network:
     """A doubled network whose value has all its ket axes first, as a density or Choi matrix has."""
     boundary, ports = network.boundary, network.ports
-    return replace(network, boundary=boundary[::2] + boundary[1::2], ports=ports[::2] + ports[1::2], inputs=0)
+    return replace(
+        network, boundary=boundary[::2] + boundary[1::2], ports=ports[::2] + ports[1::2], inputs=0
+    )

@@ -12,7 +12,11 @@ Path = Sequence[Sequence[int]]
 def index_name(index: int) -> str:
     """Wires are ``i, j, k, …`` and batch axes are ``B1, B2, …``."""
     letters = "ijklpqrtuwabcdefgh"
-    return f"B{-index}" if index < 0 else letters[index % len(letters)] + str(index // len(letters) or "")
+    return (
+        f"B{-index}"
+        if index < 0
+        else letters[index % len(letters)] + str(index // len(letters) or "")
+    )
 
 
 def find_path(factors: Sequence[Sequence[int]], keep: set[int], sizes: Mapping[int, int]) -> Path:
@@ -21,16 +25,25 @@ def find_path(factors: Sequence[Sequence[int]], keep: set[int], sizes: Mapping[i
         return [(0, 1)][: len(factors) - 1]
     from opt_einsum import get_symbol, path_random, paths
 
-    symbols = {index: get_symbol(number) for number, index in enumerate(dict.fromkeys(i for f in factors for i in f))}
+    symbols = {
+        index: get_symbol(number)
+        for number, index in enumerate(dict.fromkeys(i for f in factors for i in f))
+    }
     inputs = [frozenset(symbols[index] for index in factor) for factor in factors]
     output = frozenset(symbols[index] for index in keep if index in symbols)
     known = {symbol: max(sizes[index], 1) for index, symbol in symbols.items()}
     found = [paths.greedy(inputs, output, known)]
     # A greedy path can explode. Where it makes an array larger than any given or wanted, search harder.
-    if _price(found[0], inputs, output, known)[0] > max(math.prod(known[s] for s in f) for f in (*inputs, output)):
+    if _price(found[0], inputs, output, known)[0] > max(
+        math.prod(known[s] for s in f) for f in (*inputs, output)
+    ):
         if len(factors) <= 10:
-            found.append(paths.DynamicProgramming(minimize="size", search_outer=True)(inputs, output, known))
-        found.append(path_random.RandomGreedy(max_repeats=32, minimize="size")(inputs, output, known))
+            found.append(
+                paths.DynamicProgramming(minimize="size", search_outer=True)(inputs, output, known)
+            )
+        found.append(
+            path_random.RandomGreedy(max_repeats=32, minimize="size")(inputs, output, known)
+        )
     return min(found, key=lambda path: _price(path, inputs, output, known))
 
 
@@ -38,7 +51,10 @@ def _price(
     path: Path, inputs: Sequence[frozenset[str]], output: frozenset[str], sizes: Mapping[str, int]
 ) -> tuple[int, int]:
     """The largest array that a path makes, and its cost."""
-    factors, uses = list(inputs), Counter(symbol for factor in (*inputs, output) for symbol in factor)
+    factors, uses = (
+        list(inputs),
+        Counter(symbol for factor in (*inputs, output) for symbol in factor),
+    )
     largest = cost = 0
     for places in path:
         group = [factors.pop(place) for place in sorted(places, reverse=True)]

@@ -41,7 +41,11 @@ class _Sum(NamedTuple):
 
 
 def make_plan(
-    network: Network, keys: Sequence[Hashable], batches: Sequence[Shape], dims: Mapping[str, int], itemsize: int
+    network: Network,
+    keys: Sequence[Hashable],
+    batches: Sequence[Shape],
+    dims: Mapping[str, int],
+    itemsize: int,
 ) -> Plan:
     """The plan for operands with these leading axes. It needs one operand at least, for the kind of array to make."""
     batch = tuple(np.broadcast_shapes(*batches))
@@ -54,7 +58,9 @@ def make_plan(
 
 
 class _Planner:
-    def __init__(self, operands: Mapping[Hashable, tuple[int, Shape]], dims: Mapping[str, int]) -> None:
+    def __init__(
+        self, operands: Mapping[Hashable, tuple[int, Shape]], dims: Mapping[str, int]
+    ) -> None:
         self.operands, self.dims = operands, dims
         self.sizes: dict[int, int] = {}
         self.steps: list[Step] = []
@@ -78,17 +84,29 @@ class _Planner:
         ]
 
     def emit(
-        self, run: Callable[..., Any], sources: Sequence[_Factor], indices: Indices, cost: int = 0, scratch: int = 0
+        self,
+        run: Callable[..., Any],
+        sources: Sequence[_Factor],
+        indices: Indices,
+        cost: int = 0,
+        scratch: int = 0,
     ) -> _Factor:
         """Add a step. One with no cost is a view."""
         if len(indices) > MAX_AXES:
-            raise LimitError(f"the contraction needs an array with {len(indices)} axes; the limit is {MAX_AXES}")
+            raise LimitError(
+                f"the contraction needs an array with {len(indices)} axes; the limit is {MAX_AXES}"
+            )
         value = len(self.operands) + len(self.steps)
         name = f"#{len(self.steps) + 1}" if cost or not sources else sources[0].name
-        shown = [f"{f.name}[{' '.join(map(index_name, f.indices))}]" for f in (_Factor(0, indices, name), *sources)]
+        shown = [
+            f"{f.name}[{' '.join(map(index_name, f.indices))}]"
+            for f in (_Factor(0, indices, name), *sources)
+        ]
         text = f"{shown[0]} = {(' + ' if run is steps.add else ' ').join(shown[1:])}"
         size = self.size(indices) if cost else 0
-        self.steps.append(Step(run, tuple(factor.value for factor in sources), text, cost, size, scratch))
+        self.steps.append(
+            Step(run, tuple(factor.value for factor in sources), text, cost, size, scratch)
+        )
         return _Factor(value, indices, name)
 
     def fill(self, make: Callable[[], Any], indices: Indices, name: str) -> _Factor:
@@ -97,9 +115,13 @@ class _Planner:
 
     def batch_indices(self, node: Node) -> Indices:
         """The batch axes along which a node varies."""
-        boxes = [node] if node.terms is None else [box for term in node.terms for box in term.boxes()]
+        boxes = (
+            [node] if node.terms is None else [box for term in node.terms for box in term.boxes()]
+        )
         batches = [self.operands[box.key][1] for box in boxes]
-        return tuple(sorted({axis - len(b) for b in batches for axis, size in enumerate(b) if size != 1}))
+        return tuple(
+            sorted({axis - len(b) for b in batches for axis, size in enumerate(b) if size != 1})
+        )
 
     def load(self, network: Network, names: Sequence[int]) -> tuple[list[_Factor], list[_Sum]]:
         factors, sums = [], []
@@ -112,16 +134,22 @@ class _Planner:
             factor = _Factor(value, indices, node.name)
             if 1 in batch:
                 factor = self.emit(
-                    functools.partial(steps.arrange, layout=(None, self.shape(indices))), [factor], indices
+                    functools.partial(steps.arrange, layout=(None, self.shape(indices))),
+                    [factor],
+                    indices,
                 )
             if node.conjugate:
                 factor = self.emit(steps.conjugate, [factor], indices, cost=self.size(indices))
             factors.append(factor)
         return factors, sums
 
-    def contract(self, factors: list[_Factor], sums: list[_Sum], output: Indices, scope: set[int]) -> _Factor:
+    def contract(
+        self, factors: list[_Factor], sums: list[_Sum], output: Indices, scope: set[int]
+    ) -> _Factor:
         """A new array on ``output``. Any other index of ``scope`` is summed, even if nothing lies on it."""
-        loops = scope.difference(output, *(f.indices for f in factors), *(item.indices for item in sums))
+        loops = scope.difference(
+            output, *(f.indices for f in factors), *(item.indices for item in sums)
+        )
         while sums:
             factors, sums = self.absorb_a_sum(factors, sums, output)
         result = self.product(factors or [self.fill(lambda: 1.0, (), "1")], set(output))
@@ -134,9 +162,13 @@ class _Planner:
             final.append(index)
         loop_factor = math.prod(map(float, self.shape(loops)))
         is_last = bool(self.steps) and result.value == len(self.operands) + len(self.steps) - 1
-        is_new = is_last and len(self.steps[-1].sources) == 2  # A product is never a view of an operand.
+        is_new = (
+            is_last and len(self.steps[-1].sources) == 2
+        )  # A product is never a view of an operand.
         if not (is_new and loop_factor == 1 and result.indices == tuple(final)):
-            run = functools.partial(steps.spread, self.broadcast(result.indices, final), self.shape(final), loop_factor)
+            run = functools.partial(
+                steps.spread, self.broadcast(result.indices, final), self.shape(final), loop_factor
+            )
             result = self.emit(run, [result], tuple(final), cost=max(self.size(final), 1))
         return result._replace(indices=output)
 
@@ -148,14 +180,22 @@ class _Planner:
             result = group[0]
             for other in group[1:]:
                 uses.subtract(set(result.indices) & set(other.indices))
-                wanted = {index for index in result.indices + other.indices if index in keep or uses[index] > 1}
+                wanted = {
+                    index
+                    for index in result.indices + other.indices
+                    if index in keep or uses[index] > 1
+                }
                 result = self.pair(result, other, wanted)
             return result
 
         for _ in range(2):  # The second pass gathers the scalars that the first leaves.
             alike: dict[frozenset[int], list[_Factor]] = {}
             for factor in factors:
-                wanted = tuple(index for index in dict.fromkeys(factor.indices) if index in keep or uses[index] > 1)
+                wanted = tuple(
+                    index
+                    for index in dict.fromkeys(factor.indices)
+                    if index in keep or uses[index] > 1
+                )
                 alike.setdefault(frozenset(wanted), []).append(self.reduce(factor, wanted))
             factors = [combine(group) for group in alike.values()]
         for places in find_path([factor.indices for factor in factors], keep, self.sizes):
@@ -166,12 +206,21 @@ class _Planner:
         if wanted == factor.indices:
             return factor
         letters = dict(zip(dict.fromkeys(factor.indices), string.ascii_letters))
-        equation = "->".join("".join(letters[index] for index in side) for side in (factor.indices, wanted))
-        return self.emit(functools.partial(steps.reduce, equation), [factor], wanted, cost=max(self.size(letters), 1))
+        equation = "->".join(
+            "".join(letters[index] for index in side) for side in (factor.indices, wanted)
+        )
+        return self.emit(
+            functools.partial(steps.reduce, equation),
+            [factor],
+            wanted,
+            cost=max(self.size(letters), 1),
+        )
 
     def layout(self, indices: Indices, order: Sequence[int], shape: Shape) -> Layout:
         axes = tuple(indices.index(index) for index in order)
-        return None if list(axes) == sorted(axes) else axes, None if shape == self.shape(order) else shape
+        return None if list(axes) == sorted(axes) else axes, None if shape == self.shape(
+            order
+        ) else shape
 
     def broadcast(self, indices: Indices, onto: Sequence[int]) -> Layout:
         shape = tuple(self.sizes[index] if index in indices else 1 for index in onto)
@@ -184,7 +233,9 @@ class _Planner:
         summed, cost = [index for index in union if index not in keep], max(self.size(union), 1)
         if not summed:
             union = tuple(sorted(union, key=lambda index: min(index, 0)))
-            run = functools.partial(steps.multiply, self.broadcast(a.indices, union), self.broadcast(b.indices, union))
+            run = functools.partial(
+                steps.multiply, self.broadcast(a.indices, union), self.broadcast(b.indices, union)
+            )
             return self.emit(run, [a, b], union, cost)
         shared = [index for index in a.indices if index in b.indices and index in keep]
         if [index for index in a.indices if index not in shared][0] in summed:
@@ -194,10 +245,20 @@ class _Planner:
         outer, inner = self.size(shared), self.size(summed)
         stack = (outer,) if shared else ()
         left = self.layout(a.indices, shared + rows + summed, (*stack, self.size(rows), inner))
-        right = self.layout(b.indices, shared + summed + columns, (*stack, inner, self.size(columns)))
+        right = self.layout(
+            b.indices, shared + summed + columns, (*stack, inner, self.size(columns))
+        )
         result = (*shared, *rows, *columns)
-        copies = sum(self.size(factor.indices) for factor, layout in ((a, left), (b, right)) if layout[0])
-        return self.emit(functools.partial(steps.matmul, left, right, self.shape(result)), [a, b], result, cost, copies)
+        copies = sum(
+            self.size(factor.indices) for factor, layout in ((a, left), (b, right)) if layout[0]
+        )
+        return self.emit(
+            functools.partial(steps.matmul, left, right, self.shape(result)),
+            [a, b],
+            result,
+            cost,
+            copies,
+        )
 
     def absorb_a_sum(
         self, factors: list[_Factor], sums: list[_Sum], output: Indices
@@ -209,9 +270,14 @@ class _Planner:
         """
         shared = set(output).union(*(item.indices for item in sums))
         groups = _connected(factors, shared)
-        edges = [{index for factor in group for index in factor.indices if index in shared} for group in groups]
+        edges = [
+            {index for factor in group for index in factor.indices if index in shared}
+            for group in groups
+        ]
         uses = Counter(
-            index for indices in (output, *edges, *(item.indices for item in sums)) for index in set(indices)
+            index
+            for indices in (output, *edges, *(item.indices for item in sums))
+            for index in set(indices)
         )
         touching: dict[int, set[int]] = {}
         for number, edge in enumerate(edges):
@@ -221,13 +287,24 @@ class _Planner:
         def option(item: _Sum) -> tuple[Indices, list[int]]:
             own = {index for index in item.indices if index >= 0}
             near = sorted(set().union(*(touching.get(index, ()) for index in own)))
-            inside = [number for number in near if all(index < 0 or index in own for index in edges[number])]
-            local = Counter([*set(item.indices), *(index for number in inside for index in edges[number])])
-            return tuple(sorted(index for index in local if index < 0 or uses[index] > local[index])), inside
+            inside = [
+                number
+                for number in near
+                if all(index < 0 or index in own for index in edges[number])
+            ]
+            local = Counter(
+                [*set(item.indices), *(index for number in inside for index in edges[number])]
+            )
+            return tuple(
+                sorted(index for index in local if index < 0 or uses[index] > local[index])
+            ), inside
 
         chosen = min(sums, key=lambda item: self.size(option(item)[0]))
         edge_indices, inside = option(chosen)
-        others, branches = [item for item in sums if item is not chosen], len(chosen.node.terms or ()) * self.branches
+        others, branches = (
+            [item for item in sums if item is not chosen],
+            len(chosen.node.terms or ()) * self.branches,
+        )
         largest = max(_SMALL, self.size(output), *(self.size(factor.indices) for factor in factors))
         if self.size(edge_indices) > largest and branches <= _MAX_BRANCHES:
             self.branches, branches = branches, self.branches
@@ -235,10 +312,17 @@ class _Planner:
             self.branches = branches
             return [total], []
         given = [self.product(groups[number], edges[number]) for number in inside]
-        rest = [factor for number, group in enumerate(groups) if number not in inside for factor in group]
+        rest = [
+            factor
+            for number, group in enumerate(groups)
+            if number not in inside
+            for factor in group
+        ]
         return [*rest, self.add_terms(chosen, given, [], edge_indices)], others
 
-    def add_terms(self, item: _Sum, given: list[_Factor], others: list[_Sum], output: Indices) -> _Factor:
+    def add_terms(
+        self, item: _Sum, given: list[_Factor], others: list[_Sum], output: Indices
+    ) -> _Factor:
         """The sum over the terms of each one contracted with the ``given`` factors and the ``others``."""
         total = None
         ports = [index for index in item.indices if index >= 0]
@@ -250,11 +334,23 @@ class _Planner:
                 same = {key: new if value == old else value for key, value in same.items()}
             names = self.name_wires(term, {wire: same[index] for wire, index in first.items()})
             factors, sums = self.load(term, names)
-            factors += [factor._replace(indices=tuple(same.get(i, i) for i in factor.indices)) for factor in given]
-            sums += [other._replace(indices=tuple(same.get(i, i) for i in other.indices)) for other in others]
-            value = self.contract(factors, sums, tuple(same.get(index, index) for index in output), set(names))
+            factors += [
+                factor._replace(indices=tuple(same.get(i, i) for i in factor.indices))
+                for factor in given
+            ]
+            sums += [
+                other._replace(indices=tuple(same.get(i, i) for i in other.indices))
+                for other in others
+            ]
+            value = self.contract(
+                factors, sums, tuple(same.get(index, index) for index in output), set(names)
+            )
             value = value._replace(indices=output)
-            total = value if total is None else self.emit(steps.add, [total, value], output, max(self.size(output), 1))
+            total = (
+                value
+                if total is None
+                else self.emit(steps.add, [total, value], output, max(self.size(output), 1))
+            )
         return total or self.fill(functools.partial(np.zeros, self.shape(output)), output, "0")
 
 
@@ -267,5 +363,7 @@ def _connected(factors: list[_Factor], shared: set[int]) -> list[list[_Factor]]:
         for other in sorted({owner[index] for index in factor.indices if index in owner}):
             group += groups.pop(other)
         groups[number] = group
-        owner.update((index, number) for member in group for index in member.indices if index not in shared)
+        owner.update(
+            (index, number) for member in group for index in member.indices if index not in shared
+        )
     return list(groups.values())

@@ -51,7 +51,9 @@ def fill(make: Callable[[], Any], like: Array) -> Array:
 def spread(layout: Layout, shape: Shape, factor: float, array: Array) -> Array:
     """A new array of the result's full shape."""
     array = namespace(array).broadcast_to(arrange(array, layout), shape)
-    return np.multiply(array, factor, order="C") if isinstance(array, np.ndarray) else array * factor
+    return (
+        np.multiply(array, factor, order="C") if isinstance(array, np.ndarray) else array * factor
+    )
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,14 @@ class Plan:
         """Each step, with the values that nothing needs after it."""
         last = {source: index for index, step in enumerate(self.steps) for source in step.sources}
         return [
-            (step, [source for source in set(step.sources) if last[source] == index and source >= self.operands])
+            (
+                step,
+                [
+                    source
+                    for source in set(step.sources)
+                    if last[source] == index and source >= self.operands
+                ],
+            )
             for index, step in enumerate(self.steps)
         ]
 
@@ -109,12 +118,16 @@ class Plan:
 
     def __repr__(self) -> str:
         rows = [
-            (step.text, f"{step.cost:,}", show_bytes(step.size * self.itemsize)) for step in self.steps if step.cost
+            (step.text, f"{step.cost:,}", show_bytes(step.size * self.itemsize))
+            for step in self.steps
+            if step.cost
         ]
         rows.insert(0, ("step", "operations", "result"))
         width = max(len(row[0]) for row in rows)
         total = f"cost {self.cost:,} operations, peak memory {show_bytes(self.peak_bytes)}, shape {self.shape}"
-        return "\n".join([*(f"{text:<{width}}  {cost:>14}  {size:>10}" for text, cost, size in rows), total])
+        return "\n".join(
+            [*(f"{text:<{width}}  {cost:>14}  {size:>10}" for text, cost, size in rows), total]
+        )
 
 
 def show_bytes(count: int) -> str:
@@ -125,4 +138,6 @@ def show_bytes(count: int) -> str:
     if count >= 2**70:
         return f"about 10^{len(str(count)) - 1} bytes" if count < 10**300 else "over 10^300 bytes"
     power = max(count.bit_length() - 1, 0) // 10
-    return f"{count / 2 ** (10 * power):.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB')[power]}"
+    return (
+        f"{count / 2 ** (10 * power):.4g} {('B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB')[power]}"
+    )

@@ -33,16 +33,20 @@ _ZERO = 1e-11
 
 def measure_named(name: object) -> str:
     """The measure's own spelling of a name in any letter case."""
-    return next((known for known in MEASURES if known.lower() == str(name).lower()), None) or choose(
-        "measure", name, MEASURES
-    )
+    return next(
+        (known for known in MEASURES if known.lower() == str(name).lower()), None
+    ) or choose("measure", name, MEASURES)
 
 
-def in_pieces(function: Callable[..., Any], arguments: Sequence[tuple[Any, np.ndarray]], item_bytes: int) -> np.ndarray:
+def in_pieces(
+    function: Callable[..., Any], arguments: Sequence[tuple[Any, np.ndarray]], item_bytes: int
+) -> np.ndarray:
     """``function(*(stack[rows] for stack, rows in arguments))``, on a few rows at a time: these stay in the cache."""
     count, step = len(arguments[0][1]), max(PIECE_BYTES // item_bytes, 1)
     for start in range(0, count, step):
-        piece = np.asarray(function(*(stack[rows[start : start + step]] for stack, rows in arguments)))
+        piece = np.asarray(
+            function(*(stack[rows[start : start + step]] for stack, rows in arguments))
+        )
         if not start:
             whole = np.empty((count, *piece.shape[1:]), piece.dtype)
         whole = whole.astype(np.result_type(whole, piece), copy=False)
@@ -62,32 +66,45 @@ class Comparisons:
         self._traces = (stack if stack.ndim == 2 else stack.diagonal(0, 1, 2)).sum(1).real
         sizes = abs(self._traces)
         if not ((sizes == 0) | ((sizes > 1e-140) & (sizes < 1e140))).all():
-            raise CatgutError("a phrase's matrix is too large or too small to compare: normalise the words' matrices")
+            raise CatgutError(
+                "a phrase's matrix is too large or too small to compare: normalise the words' matrices"
+            )
         self._norms = np.sqrt(_inner(stack, stack))
 
     def __getitem__(self, measure: str) -> np.ndarray:
         """An array of two rows: the measure of each pair, and of its reverse."""
         a, b, measure = self._first, self._second, measure_named(measure)
         if measure in ("k_E", "k_BA"):
-            return np.stack([getattr(way, measure)() for way in (self._spectrum, self._spectrum.reversed())])
+            return np.stack(
+                [getattr(way, measure)() for way in (self._spectrum, self._spectrum.reversed())]
+            )
         traces = self._traces[np.stack([a, b])]
         if measure == "k_corr":
             size = self._stack.shape[1]
             squares = self._norms**2 - self._traces**2 / size
             departures = np.sqrt(squares * (squares > _ZERO * self._norms**2))
             cosine = _over(self._products - traces.prod(0) / size, departures[a] * departures[b])
-            return (cosine + (departures[a] + departures[b] == 0)) * _over(traces[::-1], traces.sum(0))
+            return (cosine + (departures[a] + departures[b] == 0)) * _over(
+                traces[::-1], traces.sum(0)
+            )
         if measure == "k_dir":
-            return (_over(self._products, self._norms[a] * self._norms[b]) + (traces <= traces[::-1] * (1 + _ZERO))) / 2
+            return (
+                _over(self._products, self._norms[a] * self._norms[b])
+                + (traces <= traces[::-1] * (1 + _ZERO))
+            ) / 2
         overlap = self._overlap
         if measure == "fidelity":
             roots = self._eigen[0] ** 0.5
             return np.tile(_singular_values(roots[a], overlap, roots[b]).sum(1), (2, 1))
-        return np.stack([self._within(measure, a, overlap, b), self._within(measure, b, adjoint(overlap), a)])
+        return np.stack(
+            [self._within(measure, a, overlap, b), self._within(measure, b, adjoint(overlap), a)]
+        )
 
     @cached_property
     def _spectrum(self) -> Spectrum:
-        values = self._pairwise(lambda a, b: (b - a).real if a.ndim == 2 else np.linalg.eigvalsh(b - a))
+        values = self._pairwise(
+            lambda a, b: (b - a).real if a.ndim == 2 else np.linalg.eigvalsh(b - a)
+        )
         return Spectrum(values, self._norms[self._first], self._norms[self._second])
 
     @cached_property
@@ -95,7 +112,11 @@ class Comparisons:
         return self._pairwise(_inner)
 
     def _pairwise(self, function: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
-        return in_pieces(function, [(self._stack, self._first), (self._stack, self._second)], self._stack[0].nbytes)
+        return in_pieces(
+            function,
+            [(self._stack, self._first), (self._stack, self._second)],
+            self._stack[0].nbytes,
+        )
 
     @cached_property
     def _eigen(self) -> tuple[np.ndarray, np.ndarray]:
@@ -112,14 +133,18 @@ class Comparisons:
     def _overlap(self) -> np.ndarray:
         return adjoint(self._eigen[1][self._first]) @ self._eigen[1][self._second]
 
-    def _within(self, measure: str, a: np.ndarray, overlap: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def _within(
+        self, measure: str, a: np.ndarray, overlap: np.ndarray, b: np.ndarray
+    ) -> np.ndarray:
         rho, sigma = self._eigen[0][a], self._eigen[0][b]
         along = np.einsum("pi,pij->pj", rho, abs(overlap) ** 2)
         supported = (along * (sigma == 0)).sum(1) <= _ZERO**0.75
         if measure == "k_KL":
             entropy = (rho * np.log(rho + (rho == 0)) - along * np.log(sigma + (sigma == 0))).sum(1)
             return supported / (1 + entropy.clip(min=0))
-        excess = _singular_values(rho**0.5, overlap, _over(np.ones_like(sigma), sigma**0.5))[:, 0] ** 2
+        excess = (
+            _singular_values(rho**0.5, overlap, _over(np.ones_like(sigma), sigma**0.5))[:, 0] ** 2
+        )
         return supported / np.maximum(excess * _over(self._traces[a], self._traces[b]), 1)
 
 

@@ -48,10 +48,18 @@ class Compiled:
         self._cpm = choose("semantics", semantics, SEMANTICS) == "cpm"
         if not self._cpm and rule not in (None, "mult", {"default": "mult"}):
             raise CatgutError("a rule lifts density matrices, so it needs the cpm semantics")
-        self._choice = (rule if isinstance(rule, RuleChoice) else RuleChoice(rule)) if self._cpm else None
-        self._copy, self._budget, self._check = choose("kind of copying", copy, COPYING), budget, check
+        self._choice = (
+            (rule if isinstance(rule, RuleChoice) else RuleChoice(rule)) if self._cpm else None
+        )
+        self._copy, self._budget, self._check = (
+            choose("kind of copying", copy, COPYING),
+            budget,
+            check,
+        )
         if not isinstance(dims, Mapping | None):
-            raise CatgutError(f"dims maps atomic types to dimensions, as in {{'n': 3}}; it cannot be {dims!r}")
+            raise CatgutError(
+                f"dims maps atomic types to dimensions, as in {{'n': 3}}; it cannot be {dims!r}"
+            )
         self._dims = {str(atom): size for atom, size in (dims or {}).items()}
         self._source = getattr(diagram, "_analysis", diagram)
         if isinstance(self._source, Analysis):
@@ -61,9 +69,13 @@ class Compiled:
 
             with bounded_depth("the diagram"):
                 self._network = diagram_network(diagram, copy)
-        self._boxes = list({node.key: node for node in self._network.boxes() if not node.discard}.values())
+        self._boxes = list(
+            {node.key: node for node in self._network.boxes() if not node.discard}.values()
+        )
         self._programs: dict[Hashable, Contraction | None] = {}
-        self._whole: tuple[Contraction, list[str]] | None = None  # A short cut for when every box has its tensor.
+        self._whole: tuple[Contraction, list[str]] | None = (
+            None  # A short cut for when every box has its tensor.
+        )
 
     def __call__(self, arrays: Any = None) -> Array:
         if self._whole and type(arrays) is dict:
@@ -74,9 +86,13 @@ class Compiled:
 
     def plan(self, arrays: Any = None) -> Plan:
         """The steps, the cost and the peak memory for these arrays. Nothing is computed."""
-        program, operands = self._prepare(find_arrays(self._boxes, arrays, self._cpm), is_space(arrays))
+        program, operands = self._prepare(
+            find_arrays(self._boxes, arrays, self._cpm), is_space(arrays)
+        )
         if program is None:
-            raise CatgutError(f"the rule {self._choice} has no diagram, so there is no contraction to plan")
+            raise CatgutError(
+                f"the rule {self._choice} has no diagram, so there is no contraction to plan"
+            )
         return program.plan([operands[key] for key in program.keys])
 
     def _run(self, values: Sequence[Any], from_space: bool) -> Array:
@@ -85,7 +101,12 @@ class Compiled:
         if program is not None:
             return program([operands[key] for key in program.keys])
         assert self._choice is not None
-        matrices = dict(zip(operands, square(list(operands.values()), [repr(self._names[key]) for key in operands])))
+        matrices = dict(
+            zip(
+                operands,
+                square(list(operands.values()), [repr(self._names[key]) for key in operands]),
+            )
+        )
 
         def matrix(word: Const) -> Array | None:
             keys = (word.position, word.entry, (word.entry.word, word.entry.wires))
@@ -109,13 +130,19 @@ class Compiled:
 
             analysis = None if (copies := is_lcc(source)) else as_reduction(self._network)
             if analysis is None and not copies:
-                raise CatgutError(f"{from_rule}, so it needs a reading, or a diagram of words and cups")
+                raise CatgutError(
+                    f"{from_rule}, so it needs a reading, or a diagram of words and cups"
+                )
             term = diagram_term(source)[0] if analysis is None else analysis.term
         if copies and self._copy == "frobenius":
-            raise CatgutError(f"{from_rule}; it is not linear, so it has no meaning under Frobenius copying")
+            raise CatgutError(
+                f"{from_rule}; it is not linear, so it has no meaning under Frobenius copying"
+            )
         return term
 
-    def _prepare(self, values: Sequence[Any], from_space: bool) -> tuple[Contraction | None, dict[Hashable, Array]]:
+    def _prepare(
+        self, values: Sequence[Any], from_space: bool
+    ) -> tuple[Contraction | None, dict[Hashable, Array]]:
         kinds: list[Any] = []
         operands, m = {}, 0
         for node, value in zip(self._boxes, values):
@@ -150,7 +177,10 @@ class Compiled:
     def _unfold(self, node: Node, channel: Channel) -> Array:
         if not self._cpm:
             raise CatgutError(f"{node.name!r} is given a Channel, which needs the cpm semantics")
-        dims, wanted = channel.dom + channel.cod, (0, node.inputs or sum(z % 2 for _, z in node.ports))
+        dims, wanted = (
+            channel.dom + channel.cod,
+            (0, node.inputs or sum(z % 2 for _, z in node.ports)),
+        )
         if len(dims) != len(node.ports) or len(channel.dom) not in wanted:
             raise ShapeError(
                 f"{node.name!r} has {len(node.ports)} wires, {wanted[1]} of them inputs, but is given {channel}"
@@ -160,7 +190,9 @@ class Compiled:
     def _program(self, kinds: Mapping[Hashable, Any], m: int) -> Contraction | None:
         if m and self._choice is not None and not self._choice.has_diagrams(m):
             if set(kinds.values()) - {WIRED, OWN}:
-                raise CatgutError(f"the rule {self._choice} has no diagram, so every box must be a word's matrix")
+                raise CatgutError(
+                    f"the rule {self._choice} has no diagram, so every box must be a word's matrix"
+                )
             return None
 
         def image(node: Node) -> Network | Node:
@@ -172,19 +204,24 @@ class Compiled:
             if kind == OWN:
                 own = replace(node, mixed=self._cpm)
                 return (
-                    own if len(node.ports) == 1 else word_wiring(node, replace(own, conjugate=False), self._choice, m)
+                    own
+                    if len(node.ports) == 1
+                    else word_wiring(node, replace(own, conjugate=False), self._choice, m)
                 )
             if kind == WHOLE:
                 return node
             # A word's channel takes the word's adjoint wires to its others.
             order = sorted(
-                range(len(node.ports)), key=lambda i: bool(kind and not node.inputs and node.ports[i][1] % 2 == 0)
+                range(len(node.ports)),
+                key=lambda i: bool(kind and not node.inputs and node.ports[i][1] % 2 == 0),
             )
             wires, ports = tuple(node.wires[i] for i in order), tuple(node.ports[i] for i in order)
             return replace(node, wires=wires, ports=ports, mixed=True)
 
         network = self._network.substitute(image)
-        return Contraction(kets_first(doubled(network)) if self._cpm else network, self._dims, self._budget)
+        return Contraction(
+            kets_first(doubled(network)) if self._cpm else network, self._dims, self._budget
+        )
 
 
 def compile(

@@ -28,7 +28,11 @@ class RuleChoice:
     """
 
     def __init__(self, choice: Any = None) -> None:
-        given = dict(choice) if isinstance(choice, Mapping) else {"default": "mult" if choice is None else choice}
+        given = (
+            dict(choice)
+            if isinstance(choice, Mapping)
+            else {"default": "mult" if choice is None else choice}
+        )
         rules = {
             choose("role", role, [*ROLES, "verb", "transitive", "default"]): catalogue.rule(r)
             for role, r in given.items()
@@ -45,16 +49,23 @@ class RuleChoice:
         self.named, self.transitive = rules, rules.get("transitive")
         self.default = rules.get("default") or catalogue.rule("mult")
         verb = rules.get("verb", self.default)
-        self.rules = {role: rules.get(role, verb if role in ("subject", "object") else self.default) for role in ROLES}
+        self.rules = {
+            role: rules.get(role, verb if role in ("subject", "object") else self.default)
+            for role in ROLES
+        }
 
     def __str__(self) -> str:
-        parts = [f"{rule.name} for {role}" for role, rule in self.named.items() if role != "default"]
+        parts = [
+            f"{rule.name} for {role}" for role, rule in self.named.items() if role != "default"
+        ]
         return ", ".join([*parts, self.default.name + " elsewhere" * bool(parts)])
 
     def has_diagrams(self, m: int) -> bool:
         return all(rule._network(m) is not None for rule in self.named.values())
 
-    def meet(self, apply: Callable[[Rule, Sequence[Any]], Any], word: Any, operands: list[Operand]) -> Any:
+    def meet(
+        self, apply: Callable[[Rule, Sequence[Any]], Any], word: Any, operands: list[Operand]
+    ) -> Any:
         """A word meets its arguments innermost first: ``Compr(subject, Compr(object, verb))``."""
         if self.transitive and is_transitive(operands):
             return apply(self.transitive, [operands[1].value, word, operands[0].value])
@@ -91,7 +102,9 @@ class _Wires:
         return noun
 
 
-def word_wiring(node: Node, own: Node | None = None, choice: RuleChoice | None = None, m: int = 1) -> Network:
+def word_wiring(
+    node: Node, own: Node | None = None, choice: RuleChoice | None = None, m: int = 1
+) -> Network:
     """The inside of a word: spiders alone, or its ``own`` one-wire node lifted by the rules or else by a spider."""
     builder = Builder()
     wire = None if own is None else builder.wire(SPACE)
@@ -123,7 +136,9 @@ class _Matrices:
 
     def merge(self, first: Array, second: Array) -> Array:
         if first.shape[-1] != second.shape[-1]:
-            raise ShapeError(f"a phrase of size {first.shape[-1]} cannot merge with one of size {second.shape[-1]}")
+            raise ShapeError(
+                f"a phrase of size {first.shape[-1]} cannot merge with one of size {second.shape[-1]}"
+            )
         return first * second
 
     coordinate = merge
@@ -132,11 +147,15 @@ class _Matrices:
         return clause
 
 
-def follow_derivation(term: Term, matrix: Callable[[Const], Array | None], choice: RuleChoice) -> Array:
+def follow_derivation(
+    term: Term, matrix: Callable[[Const], Array | None], choice: RuleChoice
+) -> Array:
     """The matrix of a term, for rules that have no diagram. A wired word has no ``matrix``."""
     algebra = _Matrices(choice)
     with bounded_depth("the reading"):
         value = evaluate(term, lambda word: lift(word.entry, matrix(word), algebra))
     if value is None or callable(value) or isinstance(value, tuple):
-        raise CatgutError(f"with the rule {choice}, only a phrase of atomic type with a content word has a meaning")
+        raise CatgutError(
+            f"with the rule {choice}, only a phrase of atomic type with a content word has a meaning"
+        )
     return value

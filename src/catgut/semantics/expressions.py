@@ -53,7 +53,9 @@ class Expression:
 
     def _entrywise(self, op: str, other: Expression, detail: Any = None) -> Expression:
         if self.rank != other.rank:
-            raise ShapeError(f"{op} cannot combine {_kind(self)} with {_kind(other)}, so this model gives no meaning")
+            raise ShapeError(
+                f"{op} cannot combine {_kind(self)} with {_kind(other)}, so this model gives no meaning"
+            )
         return Expression(op, self.rank, (self, other), detail)
 
     def __add__(self, other: Any) -> Expression:
@@ -82,7 +84,10 @@ class Expression:
             return NotImplemented
         if ufunc.__name__ == "multiply" and isinstance(inputs[0], numbers.Real):
             return inputs[1] * inputs[0]
-        parts = tuple(x if isinstance(x, Expression) else Expression("number", self.rank, (), x) for x in inputs)
+        parts = tuple(
+            x if isinstance(x, Expression) else Expression("number", self.rank, (), x)
+            for x in inputs
+        )
         parts[0]._entrywise(ufunc.__name__, parts[-1])
         return Expression("call", self.rank, parts, ufunc)
 
@@ -97,16 +102,25 @@ class Expression:
         if op == "λ":
             return f"λ{parts[0]}. {parts[1]}"
         chain = op in "+⊙" and parts[0]._op == op and not parts[1]._parts
-        shown = [f"({p})" if p._parts and p._op not in ("call", "ᵀ") and not chain else str(p) for p in parts]
+        shown = [
+            f"({p})" if p._parts and p._op not in ("call", "ᵀ") and not chain else str(p)
+            for p in parts
+        ]
         if len(parts) == 1:
             return f"{shown[0]}ᵀ" if op == "ᵀ" else f"{self._detail:g} {shown[0]}"
-        return f" {_TIMES.get((parts[0].rank, parts[1].rank), op) if op == '×' else op} ".join(shown)
+        return f" {_TIMES.get((parts[0].rank, parts[1].rank), op) if op == '×' else op} ".join(
+            shown
+        )
 
     __repr__ = __str__
 
 
 def _kind(expression: Expression) -> str:
-    kind = _RANKS[expression.rank] if expression.rank < len(_RANKS) else f"a tensor of rank {expression.rank}"
+    kind = (
+        _RANKS[expression.rank]
+        if expression.rank < len(_RANKS)
+        else f"a tensor of rank {expression.rank}"
+    )
     return f"{kind} ({expression})"
 
 
@@ -129,11 +143,17 @@ def leaves(expression: Expression) -> Iterator[tuple[Const, int]]:
 
 def compute(expression: Expression, lookup: Callable[[Const, int], Array]) -> Array:
     """The value, given each word's array of a rank. Leading axes are a batch."""
-    op, detail, ranks = expression._op, expression._detail, [part.rank for part in expression._parts]
+    op, detail, ranks = (
+        expression._op,
+        expression._detail,
+        [part.rank for part in expression._parts],
+    )
     if op == "word":
         return lookup(detail, expression.rank)
     if op == "λ":
-        raise CatgutError(f"a word takes the function {expression}, which needs the coordinator mult")
+        raise CatgutError(
+            f"a word takes the function {expression}, which needs the coordinator mult"
+        )
     values = [compute(part, lookup) for part in expression._parts]
     if op in ("number", "call"):
         return detail(*values) if values else detail
@@ -144,7 +164,9 @@ def compute(expression: Expression, lookup: Callable[[Const, int], Array]) -> Ar
         return permute(a, [*range(a.ndim - ranks[0]), *reversed(range(a.ndim - ranks[0], a.ndim))])
     own, other = tuple(a.shape[a.ndim - ranks[0] :]), tuple(b.shape[b.ndim - ranks[1] :])
     if op == "⊗":
-        return a.reshape(*a.shape, *[1] * ranks[1]) * b.reshape(*b.shape[: b.ndim - ranks[1]], *[1] * ranks[0], *other)
+        return a.reshape(*a.shape, *[1] * ranks[1]) * b.reshape(
+            *b.shape[: b.ndim - ranks[1]], *[1] * ranks[0], *other
+        )
     if other != (own if op in "+⊙" else tuple(own[axis] for axis in detail)):
         raise ShapeError(f"in {expression}, the shapes {own} and {other} do not fit")
     if op in "+⊙":
@@ -152,7 +174,9 @@ def compute(expression: Expression, lookup: Callable[[Const, int], Array]) -> Ar
     lead, kept = a.ndim - ranks[0], [axis for axis in range(ranks[0]) if axis not in detail]
     matrix = permute(a, [*range(lead), *(lead + axis for axis in (*kept, *detail))])
     size = math.prod(other)
-    product = matrix.reshape(*a.shape[:lead], -1, size) @ b.reshape(*b.shape[: b.ndim - ranks[1]], size, 1)
+    product = matrix.reshape(*a.shape[:lead], -1, size) @ b.reshape(
+        *b.shape[: b.ndim - ranks[1]], size, 1
+    )
     return product.reshape((*product.shape[:-2], *(own[axis] for axis in kept)))
 
 
@@ -168,7 +192,9 @@ def to_wires(expression: Expression, builder: Builder) -> tuple[int, ...]:
         return tuple(detail)
     if op == "word":
         wires = builder.wires(ports := (("d", 0),) * expression.rank)
-        builder.add(Node(detail.name, wires, ports, key=(id(detail), expression.rank), entry=detail))
+        builder.add(
+            Node(detail.name, wires, ports, key=(id(detail), expression.rank), entry=detail)
+        )
         return wires
     if op not in "⊙⊗×ᵀ·":
         what = "addition" if op == "+" else "a function of the entries"

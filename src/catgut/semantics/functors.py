@@ -38,7 +38,9 @@ class TensorFunctor(BoxFunctor):
 
     def _on_diagram(self, diagram: Any) -> Any:
         array = self._array(diagram)
-        if array.ndim != len(ports(diagram.dom) + ports(diagram.cod)) * (1 + isinstance(self, CPMFunctor)):
+        if array.ndim != len(ports(diagram.dom) + ports(diagram.cod)) * (
+            1 + isinstance(self, CPMFunctor)
+        ):
             raise ShapeError("a functor takes no batch: use evaluate")
         return tensor.Tensor[array.dtype.type](array, self(diagram.dom), self(diagram.cod))
 
@@ -57,10 +59,15 @@ class CPMFunctor(TensorFunctor):
         return super()._on_object(ob) ** 2
 
     def _array(self, diagram: Any) -> Any:
-        array = to_numpy(evaluate(diagram, self._arrays, semantics="cpm", rule=self._rule, dims=self._dims))
+        array = to_numpy(
+            evaluate(diagram, self._arrays, semantics="cpm", rule=self._rule, dims=self._dims)
+        )
         wires = array.ndim // 2
         return array.transpose(
-            [*(axis + side for axis in range(wires) for side in (0, wires)), *range(2 * wires, array.ndim)]
+            [
+                *(axis + side for axis in range(wires) for side in (0, wires)),
+                *range(2 * wires, array.ndim),
+            ]
         )
 
 
@@ -79,7 +86,11 @@ class Double(BoxFunctor):
 
     def _on_box(self, box: Any) -> Any:
         def mark(node: Node) -> Node:
-            return replace(node, mixed=True) if node.entry is not None and len(node.ports) == 1 else node
+            return (
+                replace(node, mixed=True)
+                if node.entry is not None and len(node.ports) == 1
+                else node
+            )
 
         return to_diagram(doubled(to_network(box).substitute(mark)))
 
@@ -101,7 +112,9 @@ class Lift(BoxFunctor):
     def _on_box(self, box: Any) -> Any:
         network = to_network(box)
         lifted = lift_words(network, self._rule, self._dim)
-        atoms = {atom: atom for atom in lifted.atom_classes()} | dict.fromkeys(network.atom_classes(), SPACE)
+        atoms = {atom: atom for atom in lifted.atom_classes()} | dict.fromkeys(
+            network.atom_classes(), SPACE
+        )
         return to_diagram(lifted, atoms=atoms)
 
 
@@ -109,6 +122,11 @@ def lift_words(network: Network, choice: RuleChoice, m: int) -> Network:
     def image(node: Node) -> Network | Node:
         if node.entry is None or len(node.ports) == 1:
             return node
-        return word_wiring(node, None if node.entry.role in WIRED_ROLES else replace(node, conjugate=False), choice, m)
+        return word_wiring(
+            node,
+            None if node.entry.role in WIRED_ROLES else replace(node, conjugate=False),
+            choice,
+            m,
+        )
 
     return network.substitute(image)

@@ -67,7 +67,9 @@ def lift(entry: Entry, own: Any, algebra: Algebra) -> Any:
 
     def collect(formula: Formula, given: list[_Argument]) -> Any:
         if isinstance(formula, Function):
-            return lambda value: collect(formula.result, [*given, *_factors(formula.slash, formula.argument, value)])
+            return lambda value: collect(
+                formula.result, [*given, *_factors(formula.slash, formula.argument, value)]
+            )
         return _constant(formula, _combine(role, own, given, _subject(given, formula), algebra))
 
     return collect(entry.formula, [])
@@ -107,13 +109,18 @@ def _subject(arguments: list[_Argument], result: Formula) -> int | None:
     return lefts[-1] if lefts else 0 if result == Atom("s") else None
 
 
-def _combine(role: str, own: Any, arguments: list[_Argument], subject: int | None, algebra: Algebra) -> Any:
+def _combine(
+    role: str, own: Any, arguments: list[_Argument], subject: int | None, algebra: Algebra
+) -> Any:
     value = own
     waiting: list[Operand] = []
     passed: set[int] = set()
 
     def settle() -> Any:
-        operands = sorted((o for o in waiting if o.value is not None), key=lambda operand: operand.role == "subject")
+        operands = sorted(
+            (o for o in waiting if o.value is not None),
+            key=lambda operand: operand.role == "subject",
+        )
         waiting.clear()
         if role not in WIRED_ROLES:
             return algebra.meet(value, operands) if operands and value is not None else value
@@ -134,10 +141,18 @@ def _combine(role: str, own: Any, arguments: list[_Argument], subject: int | Non
                 passed.add(found)
                 result = result(noun := arguments[found].value)
             else:
-                result, value, role = result(_constant(step.argument, settle())), None, "transparent"
+                result, value, role = (
+                    result(_constant(step.argument, settle())),
+                    None,
+                    "transparent",
+                )
         for part in _atoms(spine(formula)[1], result):
             part = algebra.restrict(noun, part) if role == "relative" and noun is not None else part
-            waiting.append(Operand(("subject" if index == subject else "object") if role == "verb" else role, part))
+            waiting.append(
+                Operand(
+                    ("subject" if index == subject else "object") if role == "verb" else role, part
+                )
+            )
     return settle()
 
 

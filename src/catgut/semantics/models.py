@@ -50,8 +50,14 @@ def _kronecker(word: Expression, argument: Expression) -> Expression:
 
 def _kartsaklis(left: Expression, right: Expression) -> Expression:
     """``λ⟨s, v⟩. λ⟨t, w⟩. v ×₁ (s ⊙ t)``: one copy of the verb is dropped."""
-    if len(left._parts) != 2 or len(right._parts) != 2 or str(left._parts[0]) != str(right._parts[0]):
-        raise CatgutError(f"the Kartsaklis form needs one verb phrase with two subjects, not {left} and {right}")
+    if (
+        len(left._parts) != 2
+        or len(right._parts) != 2
+        or str(left._parts[0]) != str(right._parts[0])
+    ):
+        raise CatgutError(
+            f"the Kartsaklis form needs one verb phrase with two subjects, not {left} and {right}"
+        )
     return replace(left, _parts=(left._parts[0], left._parts[1] * right._parts[1]))
 
 
@@ -64,7 +70,10 @@ MODELS = {
     model.name: model
     for model in (
         Model(
-            "verb-only", lambda w, x: w if w.role == "verb" else x, None, lambda a, b: a if str(a) == str(b) else a + b
+            "verb-only",
+            lambda w, x: w if w.role == "verb" else x,
+            None,
+            lambda a, b: a if str(a) == str(b) else a + b,
         ),
         Model("additive", operator.add),
         Model("multiplicative", operator.mul),
@@ -119,7 +128,10 @@ class Composition:
         with bounded_depth("the reading"):
             if choose("kind of copying", copy, COPYING) == "cartesian":
                 self.expression = self._whole(evaluate(analysis.term, self._word))
-                self.words, self.rank = list(expressions.leaves(self.expression)), self.expression.rank
+                self.words, self.rank = (
+                    list(expressions.leaves(self.expression)),
+                    self.expression.rank,
+                )
                 self.text = str(self.expression)
             else:
                 self._frobenius(analysis)
@@ -142,7 +154,9 @@ class Composition:
         entry = constant.entry
         if self._has_tensor(constant):
             return self._reflect(expressions.word(constant, len(entry.wires)), entry.formula)
-        return lift(entry, None if entry.role in WIRED_ROLES else expressions.word(constant), self._algebra)
+        return lift(
+            entry, None if entry.role in WIRED_ROLES else expressions.word(constant), self._algebra
+        )
 
     def _reflect(self, tensor: Expression, formula: Formula) -> Any:
         """A tensor as the function that contracts its argument into the wires that the slash names (Table 1)."""
@@ -151,10 +165,16 @@ class Composition:
         if not isinstance(formula, Function):
             raise CatgutError(f"{tensor} has a product type, which needs the coordinator mult")
         width = len(formula_wires(formula.argument))
-        axes = tuple(reversed(range(tensor.rank - width, tensor.rank) if formula.slash == "/" else range(width)))
+        axes = tuple(
+            reversed(
+                range(tensor.rank - width, tensor.rank) if formula.slash == "/" else range(width)
+            )
+        )
 
         def function(value: Any) -> Any:
-            return self._reflect(contract(tensor, self._reify(value, formula.argument), axes), formula.result)
+            return self._reflect(
+                contract(tensor, self._reify(value, formula.argument), axes), formula.result
+            )
 
         function.expression = tensor  # type: ignore[attr-defined]
         return function
@@ -162,7 +182,9 @@ class Composition:
     def _reify(self, value: Any, formula: Any) -> Expression:
         if not callable(value) or hasattr(value, "expression"):
             return self._whole(value)
-        variable = Expression("variable", len(formula_wires(formula.argument)), (), next(self._names))
+        variable = Expression(
+            "variable", len(formula_wires(formula.argument)), (), next(self._names)
+        )
         body = self._reify(value(self._reflect(variable, formula.argument)), formula.result)
         return Expression("λ", variable.rank + body.rank, (variable, body))
 
@@ -179,7 +201,9 @@ class Composition:
             if isinstance(formula, Atom):
                 return value and on_wires(to_wires(value, builder))
             if not isinstance(formula, Function) or not isinstance(formula.argument, Atom):
-                raise CatgutError(f"with word vectors, a phrase of type {formula} cannot be copied by spiders")
+                raise CatgutError(
+                    f"with word vectors, a phrase of type {formula} cannot be copied by spiders"
+                )
             parameter = on_wires((builder.wire("d"),))
             result = share(value(parameter), formula.result)
 
@@ -192,14 +216,24 @@ class Composition:
 
         def word(position: int) -> Any:
             meaning = analysis.tokens[position].entry.meaning
-            return self._word(analysis.constant(position)) if meaning is None else evaluate(meaning, self._word)
+            return (
+                self._word(analysis.constant(position))
+                if meaning is None
+                else evaluate(meaning, self._word)
+            )
 
         if analysis.derivation is None:
             value = analysis.value(word)
         else:
-            value = interpret(analysis.derivation, word, lambda value, formula: (share(value, formula),) * 2)
+            value = interpret(
+                analysis.derivation, word, lambda value, formula: (share(value, formula),) * 2
+            )
         wires = to_wires(self._whole(value), builder)
         network = builder.build(wires, [("s", 0)] * len(wires))
-        self._contraction, self.text, self.rank = Contraction(network), closed_form(network), len(wires)
+        self._contraction, self.text, self.rank = (
+            Contraction(network),
+            closed_form(network),
+            len(wires),
+        )
         found = {node.key: (node.entry, len(node.wires)) for node in network.nodes}
         self.words = [found[key] for key in self._contraction.keys]

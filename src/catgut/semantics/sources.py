@@ -31,12 +31,21 @@ def find_arrays(boxes: Sequence[Node], arrays: Any, cpm: bool) -> list[Any]:
     """
     if is_space(arrays):
         if cpm != isinstance(arrays, WordSpace):
-            raise CatgutError("the tensor semantics takes Vectors, and the cpm semantics a WordSpace")
+            raise CatgutError(
+                "the tensor semantics takes Vectors, and the cpm semantics a WordSpace"
+            )
         prepare(arrays, [node.entry for node in boxes if node.entry])
-        return [_missing(node, ()) if _needs_no_word(node) else word_value(arrays, node.entry) for node in boxes]
+        return [
+            _missing(node, ()) if _needs_no_word(node) else word_value(arrays, node.entry)
+            for node in boxes
+        ]
     arrays = {} if arrays is None else arrays
-    if not hasattr(arrays, "keys") or not hasattr(arrays, "get"):  # PyTorch's ParameterDict is no Mapping.
-        raise CatgutError(f"arrays must be a mapping from box names to arrays, not {type(arrays).__name__}")
+    if not hasattr(arrays, "keys") or not hasattr(
+        arrays, "get"
+    ):  # PyTorch's ParameterDict is no Mapping.
+        raise CatgutError(
+            f"arrays must be a mapping from box names to arrays, not {type(arrays).__name__}"
+        )
     found = [arrays.get(node.name) for node in boxes]
     if not any(value is None for value in found):
         return found
@@ -44,9 +53,16 @@ def find_arrays(boxes: Sequence[Node], arrays: Any, cpm: bool) -> list[Any]:
     for index, node in enumerate(boxes):
         if found[index] is None:
             names = [node.name, *([node.entry.lemma, node.entry.constant] if node.entry else [])]
-            options: list[Hashable] = [(node.name, node.ports), *(name.casefold() for name in names)]
+            options: list[Hashable] = [
+                (node.name, node.ports),
+                *(name.casefold() for name in names),
+            ]
             key = next((keys[option] for option in options if option in keys), None)
-            found[index] = _missing(node, [k for k in arrays if isinstance(k, str)]) if key is None else arrays[key]
+            found[index] = (
+                _missing(node, [k for k in arrays if isinstance(k, str)])
+                if key is None
+                else arrays[key]
+            )
     return found
 
 
@@ -69,13 +85,24 @@ def _missing(node: Node, known: Sequence[str]) -> Any:
 def prepare(space: Vectors | WordSpace, entries: Sequence[Entry]) -> None:
     """Let a space that reads a file do so once for all these words."""
     if isinstance(space, WordSpace):
-        space.prepare({name for entry in entries if entry.role not in WIRED_ROLES for name in spellings(entry)})
+        space.prepare(
+            {
+                name
+                for entry in entries
+                if entry.role not in WIRED_ROLES
+                for name in spellings(entry)
+            }
+        )
 
 
 def spellings(entry: Entry) -> list[str]:
     """The names under which a space may hold a word. Its lemma comes first, unless that is another word's."""
-    first = [entry.word, entry.word.removesuffix("s")] if "borrowed" in entry.tags else [entry.lemma]
-    return list(dict.fromkeys([*first, entry.word, *(entry.lemma.replace(" ", joint) for joint in " _-")]))
+    first = (
+        [entry.word, entry.word.removesuffix("s")] if "borrowed" in entry.tags else [entry.lemma]
+    )
+    return list(
+        dict.fromkeys([*first, entry.word, *(entry.lemma.replace(" ", joint) for joint in " _-")])
+    )
 
 
 def spelling_in(space: Vectors | WordSpace, entry: Entry) -> str | None:
@@ -91,6 +118,8 @@ def word_value(space: Vectors | WordSpace, entry: Entry) -> Array:
     name = spelling_in(space, entry)
     if name is not None or not entry.tags & _MAY_BE_MISSING:
         return space[name or entry.lemma]
-    vector = np.random.default_rng(zlib.crc32(entry.lemma.casefold().encode(errors="replace"))).normal(size=space.dim)
+    vector = np.random.default_rng(
+        zlib.crc32(entry.lemma.casefold().encode(errors="replace"))
+    ).normal(size=space.dim)
     vector /= np.linalg.norm(vector)
     return np.outer(vector, vector) if isinstance(space, WordSpace) else vector

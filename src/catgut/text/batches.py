@@ -81,19 +81,29 @@ def evaluate_texts(
             axes = tuple(value.shape[value.ndim - rank :])
             result = zeros((number + 1, *axes), value) if result is None else result
             if axes != tuple(result.shape[1:]):
-                raise ShapeError(f"text {numbers[0] + 1} has shape {axes}, and others {tuple(result.shape[1:])}")
+                raise ShapeError(
+                    f"text {numbers[0] + 1} has shape {axes}, and others {tuple(result.shape[1:])}"
+                )
             result[numbers] = value
     return result
 
 
-def _batches(members: Sequence[_Row], values: Sequence[Any]) -> Iterator[tuple[list[int], list[Any]]]:
+def _batches(
+    members: Sequence[_Row], values: Sequence[Any]
+) -> Iterator[tuple[list[int], list[Any]]]:
     """Runs of texts whose words have arrays of the same shapes: their numbers, and a stack for each box."""
-    kinds = {slot: _kind(slot, values[slot]) for slot in {slot for _, slots in members for slot in slots}}
+    kinds = {
+        slot: _kind(slot, values[slot]) for slot in {slot for _, slots in members for slot in slots}
+    }
     groups = defaultdict(list)
     for member in members:
         groups[tuple([kinds[slot] for slot in member[1]])].append(member)
     for group in groups.values():
-        step = max(_CHUNK_ENTRIES // max([1, *(math.prod(getattr(values[s], "shape", ())) for s in group[0][1])]), 1)
+        step = max(
+            _CHUNK_ENTRIES
+            // max([1, *(math.prod(getattr(values[s], "shape", ())) for s in group[0][1])]),
+            1,
+        )
         for start in range(0, len(group), step):
             numbers, slots = zip(*group[start : start + step])
             yield list(numbers), [_stack(values, column) for column in zip(*slots)]
@@ -105,13 +115,19 @@ def _kind(slot: int, value: Any) -> Hashable:
 
 def _wiring(run: Compiled) -> Hashable:
     network = run._network
-    return network.boundary, *((node.key, node.wires, node.entry.type, node.entry.role) for node in network.nodes)
+    return network.boundary, *(
+        (node.key, node.wires, node.entry.type, node.entry.role) for node in network.nodes
+    )
 
 
-def _places(run: Compiled, entries: Sequence[Entry], lattice: Lattice) -> list[tuple[int, int] | Entry]:
+def _places(
+    run: Compiled, entries: Sequence[Entry], lattice: Lattice
+) -> list[tuple[int, int] | Entry]:
     found, start = [], 0
     for entry in entries:
-        index = next(i for i, (_, other) in enumerate(lattice[start]) if entry in (other, other.unbound))
+        index = next(
+            i for i, (_, other) in enumerate(lattice[start]) if entry in (other, other.unbound)
+        )
         found.append((start, index))
         start = lattice[start][index][0]
     return [found[node.key] if isinstance(node.key, int) else node.entry for node in run._boxes]
@@ -121,7 +137,11 @@ def _stack(values: Sequence[Any], slots: Sequence[int]) -> Any:
     first = values[slots[0]]
     if first is None or slots.count(slots[0]) == len(slots):
         return first
-    return namespace(first).concatenate([values[slot] for slot in slots]).reshape(len(slots), *first.shape)
+    return (
+        namespace(first)
+        .concatenate([values[slot] for slot in slots])
+        .reshape(len(slots), *first.shape)
+    )
 
 
 class _Vocabulary:
@@ -143,7 +163,11 @@ class _Vocabulary:
     def signature(self, lattice: Lattice) -> Hashable:
         known = self.kind_of.get
         return tuple(
-            [(start, stop, known(id(e)) or self.kind(e)) for start, arcs in enumerate(lattice) for stop, e in arcs]
+            [
+                (start, stop, known(id(e)) or self.kind(e))
+                for start, arcs in enumerate(lattice)
+                for stop, e in arcs
+            ]
         )
 
     def slots(self, shape: _Shape, lattice: Lattice) -> list[int]:
@@ -160,8 +184,14 @@ class _Vocabulary:
         """Each word's array, checked once, in one dtype."""
         nodes = [word_node(entry, ()) for entry in self.words]
         values = find_arrays(nodes, arrays, cpm)
-        plain = [slot for slot, value in enumerate(values) if value is not None and not isinstance(value, Channel)]
-        for slot, array in zip(plain, unify([values[s] for s in plain], [repr(nodes[s].name) for s in plain])):
+        plain = [
+            slot
+            for slot, value in enumerate(values)
+            if value is not None and not isinstance(value, Channel)
+        ]
+        for slot, array in zip(
+            plain, unify([values[s] for s in plain], [repr(nodes[s].name) for s in plain])
+        ):
             values[slot] = array
         if not is_space(arrays):
             check_singles([nodes[slot] for slot in plain], [values[slot] for slot in plain], cpm)

@@ -48,7 +48,13 @@ class Copying:
 
 
 def copying(
-    text: str, *, lexicon: LexiconSource = None, goal: str = "s", limit: int = 1000, dim: int = 4, seed: int = 0
+    text: str,
+    *,
+    lexicon: LexiconSource = None,
+    goal: str = "s",
+    limit: int = 1000,
+    dim: int = 4,
+    seed: int = 0,
 ) -> Copying:
     """Which readings each kind of copying keeps apart. The diagrams decide, and random tensors check.
 
@@ -57,8 +63,13 @@ def copying(
     """
     check_count(limit, "the limit on compared readings", 1, MAX_COMPARED)
     readings = parse(text, grammar="lcc", lexicon=lexicon, goal=goal, limit=limit)
-    tensors = _Tensors(check_count(dim, "dim", 2), np.random.default_rng(check_count(seed, "seed", 0)))
-    sides = [[sentence_network(r._analysis, copy).substitute(_wired) for r in readings] for copy in COPYING]
+    tensors = _Tensors(
+        check_count(dim, "dim", 2), np.random.default_rng(check_count(seed, "seed", 0))
+    )
+    sides = [
+        [sentence_network(r._analysis, copy).substitute(_wired) for r in readings]
+        for copy in COPYING
+    ]
     return Copying(readings, *(_compare(networks, tensors) for networks in sides))
 
 
@@ -72,10 +83,16 @@ class _Tensors(dict[tuple[str, int], np.ndarray]):
 
     def __missing__(self, key: tuple[str, int]) -> np.ndarray:
         if self.dim ** key[1] > 2**24:
-            raise LimitError(f"a random tensor for {key[0]!r} would be too large: use a smaller dim")
+            raise LimitError(
+                f"a random tensor for {key[0]!r} would be too large: use a smaller dim"
+            )
         # Entries near 1 in size keep long products from vanishing, and so keep different values apart.
         shape = (self.dim,) * key[1]
-        self[key] = self.rng.uniform(0.6, 1.4, shape) * self.rng.choice([-1, 1], shape) / self.dim ** ((key[1] - 1) / 4)
+        self[key] = (
+            self.rng.uniform(0.6, 1.4, shape)
+            * self.rng.choice([-1, 1], shape)
+            / self.dim ** ((key[1] - 1) / 4)
+        )
         return self[key]
 
 
@@ -85,16 +102,23 @@ def _compare(networks: list[Network], tensors: _Tensors) -> Copied:
         contraction = Contraction(network, dict.fromkeys(network.atom_classes(), tensors.dim))
         nodes = {node.key: node for node in network.nodes}
         values.append(
-            contraction([tensors[nodes[key].name, len(nodes[key].wires)] for key in contraction.keys]).ravel()
+            contraction(
+                [tensors[nodes[key].name, len(nodes[key].wires)] for key in contraction.keys]
+            ).ravel()
         )
     meanings, rows = classify([_one_atom(network) for network in networks]), np.array(values)
     sizes = np.linalg.norm(rows, axis=1)
     equal = np.array(
-        [np.linalg.norm(rows - row, axis=1) <= 1e-9 * np.maximum(sizes, size) for row, size in zip(rows, sizes)]
+        [
+            np.linalg.norm(rows - row, axis=1) <= 1e-9 * np.maximum(sizes, size)
+            for row, size in zip(rows, sizes)
+        ]
     )
     units = rows / sizes[:, None]
     confirmed = bool((equal == np.equal.outer(meanings, meanings)).all())
-    return Copied(list(map(closed_form, networks)), meanings, np.clip(units @ units.T, -1, 1), confirmed)
+    return Copied(
+        list(map(closed_form, networks)), meanings, np.clip(units @ units.T, -1, 1), confirmed
+    )
 
 
 def _one_atom(network: Network) -> Network:

@@ -64,11 +64,15 @@ def entails(
     chosen = choose_readings([premise, conclusion], lexicon, grammar, goal, readings)
     space = vectors if isinstance(vectors, WordSpace) else WordSpace(vectors)
     runs = [Compiled(side.reading, "cpm", choice, copy, budget=budget) for side in chosen]
-    entries = [node.entry for run in runs for node in run._boxes if node.entry.role not in WIRED_ROLES]
+    entries = [
+        node.entry for run in runs for node in run._boxes if node.entry.role not in WIRED_ROLES
+    ]
     prepare(space, entries)
     a, b = (run(space) for run in runs)
     if a.ndim != 2 or b.ndim != 2:
-        raise CatgutError("entailment compares matrices, so the goal must be one atomic type, such as s or np")
+        raise CatgutError(
+            "entailment compares matrices, so the goal must be one atomic type, such as s or np"
+        )
     a, b = square([a, b], ["the premise's matrix", "the conclusion's matrix"])
     if max(float(abs(a).max()), float(abs(b).max())) < 1e-280:
         raise CatgutError(

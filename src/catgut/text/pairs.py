@@ -37,7 +37,9 @@ def choose_readings(
     """With no goal, texts are read as sentences; unless all are, as noun phrases, and then as nouns."""
     if len(indices) != len(texts):
         raise CatgutError(f"give one index of a reading for each of the {len(texts)} texts")
-    lexicon = find_lexicon(lexicon) if not all(isinstance(text, Reading) for text in texts) else None
+    lexicon = (
+        find_lexicon(lexicon) if not all(isinstance(text, Reading) for text in texts) else None
+    )
 
     def read(text: str | Reading, index: int, goal: str) -> Chosen:
         if isinstance(text, Reading):
@@ -59,7 +61,9 @@ def choose_readings(
 
 def goal_note(chosen: Sequence[Chosen]) -> list[str]:
     goal = str(chosen[0].reading._analysis.goal)
-    return [f"the texts are read as phrases of type {goal}, not as sentences"] * (goal in _GOALS[1:])
+    return [f"the texts are read as phrases of type {goal}, not as sentences"] * (
+        goal in _GOALS[1:]
+    )
 
 
 def notes_on(chosen: Sequence[Chosen], space: Vectors | WordSpace | None) -> list[str]:
@@ -68,6 +72,11 @@ def notes_on(chosen: Sequence[Chosen], space: Vectors | WordSpace | None) -> lis
     for choice in chosen:
         for text, entry in choice.reading._analysis.tokens:
             is_content = entry.role not in WIRED_ROLES and entry.meaning is None
-            if space is not None and is_content and "name" in entry.tags and not spelling_in(space, entry):
+            if (
+                space is not None
+                and is_content
+                and "name" in entry.tags
+                and not spelling_in(space, entry)
+            ):
                 notes.append(f"the name {text!r} has no vector, so a random one stands in for it")
     return list(dict.fromkeys(notes))

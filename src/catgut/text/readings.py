@@ -41,7 +41,10 @@ class Reading:
     def words(self) -> list[tuple[str, str]]:
         """Each word as it was typed, with the type that it has here."""
         is_lcc = self.grammar == "lcc"
-        return [(text, entry.type_text if is_lcc else show(entry.wires)) for text, entry in self._analysis.tokens]
+        return [
+            (text, entry.type_text if is_lcc else show(entry.wires))
+            for text, entry in self._analysis.tokens
+        ]
 
     @cached_property
     def term(self) -> str:
@@ -71,7 +74,9 @@ class Reading:
             if "unbound" in entry.tags:
                 notes.append(f"the pronoun {excerpt(text)} has no antecedent")
             elif "borrowed" in entry.tags:
-                notes.append(f"{excerpt(text)} is read as {entry.lemma!r} is, and means that unless it has a vector")
+                notes.append(
+                    f"{excerpt(text)} is read as {entry.lemma!r} is, and means that unless it has a vector"
+                )
             elif "placeholder" in entry.tags:
                 notes.append(
                     f"{excerpt(text)} has only a placeholder meaning, so scores that depend on it may be wrong"
@@ -86,7 +91,9 @@ class Reading:
 
         analysis: Any = self._analysis
         if analysis.derivation is None:
-            raise CatgutError("a pregroup reduction has no natural-deduction proof: use the lcc grammar")
+            raise CatgutError(
+                "a pregroup reduction has no natural-deduction proof: use the lcc grammar"
+            )
         proof = natural_deduction(analysis)
         check_proof(proof, [entry.type for _, entry in analysis.tokens], analysis.goal)
         return proof
@@ -154,7 +161,12 @@ def english_lexicon(extend: LexiconSource = None) -> Lexicon:
 
 
 def iter_readings(
-    text: str, *, grammar: str | None = None, lexicon: LexiconSource = None, goal: str = "s", all_types: bool = False
+    text: str,
+    *,
+    grammar: str | None = None,
+    lexicon: LexiconSource = None,
+    goal: str = "s",
+    all_types: bool = False,
 ) -> Iterator[Reading]:
     """The readings of `parse`, lazily and with no limit on their number."""
     return map(Reading, analyses(text, find_lexicon(lexicon), grammar, goal, all_types))
@@ -189,5 +201,7 @@ def pick(readings: Readings, index: int) -> Reading:
     """The reading at an index from 0."""
     if check_count(index, "the index of a reading", 0) >= len(readings):
         count = len(readings)
-        raise CatgutError(f"{excerpt(readings[0].text)} has only {count} reading{'s' * (count > 1)}")
+        raise CatgutError(
+            f"{excerpt(readings[0].text)} has only {count} reading{'s' * (count > 1)}"
+        )
     return readings[index]

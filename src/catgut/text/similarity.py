@@ -45,7 +45,9 @@ class Similarity:
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys([*self.first.notes, *self.second.notes, *goal_note([self.first.chosen])]))
+        return list(
+            dict.fromkeys([*self.first.notes, *self.second.notes, *goal_note([self.first.chosen])])
+        )
 
 
 def compose(
@@ -92,7 +94,9 @@ def similar(
     a, b = _meanings(chosen, find_model(model), coordinator, copy, vectors, arrays)
     if a.value.shape != b.value.shape:
         shapes = f"{tuple(a.value.shape)} and {tuple(b.value.shape)}"
-        raise ShapeError(f"the two meanings have the shapes {shapes} in this model, so they have no cosine")
+        raise ShapeError(
+            f"the two meanings have the shapes {shapes} in this model, so they have no cosine"
+        )
     return Similarity(cosine(a.value, b.value), a, b)
 
 
@@ -113,23 +117,38 @@ def _meanings(
 ) -> list[Meaning]:
     if arrays is not None:
         if model not in TENSOR_MODELS or vectors is not None:
-            raise CatgutError("arrays serve the tensor and kartsaklis models, in the place of vectors")
+            raise CatgutError(
+                "arrays serve the tensor and kartsaklis models, in the place of vectors"
+            )
         return [_from_tensors(choice, model, coordinator, copy, arrays) for choice in chosen]
-    compositions = [Composition(choice.reading._analysis, model, coordinator, copy) for choice in chosen]
+    compositions = [
+        Composition(choice.reading._analysis, model, coordinator, copy) for choice in chosen
+    ]
     space = Vectors.resolve(
-        vectors, {name for c in compositions for word, _ in c.words for name in spellings(word.entry)}
+        vectors,
+        {name for c in compositions for word, _ in c.words for name in spellings(word.entry)},
     )
-    if any(8 * space.dim ** max([c.rank, *(rank for _, rank in c.words)]) > MEMORY_BUDGET / 8 for c in compositions):
-        raise LimitError(f"the {model.name} model needs matrices, and {space.dim} dimensions are too many for them")
+    if any(
+        8 * space.dim ** max([c.rank, *(rank for _, rank in c.words)]) > MEMORY_BUDGET / 8
+        for c in compositions
+    ):
+        raise LimitError(
+            f"the {model.name} model needs matrices, and {space.dim} dimensions are too many for them"
+        )
 
     def lookup(word: Const, rank: int) -> Array:
         vector = word_value(space, word.entry)
         return vector if rank == 1 else np.outer(vector, vector)
 
-    return [Meaning(c(lookup), c.text, choice, notes_on([choice], space)) for c, choice in zip(compositions, chosen)]
+    return [
+        Meaning(c(lookup), c.text, choice, notes_on([choice], space))
+        for c, choice in zip(compositions, chosen)
+    ]
 
 
-def _from_tensors(choice: Chosen, model: Model, coordinator: str, copy: str, arrays: Any) -> Meaning:
+def _from_tensors(
+    choice: Chosen, model: Model, coordinator: str, copy: str, arrays: Any
+) -> Meaning:
     """Table 1. With the coordinator ⊙ it is multilinear, and is the tensor functor on the reading's diagram."""
     analysis, notes = choice.reading._analysis, notes_on([choice], None)
 
@@ -141,7 +160,9 @@ def _from_tensors(choice: Chosen, model: Model, coordinator: str, copy: str, arr
         return inexact(found, repr(word.name))
 
     def composition() -> Composition:
-        return Composition(analysis, model, coordinator, copy, lambda word: lookup(word) is not None)
+        return Composition(
+            analysis, model, coordinator, copy, lambda word: lookup(word) is not None
+        )
 
     if model is not MODELS["tensor"] or coordinator != "mult":
         composed = composition()
@@ -152,7 +173,14 @@ def _from_tensors(choice: Chosen, model: Model, coordinator: str, copy: str, arr
     assert program is not None
     # The paper's notation has no spider that shares an argument, as relative pronouns and "runs and jumps" do.
     wired = [node.entry for node, value in zip(run._boxes, values) if value is None]
-    shares = any(e.role in ("relative", "coordinator") and not isinstance(e.formula.argument, Atom) for e in wired)
+    shares = any(
+        e.role in ("relative", "coordinator") and not isinstance(e.formula.argument, Atom)
+        for e in wired
+    )
     plain = copy == "cartesian" and not shares
-    text = composition().text if plain and "*" not in str(choice.reading.words) else closed_form(program.network)
+    text = (
+        composition().text
+        if plain and "*" not in str(choice.reading.words)
+        else closed_form(program.network)
+    )
     return Meaning(run._run(values, False), text, choice, notes)

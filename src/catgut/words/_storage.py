@@ -72,15 +72,22 @@ class Ragged:
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[int]]) -> Ragged:
-        return cls(np.cumsum([0, *map(len, rows)]), np.fromiter(chain.from_iterable(rows), np.int32))
+        return cls(
+            np.cumsum([0, *map(len, rows)]), np.fromiter(chain.from_iterable(rows), np.int32)
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray], name: str) -> Ragged:
-        return cls(np.insert(np.cumsum(arrays[f"{name}_lengths"], dtype=np.int64), 0, 0), arrays[name])
+        return cls(
+            np.insert(np.cumsum(arrays[f"{name}_lengths"], dtype=np.int64), 0, 0), arrays[name]
+        )
 
     def to_arrays(self, name: str) -> dict[str, np.ndarray]:
         lengths = np.diff(self.starts)
-        return {name: self.values, f"{name}_lengths": lengths.astype(np.min_scalar_type(lengths.max()))}
+        return {
+            name: self.values,
+            f"{name}_lengths": lengths.astype(np.min_scalar_type(lengths.max())),
+        }
 
     def __getitem__(self, row: int) -> list[int]:
         return self.values[self.starts[row] : self.starts[row + 1]].tolist()

@@ -29,7 +29,9 @@ def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], 
         raise FormatError(f"{path} is empty")
     try:
         separator, dim, start = _layout([line for _, line in sample], path)
-        _parse(*sample[start], separator, dim, path)  # A file of something else fails, whatever is wanted.
+        _parse(
+            *sample[start], separator, dim, path
+        )  # A file of something else fails, whatever is wanted.
         words, numbers = [], bytearray()
         for number, line in _candidates(chain(sample[start:], lines), only):
             word, vector = _parse(number, line, separator, dim, path)
@@ -41,7 +43,9 @@ def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], 
     return words, np.frombuffer(numbers).reshape(len(words), dim)
 
 
-def _candidates(lines: Iterator[tuple[int, str]], only: Set[str] | None) -> Iterator[tuple[int, str]]:
+def _candidates(
+    lines: Iterator[tuple[int, str]], only: Set[str] | None
+) -> Iterator[tuple[int, str]]:
     """The lines that start as a wanted word does. The others are not split."""
     if only is None:
         return lines
@@ -73,7 +77,9 @@ def _trailing_numbers(fields: list[str]) -> int:
 
 def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
     """The separator, the dimension, and how many title and header lines come before the first vector."""
-    separator = max("\t;, ", key=lambda mark: sum(_trailing_numbers(_split(line, mark)) for line in lines))
+    separator = max(
+        "\t;, ", key=lambda mark: sum(_trailing_numbers(_split(line, mark)) for line in lines)
+    )
     rows = [_split(line, separator) for line in lines]
     start = 0
     while start < min(len(rows), MAX_TITLE_ROWS) and _is_title(rows[start]):
@@ -81,11 +87,15 @@ def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
     rest = rows[start:]
     sizes = Counter(filter(None, map(_trailing_numbers, rest)))
     if not sizes:
-        raise FormatError(f"{path} holds no vectors: each line should be a word and then its numbers")
+        raise FormatError(
+            f"{path} holds no vectors: each line should be a word and then its numbers"
+        )
     if len(rest[0]) == 2 and all(field.isdecimal() and len(field) < 12 for field in rest[0]):
         if len(rest) == 1:
             raise FormatError(f"{path} has a header but no vectors")
-        if int(rest[0][1]) == 1 or (int(rest[0][1]) and set(sizes) != {1}):  # word2vec's "rows columns"
+        if int(rest[0][1]) == 1 or (
+            int(rest[0][1]) and set(sizes) != {1}
+        ):  # word2vec's "rows columns"
             return separator, int(rest[0][1]), start + 1
     firsts = [field for row in rest for field in row[:1]]
     if all(_numeric(firsts)) and any("." in first for first in firsts):
@@ -98,19 +108,28 @@ def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
 
 
 def _is_title(fields: list[str]) -> bool:
-    numeric = [field.lower() in _MISSING or number for field, number in zip(fields[1:], _numeric(fields[1:]))]
+    numeric = [
+        field.lower() in _MISSING or number
+        for field, number in zip(fields[1:], _numeric(fields[1:]))
+    ]
     return not numeric or 2 * sum(numeric) < len(numeric)
 
 
-def _parse(number: int, line: str, separator: str, dim: int, path: PathLike) -> tuple[str, np.ndarray]:
+def _parse(
+    number: int, line: str, separator: str, dim: int, path: PathLike
+) -> tuple[str, np.ndarray]:
     fields = _split(line, separator)
     name, values = fields[:-dim], fields[-dim:]
     where = f"{path}, line {number}"
     # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number follows its first part.
     if not name or (len(name) > 1 and (separator != " " or any(_numeric(name[1:])))):
-        raise FormatError(f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word")
+        raise FormatError(
+            f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word"
+        )
     if separator in ",;" and re.search(r"\s[-+]?\d*[.,]\d", name[0]):
-        raise FormatError(f"{where}: {excerpt(name[0])} runs into a number: separate all the fields in the same way")
+        raise FormatError(
+            f"{where}: {excerpt(name[0])} runs into a number: separate all the fields in the same way"
+        )
     if not name[0]:
         raise FormatError(f"{where}: the word is missing")
     if separator == ";":  # Spreadsheets use semicolons where the comma is the decimal mark.
@@ -120,7 +139,9 @@ def _parse(number: int, line: str, separator: str, dim: int, path: PathLike) -> 
     try:
         vector = np.array(values, float)
     except ValueError:
-        bad = next((value for value in values if "," in value or not _NUMBER.fullmatch(value)), values[0])
+        bad = next(
+            (value for value in values if "," in value or not _NUMBER.fullmatch(value)), values[0]
+        )
         hint = " (write decimals with a point)" if "," in bad else ""
         raise FormatError(f"{where}: {excerpt(bad)} is not a number{hint}") from None
     if not np.isfinite(vector).all():

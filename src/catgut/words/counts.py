@@ -71,9 +71,13 @@ def count_space(
     # The text is read once, since an iterator cannot be read twice. It waits on disk, as numbers.
     with tempfile.TemporaryFile() as spool:
         seen, frequency, chunks = _spool(_lines(corpus), spool, report)
-        order = sorted(np.flatnonzero(frequency >= min_count), key=lambda i: (-frequency[i], seen[i]))
+        order = sorted(
+            np.flatnonzero(frequency >= min_count), key=lambda i: (-frequency[i], seen[i])
+        )
         if not order:
-            raise CatgutError(f"no word occurs {min_count} times in the corpus" if seen else "the corpus is empty")
+            raise CatgutError(
+                f"no word occurs {min_count} times in the corpus" if seen else "the corpus is empty"
+            )
         rank = np.full(len(seen), -1, np.int32)
         rank[order] = np.arange(len(order))
         shape = len(order), min(contexts or len(order), len(order))
@@ -86,7 +90,9 @@ def count_space(
 
     matrix = ppmi(counts, smoothing)
     if not matrix.nnz:
-        raise CatgutError("no words are associated in the corpus: it needs lines of several different words")
+        raise CatgutError(
+            "no words are associated in the corpus: it needs lines of several different words"
+        )
     if dim is not None:
         report("reducing", done)
         matrix = truncate(matrix, dim)
@@ -129,7 +135,9 @@ def _lines(corpus: Iterable[Any]) -> Iterator[str]:
             continue
         for item in source if isinstance(source, Iterable) else [source]:
             if not isinstance(item, str | os.PathLike):
-                raise CatgutError(f"a corpus is made of files and lines of text, not {type(item).__name__}")
+                raise CatgutError(
+                    f"a corpus is made of files and lines of text, not {type(item).__name__}"
+                )
             yield from [item] if isinstance(item, str) else _lines([item])
 
 
@@ -151,18 +159,24 @@ def _spool(
             return list(numbers), frequency, chunks
         np.save(spool, tokens)
         np.save(spool, lengths)
-        frequency = np.bincount(tokens, minlength=len(numbers)) + np.pad(frequency, (0, len(numbers) - len(frequency)))
+        frequency = np.bincount(tokens, minlength=len(numbers)) + np.pad(
+            frequency, (0, len(numbers) - len(frequency))
+        )
         report("reading", int(frequency.sum()))
         chunks += 1
 
 
-def _cooccurrences(tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]) -> Sparse:
+def _cooccurrences(
+    tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]
+) -> Sparse:
     """One chunk's counts. A token is its word's rank, or -1 for a rare word, which only takes up room."""
     line = np.repeat(np.arange(len(lengths)), lengths)
     is_word, is_context = tokens >= 0, (tokens >= 0) & (tokens < shape[1])
     if window is None:
         bags = _sparse(line[is_word], tokens[is_word], (len(lengths), shape[0]))
-        return (bags.T @ bags[:, : shape[1]]).tocsr() - _sparse(tokens[is_context], tokens[is_context], shape)
+        return (bags.T @ bags[:, : shape[1]]).tocsr() - _sparse(
+            tokens[is_context], tokens[is_context], shape
+        )
     counts = _sparse([], [], shape)
     for distance in range(1, min(window, lengths.max() - 1) + 1):
         left, right = slice(None, -distance), slice(distance, None)

@@ -73,7 +73,11 @@ class WordSpace:
         """Read the vectors of all these words' hyponyms in one pass over the file, if there is one."""
         if self._path is not None:
             words = [words] if isinstance(words, str) else words
-            lemmas = [lemma for word in words for lemma in self._taxonomy.hyponyms(word, None, self._depth)]
+            lemmas = [
+                lemma
+                for word in words
+                for lemma in self._taxonomy.hyponyms(word, None, self._depth)
+            ]
             self._seek([*lemmas, *self._taxonomy] if self._whiten else lemmas)
 
     def hyponyms(self, word: str, pos: str | None = None) -> list[str]:
@@ -105,10 +109,14 @@ class WordSpace:
         return isinstance(word, str) and bool(self.hyponyms(word))
 
     def __repr__(self) -> str:
-        return f"<WordSpace of {self.name} and {self._taxonomy.name}, normalise={self._normalise!r}>"
+        return (
+            f"<WordSpace of {self.name} and {self._taxonomy.name}, normalise={self._normalise!r}>"
+        )
 
     def _seek(self, lemmas: Iterable[str]) -> None:
-        if self._path is not None and (new := {lemma for lemma in lemmas if lemma not in self._sought}):
+        if self._path is not None and (
+            new := {lemma for lemma in lemmas if lemma not in self._sought}
+        ):
             self._vectors = Vectors.load(self._path, only=new)
             self._sought.update(dict.fromkeys(new, self._vectors))
 
@@ -116,7 +124,11 @@ class WordSpace:
         return self._sought[lemma] if lemma in self._sought else Vectors.resolve(self._vectors)
 
     def _rows(self, lemmas: list[str]) -> np.ndarray:
-        if self._path is None and self._vectors is not None and isinstance(self._vectors._matrix, np.ndarray):
+        if (
+            self._path is None
+            and self._vectors is not None
+            and isinstance(self._vectors._matrix, np.ndarray)
+        ):
             rows = np.asarray(self._vectors._take(lemmas))
             return rows.astype(complex if rows.dtype.kind == "c" else float)
         return np.array([self._holder(lemma)[lemma] for lemma in lemmas])
@@ -127,7 +139,9 @@ class WordSpace:
         self._seek(self._taxonomy)
         lemmas = [lemma for lemma in self._taxonomy if lemma in self._holder(lemma)]
         if len(lemmas) < 2:
-            raise CatgutError(f"whitening needs two words of {self._taxonomy.name} with vectors in {self.name}")
+            raise CatgutError(
+                f"whitening needs two words of {self._taxonomy.name} with vectors in {self.name}"
+            )
 
         origin, total, scatter = self._holder(lemmas[0])[lemmas[0]], 0.0, 0.0
         for start in range(0, len(lemmas), 4096):
@@ -136,16 +150,22 @@ class WordSpace:
         shift = np.asarray(total) / len(lemmas)
         values, axes = np.linalg.eigh(scatter / len(lemmas) - np.outer(shift.conj(), shift))
         varied = values > 1e-10 * values[-1]
-        return origin + shift, (axes[:, varied] / np.sqrt(values[varied])) @ axes[:, varied].conj().T
+        return origin + shift, (axes[:, varied] / np.sqrt(values[varied])) @ axes[
+            :, varied
+        ].conj().T
 
     def _build(self, word: str, pos: str | None) -> np.ndarray:
         lemmas = self.hyponyms(word, pos)
         if not lemmas:
             known = self._taxonomy if self._path else self._vectors or ()
             near = "" if word in self._taxonomy else suggest(word.lower(), known)
-            raise MissingWordError(f"no vector for {excerpt(word)} or any hyponym of it in {self.name}{near}")
+            raise MissingWordError(
+                f"no vector for {excerpt(word)} or any hyponym of it in {self.name}{near}"
+            )
         if self.dim > MAX_DIM:
-            raise LimitError(f"{self.name} has {self.dim} dimensions, and density matrices at most {MAX_DIM}")
+            raise LimitError(
+                f"{self.name} has {self.dim} dimensions, and density matrices at most {MAX_DIM}"
+            )
         rows = self._rows(lemmas)
         if self._whiten:
             rows = (rows - self._whitening[0]) @ self._whitening[1]
@@ -160,5 +180,7 @@ class WordSpace:
         matrix = rows.T @ rows.conj()
         if self._normalise == "trace":
             return matrix / matrix.trace().real
-        gram = rows @ rows.conj().T if len(rows) < self.dim else matrix  # The two share their largest eigenvalue.
+        gram = (
+            rows @ rows.conj().T if len(rows) < self.dim else matrix
+        )  # The two share their largest eigenvalue.
         return matrix / np.linalg.eigvalsh(gram)[-1]

@@ -84,7 +84,9 @@ def _before_s(form: str) -> Iterator[str]:
 
 
 def _before_vowel(stem: str, suffix: str) -> Iterator[str]:
-    if suffix != "ing" or not (stem.endswith(("e", "i", "dy")) or len(stem) < 2):  # "dyeing" keeps its e.
+    if suffix != "ing" or not (
+        stem.endswith(("e", "i", "dy")) or len(stem) < 2
+    ):  # "dyeing" keeps its e.
         yield stem + "e"
     unchanged = suffix == "ing" or not (stem.endswith("e") or _CONSONANT_Y.fullmatch(stem))
     if unchanged and not _MUST_DOUBLE.fullmatch(stem):

@@ -91,7 +91,11 @@ class EnglishPack:
         row = find(self._lemmas, lemma)
         if row is None:
             return {}
-        counts = zip(PARTS_OF_SPEECH, self._arrays["senses"][row].tolist(), self._arrays["tags"][row].tolist())
+        counts = zip(
+            PARTS_OF_SPEECH,
+            self._arrays["senses"][row].tolist(),
+            self._arrays["tags"][row].tolist(),
+        )
         return {pos: Senses(number, tags) for pos, number, tags in counts if number}
 
     def frames(self, lemma: str) -> dict[int, int]:

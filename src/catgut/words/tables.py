@@ -26,7 +26,11 @@ def split_row(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = line.replace("\t", " ").strip()
     quoted = '"' in line
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else line.split(separator)
+    row = (
+        next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if quoted
+        else line.split(separator)
+    )
     fields = [field.strip() for field in row if field or separator != " "]
     while fields and not fields[-1]:
         fields.pop()
@@ -44,20 +48,31 @@ def read_rows(
     row of another width than the table's that a blank line sets apart. Rows must be of one width, unless
     ``ragged``.
     """
-    lines = [(number, line) for number, line in read_lines(path) if line.replace('"', "").strip(" \t,;\xa0")]
+    lines = [
+        (number, line)
+        for number, line in read_lines(path)
+        if line.replace('"', "").strip(" \t,;\xa0")
+    ]
     filled = {number for number, _ in lines}
     lines = [(number, line) for number, line in lines if not line.lstrip().startswith("#")]
     if not lines:
         raise FormatError(f"{path} is empty")
     try:
         separator = _separator([line for _, line in lines[:_SAMPLE]])
-        rows = [(number, split_row(unicodedata.normalize("NFC", line), separator)) for number, line in lines]
+        rows = [
+            (number, split_row(unicodedata.normalize("NFC", line), separator))
+            for number, line in lines
+        ]
     except csv.Error as error:
         raise FormatError(f"cannot read {path} as a table: {error}") from error
 
     top = rows[:MAX_TITLE_ROWS]
-    start = next((place for place, (_, fields) in enumerate(top) if header and header(fields)), None)
-    width = Counter([len(fields) for _, fields in reversed(rows) if len(fields) > 1] or [1]).most_common(1)[0][0]
+    start = next(
+        (place for place, (_, fields) in enumerate(top) if header and header(fields)), None
+    )
+    width = Counter(
+        [len(fields) for _, fields in reversed(rows) if len(fields) > 1] or [1]
+    ).most_common(1)[0][0]
     if start is not None:
         width = len(rows[start][1])
     else:
@@ -70,7 +85,10 @@ def read_rows(
         endings = {fields[-1].lower() for _, fields in rows[start:]}
         for number, fields in rows[:start]:
             title = separator.join(fields)
-            if re.split(r"[\s,;]+", title)[-1].lower() in endings or len(re.split(r"[\t;]", title)) == width:
+            if (
+                re.split(r"[\s,;]+", title)[-1].lower() in endings
+                or len(re.split(r"[\t;]", title)) == width
+            ):
                 raise FormatError(
                     f"{path}, line {number}: {excerpt(title)} looks like a row, but is not separated as the others "
                     f"are (by {separator!r}); if it is a title, start it with #"
@@ -88,6 +106,10 @@ def _separator(lines: list[str]) -> str:
     for separator in "\t;,":
         split = [len(split_row(line, separator)) > 1 for line in lines]
         body = split[split.index(True) :] if any(split[:MAX_TITLE_ROWS]) else []
-        if 2 * sum(body) > len(body) and (len(body) > 1 or len(lines) < 3) or 2 * sum(split) >= len(split):
+        if (
+            2 * sum(body) > len(body)
+            and (len(body) > 1 or len(lines) < 3)
+            or 2 * sum(split) >= len(split)
+        ):
             return separator
     return " "

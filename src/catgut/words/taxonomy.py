@@ -20,8 +20,30 @@ from catgut.words.tables import read_rows
 from catgut.words.wordnet import PARTS_OF_SPEECH, WordNet, read_wordnet
 
 _ANY_POS = len(PARTS_OF_SPEECH)
-_NARROW = {"item", "member", "hyponym", "hypo", "child", "narrower", "subclass", "subtype", "word", "term", "word1"}
-_BROAD = {"category", "hypernym", "hyperonym", "hyper", "parent", "broader", "superclass", "supertype", "word2"}
+_NARROW = {
+    "item",
+    "member",
+    "hyponym",
+    "hypo",
+    "child",
+    "narrower",
+    "subclass",
+    "subtype",
+    "word",
+    "term",
+    "word1",
+}
+_BROAD = {
+    "category",
+    "hypernym",
+    "hyperonym",
+    "hyper",
+    "parent",
+    "broader",
+    "superclass",
+    "supertype",
+    "word2",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +66,15 @@ class Graph:
         return cls(
             words,
             Ragged.of([[number[sense] for sense in wordnet.senses[word]] for word in words]),
-            Ragged.of([[word_number[word] for word in row if word in word_number] for row in lemmas]),
-            Ragged.of([[number[child] for child in synset.hyponyms] for synset in wordnet.synsets.values()]),
+            Ragged.of(
+                [[word_number[word] for word in row if word in word_number] for row in lemmas]
+            ),
+            Ragged.of(
+                [
+                    [number[child] for child in synset.hyponyms]
+                    for synset in wordnet.synsets.values()
+                ]
+            ),
             np.array([PARTS_OF_SPEECH.index(pos) for pos, _ in wordnet.synsets], np.uint8),
         )
 
@@ -62,12 +91,19 @@ class Graph:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Graph:
-        senses, lemmas, children = (Ragged.from_arrays(arrays, name) for name in ("senses", "lemmas", "children"))
+        senses, lemmas, children = (
+            Ragged.from_arrays(arrays, name) for name in ("senses", "lemmas", "children")
+        )
         return cls(decode(arrays["words"]), senses, lemmas, children, arrays["pos"])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         tables = self.senses.to_arrays("senses") | self.lemmas.to_arrays("lemmas")
-        return {"words": encode(self.words), "pos": self.pos, **tables, **self.children.to_arrays("children")}
+        return {
+            "words": encode(self.words),
+            "pos": self.pos,
+            **tables,
+            **self.children.to_arrays("children"),
+        }
 
 
 class Taxonomy:
@@ -79,7 +115,9 @@ class Taxonomy:
     """
 
     def __init__(self, pairs: Iterable[tuple[str, str]] | Graph = (), *, name: str = "taxonomy"):
-        self._graph = pairs if isinstance(pairs, Graph) else Graph.from_pairs(list(map(_pair, pairs)))
+        self._graph = (
+            pairs if isinstance(pairs, Graph) else Graph.from_pairs(list(map(_pair, pairs)))
+        )
         self.name = name
 
     def hyponyms(self, word: str, pos: str | None = None, depth: int | None = 10) -> list[str]:
@@ -90,7 +128,9 @@ class Taxonomy:
         lemmas = self._below(self._senses(word, pos), depth)
         return list(dict.fromkeys([word.lower(), *lemmas]))
 
-    def sense_ranks(self, word: str, pos: str | None = None, depth: int | None = 10) -> dict[str, int]:
+    def sense_ranks(
+        self, word: str, pos: str | None = None, depth: int | None = 10
+    ) -> dict[str, int]:
         """For each of `hyponyms`, the rank of the first sense that it lies under, within that part of speech.
 
         WordNet lists a word's senses by frequency.
@@ -145,7 +185,9 @@ class Taxonomy:
         for number, fields in rows[1:] if columns else rows:
             if len(fields) != 2 or not all(fields):
                 found = f"{len(fields)} fields" if len(fields) != 2 else "an empty field"
-                raise FormatError(f"{path}, line {number}: expected a hyponym and a hypernym, found {found}")
+                raise FormatError(
+                    f"{path}, line {number}: expected a hyponym and a hypernym, found {found}"
+                )
             pairs.append((fields[narrow], fields[broad]))
         return cls(pairs, name=Path(path).name)
 
@@ -159,7 +201,9 @@ class Taxonomy:
         if isinstance(source, str | os.PathLike):
             return cls.load(source)
         if not isinstance(source, Iterable):
-            raise CatgutError(f"a taxonomy must be a file, a folder or pairs of words, not {type(source).__name__}")
+            raise CatgutError(
+                f"a taxonomy must be a file, a folder or pairs of words, not {type(source).__name__}"
+            )
         return cls(source)
 
     def _senses(self, word: str, pos: str | None) -> list[int]:
@@ -170,7 +214,11 @@ class Taxonomy:
         senses = [] if number is None else self._graph.senses[number]
         if pos is None:
             return senses
-        return [sense for sense in senses if self._graph.pos[sense] in (PARTS_OF_SPEECH.index(pos), _ANY_POS)]
+        return [
+            sense
+            for sense in senses
+            if self._graph.pos[sense] in (PARTS_OF_SPEECH.index(pos), _ANY_POS)
+        ]
 
 
 TaxonomySource = Taxonomy | PathLike | Iterable[tuple[str, str]] | None

@@ -48,10 +48,14 @@ class Vectors(Mapping[str, np.ndarray]):
     (array([1., 0.]), 2, ['cat', 'dog'])
     """
 
-    def __init__(self, words: Mapping[str, Any] | Iterable[str], matrix: Any = None, *, name: str = "vectors"):
+    def __init__(
+        self, words: Mapping[str, Any] | Iterable[str], matrix: Any = None, *, name: str = "vectors"
+    ):
         if matrix is None:
             if not isinstance(words, Mapping):
-                raise CatgutError("Vectors takes a mapping, or words and a matrix; for a file use Vectors.load")
+                raise CatgutError(
+                    "Vectors takes a mapping, or words and a matrix; for a file use Vectors.load"
+                )
             matrix = _stack(words)
         words = list(words)
         self._matrix = _as_matrix(matrix, words)
@@ -67,7 +71,9 @@ class Vectors(Mapping[str, np.ndarray]):
         place = self._rows.get(word.lower()) if isinstance(word, str) else None
         if place is None:
             text = str(word)
-            raise MissingWordError(f"no vector for {excerpt(text)} in {self.name}{suggest(text.lower(), self)}")
+            raise MissingWordError(
+                f"no vector for {excerpt(text)} in {self.name}{suggest(text.lower(), self)}"
+            )
         row = self._matrix[place]
         return row.astype(complex if row.dtype.kind == "c" else float)
 
@@ -86,7 +92,9 @@ class Vectors(Mapping[str, np.ndarray]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
-        return set(self) == set(other) and all(np.array_equal(self[word], other[word]) for word in self)
+        return set(self) == set(other) and all(
+            np.array_equal(self[word], other[word]) for word in self
+        )
 
     def __repr__(self) -> str:
         return f"<Vectors {self.name}: {len(self):,} words, {self.dim} dimensions>"
@@ -98,7 +106,11 @@ class Vectors(Mapping[str, np.ndarray]):
         A name ending in ``.npz`` is a saved space, and one in ``.bin`` or ``.bin.gz`` binary word2vec.
         Any other is GloVe, word2vec or fastText text, gzipped if it ends in ``.gz``.
         """
-        wanted = None if only is None else {word.lower() for word in ([only] if isinstance(only, str) else only)}
+        wanted = (
+            None
+            if only is None
+            else {word.lower() for word in ([only] if isinstance(only, str) else only)}
+        )
         name = Path(path).name
         if name.lower().endswith(".npz"):
             words, matrix = _read_saved(path)
@@ -129,7 +141,9 @@ class Vectors(Mapping[str, np.ndarray]):
         if isinstance(source, Mapping):
             return cls(source)
         if source is not None and not isinstance(source, str | os.PathLike):
-            raise CatgutError(f"vectors must be a file, a mapping, 'english' or 'toy', not {type(source).__name__}")
+            raise CatgutError(
+                f"vectors must be a file, a mapping, 'english' or 'toy', not {type(source).__name__}"
+            )
         if source is None or source in BUILT_IN:
             return _built_in(source or "english")
         return cls.load(source, only)
@@ -141,7 +155,9 @@ class Vectors(Mapping[str, np.ndarray]):
         if not name.endswith(".npz"):
             return self._save_text(path, compress=name.endswith(".gz"))
         matrix = self._take(self)
-        arrays: dict[str, Any] = vars(matrix) if isinstance(matrix, SparseRows) else {"matrix": matrix}
+        arrays: dict[str, Any] = (
+            vars(matrix) if isinstance(matrix, SparseRows) else {"matrix": matrix}
+        )
         with write_whole(path) as file:
             np.savez_compressed(file, catgut_vectors=FORMAT_VERSION, words=encode(self), **arrays)
 
@@ -153,12 +169,16 @@ class Vectors(Mapping[str, np.ndarray]):
             file.write(f"{len(self)} {self.dim}\n".encode())
             for word, vector in self.items():
                 if vector.dtype.kind == "c" or " " in word or "\t" in word:
-                    raise CatgutError(f"{excerpt(word)} has a space or a complex vector, so it needs an .npz file")
+                    raise CatgutError(
+                        f"{excerpt(word)} has a space or a complex vector, so it needs an .npz file"
+                    )
                 file.write(f"{word} {' '.join(map(repr, vector.tolist()))}\n".encode())
 
     def _take(self, words: Iterable[str]) -> np.ndarray | SparseRows:
         rows = [self._rows[word] for word in words]
-        return self._matrix.take(rows) if isinstance(self._matrix, SparseRows) else self._matrix[rows]
+        return (
+            self._matrix.take(rows) if isinstance(self._matrix, SparseRows) else self._matrix[rows]
+        )
 
 
 VectorSource = Mapping[str, Any] | PathLike | None
@@ -167,7 +187,9 @@ VectorSource = Mapping[str, Any] | PathLike | None
 def check_save(path: PathLike, sources: Iterable[PathLike] = ()) -> None:
     """Refuse a path that vectors made from these files cannot be saved to. Call it before long work."""
     if not os.fspath(path).lower().endswith((".npz", ".txt", ".txt.gz")):
-        raise CatgutError(f"cannot save vectors as {path}: the name must end in .npz, .txt or .txt.gz")
+        raise CatgutError(
+            f"cannot save vectors as {path}: the name must end in .npz, .txt or .txt.gz"
+        )
     check_target(path, sources)
 
 
@@ -185,7 +207,9 @@ def _stack(mapping: Mapping[str, Any]) -> np.ndarray:
     rows = [to_numpy(inexact(value, f"the vector of {word!r}")) for word, value in mapping.items()]
     for word, row in zip(mapping, rows):
         if row.ndim != 1 or row.shape != rows[0].shape:
-            raise ShapeError(f"the vector of {word!r} has shape {row.shape}, but all must be ({rows[0].size},)")
+            raise ShapeError(
+                f"the vector of {word!r} has shape {row.shape}, but all must be ({rows[0].size},)"
+            )
     return np.stack(rows)
 
 
@@ -199,7 +223,9 @@ def _as_matrix(matrix: Any, words: list[str]) -> np.ndarray | SparseRows:
     else:
         entries = matrix = to_numpy(inexact(matrix, "the matrix"))
     if len(matrix.shape) != 2 or matrix.shape[0] != len(words) or matrix.shape[1] < 1:
-        raise ShapeError(f"the matrix has shape {matrix.shape}, but needs a row for each of {len(words)} words")
+        raise ShapeError(
+            f"the matrix has shape {matrix.shape}, but needs a row for each of {len(words)} words"
+        )
     if not np.isfinite(entries).all():
         word = next(word for row, word in enumerate(words) if not np.isfinite(matrix[row]).all())
         raise CatgutError(f"the vector of {word!r} holds NaN or infinity")
@@ -229,12 +255,16 @@ def _read_saved(path: PathLike) -> tuple[list[str], np.ndarray | SparseRows]:
     if "catgut_vectors" not in arrays:
         raise FormatError(f"{path} was not written by Vectors.save")
     if (version := arrays["catgut_vectors"].tolist()) != FORMAT_VERSION:
-        raise FormatError(f"{path} has format version {version}, and this catgut reads version {FORMAT_VERSION}")
+        raise FormatError(
+            f"{path} has format version {version}, and this catgut reads version {FORMAT_VERSION}"
+        )
     try:
         words = decode(arrays["words"])
         if "matrix" in arrays:
             return words, arrays["matrix"]
-        sparse = SparseRows(arrays["data"], arrays["indices"], arrays["indptr"], int(arrays["columns"]))
+        sparse = SparseRows(
+            arrays["data"], arrays["indices"], arrays["indptr"], int(arrays["columns"])
+        )
     except (KeyError, TypeError, ValueError) as error:
         raise FormatError(f"{path} is damaged: {error!r}") from error
     if not sparse.is_valid():
@@ -251,5 +281,7 @@ def _read_binary(path: PathLike) -> tuple[list[str], np.ndarray]:
         loaded = models.KeyedVectors.load_word2vec_format(os.path.abspath(path), binary=True)
     except Exception as error:  # A damaged file can raise almost anything.
         raise FormatError(f"{path} is not a binary word2vec file: {error}") from error
-    words = [word for word in loaded.index_to_key if word is not None]  # Repeated words leave empty places.
+    words = [
+        word for word in loaded.index_to_key if word is not None
+    ]  # Repeated words leave empty places.
     return words, loaded.vectors[: len(words)]

@@ -41,7 +41,10 @@ class WordNet:
 
 def read_wordnet(folder: PathLike) -> WordNet:
     """Read a WordNet ``dict`` folder, or the folder that holds it."""
-    root = next((path for path in (Path(folder), Path(folder, "dict")) if (path / "data.noun").is_file()), None)
+    root = next(
+        (path for path in (Path(folder), Path(folder, "dict")) if (path / "data.noun").is_file()),
+        None,
+    )
     if root is None:
         raise FormatError(f"{folder} is not a WordNet folder: it has no data.noun")
     wordnet = WordNet({}, {})
@@ -53,10 +56,14 @@ def read_wordnet(folder: PathLike) -> WordNet:
                     try:
                         add(wordnet, pos, line)
                     except (ValueError, LookupError) as error:
-                        raise FormatError(f"{path}, line {number}: this is not a WordNet {kind} entry") from error
+                        raise FormatError(
+                            f"{path}, line {number}: this is not a WordNet {kind} entry"
+                        ) from error
     for (pos, offset), synset in wordnet.synsets.items():
         if not all(other in wordnet.synsets for other in synset.hyponyms):
-            raise FormatError(f"{root / f'data.{FILE_NAMES[pos]}'}: a hyponym of synset {offset} is missing")
+            raise FormatError(
+                f"{root / f'data.{FILE_NAMES[pos]}'}: a hyponym of synset {offset} is missing"
+            )
     return wordnet
 
 
@@ -69,7 +76,9 @@ def _add_synset(wordnet: WordNet, pos: str, line: str) -> None:
     frames = range(pointers_end + 1, len(fields), 3)
     wordnet.synsets[pos, int(fields[0])] = Synset(
         lexfile=int(fields[1]),
-        lemmas=tuple(word.partition("(")[0] for word in fields[4:words_end:2]),  # As in "galore(ip)".
+        lemmas=tuple(
+            word.partition("(")[0] for word in fields[4:words_end:2]
+        ),  # As in "galore(ip)".
         lex_ids=tuple(int(digit, 16) for digit in fields[5:words_end:2]),
         hyponyms=tuple((pos, int(offset)) for symbol, offset in pointers if symbol == "~"),
         hypernyms=tuple((pos, int(offset)) for symbol, offset in pointers if symbol in ("@", "@i")),
