@@ -90,7 +90,7 @@ def agrees_with_plain_search(formulas, goal, rng):
             and rng.random() < 0.7
         )
         entries.append(Entry(f"w{index}", formula, Term.parse(r"\x. x") if repeats else None))
-    words = Analysis(tuple(Token(entry.word, entry) for entry in entries), goal)
+    words = Analysis(tuple(Token(entry.word, entry) for entry in entries), goal, derivation=None)
     found = read(words.text, Lexicon(entries), goal=str(goal))
     expected = plain_readings(
         formulas, goal, [words.meaning(index) for index in range(len(entries))]

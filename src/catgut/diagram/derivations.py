@@ -89,6 +89,7 @@ class _Derive:
         source = self.place(node.antecedent)
         target = self.place(node.anaphor)
         copied = closed_type(node.kept.formula)
+        assert not isinstance(node.anaphor, d.Tangle)
         start, stop = self.offset(source + 1), self.offset(target)
         between = self.layers.type(start, stop)
         self.layers.add(lcc.Copy(copied), self.offset(source))

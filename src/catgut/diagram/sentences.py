@@ -11,11 +11,11 @@ from typing import Any
 
 from catgut._limits import bounded_depth
 from catgut.errors import choose
-from catgut.grammar.analysis import Analysis, Token, lay_out
+from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.derivations import interpret
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Formula, Function, Product
-from catgut.grammar.pregroup import Simple, to_wires
+from catgut.grammar.pregroup import Simple, split_wires, to_wires
 from catgut.grammar.terms import Apply, Const, Lambda, Pair, Project, Term, Var
 from catgut.network.graph import Builder, Network, Node
 
@@ -26,9 +26,9 @@ def sentence_network(analysis: Analysis, copy: str = "cartesian") -> Network:
     """Words are nodes, keyed by their positions. Those with a lexical meaning give way to it."""
     choose("kind of copying", copy, COPYING)
     with bounded_depth("the reading"):
-        if analysis.derivation is not None and copy == "frobenius":
+        if analysis.grammar == "lcc" and copy == "frobenius":
             return _frobenius(analysis)
-        if analysis.derivation is not None or any(entry.meaning for _, entry in analysis.tokens):
+        if analysis.grammar == "lcc" or any(entry.meaning for _, entry in analysis.tokens):
             return term_network(analysis.term, analysis.goal_formula)
         return reduction_network(analysis)
 
@@ -67,13 +67,23 @@ def as_reduction(network: Network) -> Analysis | None:
         return None
     tokens = tuple(Token(node.name, node.entry) for node in network.nodes)
     cups = tuple((found[0], found[1]) for found in ends.values() if len(found) == 2)
-    return Analysis(tokens, tuple(Simple(*port) for port in network.ports), cups=cups)
+    return Analysis.from_cups(tokens, tuple(Simple(*port) for port in network.ports), cups)
+
+
+def lay_out(formula: Formula, wires: tuple[int, ...]) -> Any:
+    if isinstance(formula, Atom):
+        return wires[0]
+    if isinstance(formula, Product):
+        cut = len(to_wires(formula.left))
+        return lay_out(formula.left, wires[:cut]), lay_out(formula.right, wires[cut:])
+    argument, result = split_wires(formula, wires)
+    return lay_out(formula.argument, argument), lay_out(formula.result, result)
 
 
 def open_tree(builder: Builder, formula: Formula) -> tuple[tuple[int, ...], Any]:
     """New wires for a formula: in a row, and as a tree."""
     wires = builder.wires(to_wires(formula))
-    return wires, lay_out(formula, list(wires))
+    return wires, lay_out(formula, wires)
 
 
 def reflect(builder: Builder, formula: Formula, tree: Any) -> Any:
@@ -119,7 +129,7 @@ def _frobenius(analysis: Analysis) -> Network:
         reify(builder, formula, value, tree)
         return reflect(builder, formula, tree), reflect(builder, formula, tree)
 
-    assert analysis.derivation is not None
+    assert analysis.grammar == "lcc"
     wires, tree = open_tree(builder, analysis.goal_formula)
     reify(
         builder,

@@ -31,12 +31,12 @@ def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
     analysis = reading._analysis
     if view == "layers":
         return Layout(reading.diagram).canvas
-    if view == "reading" and analysis.derivation is not None:
+    if view == "reading" and analysis.grammar == "lcc":
         try:
             return linked_sentence(reading.diagram, list(map(_spelling, analysis.tokens)))
         except NotASentence:
             return Layout(reading.diagram).canvas
-    if view == "frobenius" and analysis.derivation is not None:
+    if view == "frobenius" and analysis.grammar == "lcc":
         return _frobenius(analysis)
     network = reduction_network(analysis) if view == "reading" else sentence_network(analysis)
     return _network_view(_as_typed(network, analysis), view, rule)

@@ -77,11 +77,7 @@ def admits(analysis: Analysis) -> bool:
         )
 
     try:
-        value = (
-            interpret(analysis.derivation, word, _copy)
-            if analysis.derivation
-            else analysis.value(word)
-        )
+        value = interpret(analysis.derivation, word, _copy)
         _saturate(value, analysis.goal_formula, _Phrase())
     except _Clash:
         return False

@@ -1,13 +1,17 @@
-"""A derivation: a linear lambda term over the words, in which every act of copying is explicit."""
+"""A derivation is a linear lambda term over the words, in which every act of copying is explicit.
+
+Proofs in LCC, pregroup reductions and imported diagrams all become derivations, and `interpret` is
+the one place that gives a derivation a value.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
+from catgut.errors import CatgutError
 from catgut.grammar.formulas import Formula, Function
-from catgut.grammar.terms import project
+from catgut.grammar.terms import Value, project
 
 
 @dataclass(eq=False, slots=True)
@@ -27,6 +31,8 @@ class Variable:
 
 @dataclass(eq=False, slots=True)
 class Application:
+    """``function`` given its ``argument``, on the side that ``slash`` names."""
+
     formula: Formula
     slash: str
     function: Derivation
@@ -35,6 +41,8 @@ class Application:
 
 @dataclass(eq=False, slots=True)
 class Abstraction:
+    """``body`` as a function of ``variable``."""
+
     formula: Function
     variable: Variable
     body: Derivation
@@ -42,6 +50,8 @@ class Abstraction:
 
 @dataclass(eq=False, slots=True)
 class Pairing:
+    """Two phrases side by side, as one of a product type."""
+
     formula: Formula
     first: Derivation
     second: Derivation
@@ -60,7 +70,10 @@ class Unpairing:
 
 @dataclass(eq=False, slots=True)
 class Binding:
-    """``body``, with one copy of ``antecedent`` as ``kept``, and ``anaphor`` applied to the other as ``resolved``."""
+    """``body``, where ``antecedent`` has been copied.
+
+    One copy is ``kept``, and ``anaphor`` applied to the other is ``resolved``.
+    """
 
     formula: Formula
     antecedent: Derivation
@@ -70,16 +83,31 @@ class Binding:
     body: Derivation
 
 
-Derivation = Lexical | Variable | Application | Abstraction | Pairing | Unpairing | Binding
-Copy = Callable[[Any, Formula], tuple[Any, Any]]
+@dataclass(eq=False, slots=True)
+class Tangle:
+    """A whole pregroup reduction that is no chain of function applications.
+
+    It has a meaning only where wires can bend: it has a network, and no term.
+    """
+
+    cups: tuple[tuple[int, int], ...]
+
+
+Derivation = Lexical | Variable | Application | Abstraction | Pairing | Unpairing | Binding | Tangle
+CopyValue = Callable[[Value, Formula], tuple[Value, Value]]
+"""A way to copy: from a value and its type to the copy that is kept and the one that is used."""
+
+
+def _twice(value: Value, formula: Formula) -> tuple[Value, Value]:
+    return value, value
 
 
 def interpret(
-    derivation: Derivation, word: Callable[[int], Any], copy: Copy = lambda x, _: (x, x)
-) -> Any:
+    derivation: Derivation, word: Callable[[int], Value], copy: CopyValue = _twice
+) -> Value:
     """The value of a derivation, given the value of the word at each position and a way to copy."""
 
-    def value(node: Derivation, scope: Mapping[Variable, Any]) -> Any:
+    def value(node: Derivation, scope: Mapping[Variable, Value]) -> Value:
         while isinstance(node, Binding | Unpairing):
             if isinstance(node, Binding):
                 kept, given = copy(value(node.antecedent, scope), node.kept.formula)
@@ -96,6 +124,8 @@ def interpret(
             return scope[node]
         if isinstance(node, Pairing):
             return value(node.first, scope), value(node.second, scope)
+        if isinstance(node, Tangle):
+            raise CatgutError("this pregroup reduction is not a chain of function applications")
         variable, body = node.variable, node.body
         return lambda argument: value(body, {**scope, variable: argument})
 

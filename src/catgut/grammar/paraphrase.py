@@ -17,7 +17,7 @@ _PREDICATE = Function("\\", Atom("np"), Atom("s"))
 
 def paraphrase(analysis: Analysis) -> str:
     """The resolved sentence. A pronoun that a quantifier or a relative clause binds stays a pronoun."""
-    if analysis.derivation is None:
+    if analysis.grammar == "pregroup":
         return analysis.text
     with bounded_depth("the reading"):
         term = quote(analysis.value(lambda position: _spoken(analysis, position)))
@@ -35,7 +35,7 @@ def label(analysis: Analysis) -> str | None:
 
     A copied pronoun is sloppy if it follows the argument of the copy, and strict if it is fixed outside the copy.
     """
-    if analysis.derivation is None:
+    if analysis.grammar == "pregroup":
         return None
     found = set()
 

@@ -126,7 +126,7 @@ class Search:
         ]
         features = [*(bits for row in rows for bits in row), *self.features]
         for cups in reductions(wires, self.wires, features):
-            yield Analysis(unbound, goal, cups=cups)
+            yield Analysis.from_cups(unbound, goal, cups)
 
     def _prove(self, tokens: tuple[Token, ...]) -> Iterator[Analysis]:
         formulas = self.lexicon._narrow([entry for _, entry in tokens])

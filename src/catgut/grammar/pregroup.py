@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from catgut._limits import MAX_WIRES, check_text
 from catgut.errors import FormatError, LimitError, excerpt
@@ -23,6 +23,7 @@ class Simple(NamedTuple):
 
 Wires = tuple[Simple, ...]
 """A pregroup type."""
+_Item = TypeVar("_Item")
 
 
 def show(wires: Wires) -> str:
@@ -51,6 +52,20 @@ def to_wires(formula: Formula) -> Wires:
     if formula.slash == "/":
         return to_wires(formula.result) + left_adjoint(to_wires(formula.argument))
     return right_adjoint(to_wires(formula.argument)) + to_wires(formula.result)
+
+
+def split_wires(
+    formula: Function, wires: tuple[_Item, ...]
+) -> tuple[tuple[_Item, ...], tuple[_Item, ...]]:
+    r"""A function's wires as its argument's and its result's, each in the order of its own type.
+
+    >>> split_wires(parse_formula(r"(np\s)\s"), ("s.r", "np.r.r", "s"))
+    (('np.r.r', 's.r'), ('s',))
+    """
+    width = len(to_wires(formula.argument))
+    if formula.slash == "/":
+        return wires[-width:][::-1], wires[:-width]
+    return wires[:width][::-1], wires[width:]
 
 
 @functools.lru_cache(maxsize=4096)

@@ -17,6 +17,10 @@ from catgut.grammar.scanner import Scanner
 if TYPE_CHECKING:
     from catgut.grammar.entries import Entry
 
+Value = Any
+"""What a term or a derivation means in some model: a Python function for a function type, a tuple
+for a product, and whatever the model likes for an atom."""
+
 _fresh = itertools.count()
 _PROJECTIONS = {"fst": 0, "snd": 1, "π1": 0, "π2": 1}
 
@@ -170,10 +174,19 @@ def project(index: int, pair: Any) -> Any:
     return Project(index, pair) if isinstance(pair, Term) else pair[index]
 
 
-def evaluate(term: Term, constant: Callable[[Const], Any], work: Work | None = None) -> Any:
-    """The value of a term, given the value of each occurrence of a constant."""
+def evaluate(
+    term: Term,
+    constant: Callable[[Const], Value],
+    work: Work | None = None,
+    half: Callable[[Project, Callable[[], Value]], Value] | None = None,
+) -> Value:
+    """The value of a term, given the value of each occurrence of a constant.
 
-    def value(term: Term, scope: Mapping[str, Any]) -> Any:
+    ``half``, if given, gives the value of each projection. It is handed a function that evaluates
+    the pair, so that a model in which the two halves are entangled can do so once for both.
+    """
+
+    def value(term: Term, scope: Mapping[str, Value]) -> Value:
         if work:
             work.spend()
         if isinstance(term, Const):
@@ -183,6 +196,8 @@ def evaluate(term: Term, constant: Callable[[Const], Any], work: Work | None = N
         if isinstance(term, Lambda):
             return lambda argument: value(term.parts[0], {**scope, term.name: argument})
         if isinstance(term, Project):
+            if half is not None:
+                return half(term, lambda: value(term.parts[0], scope))
             return project(term.index, value(term.parts[0], scope))
         first, second = value(term.parts[0], scope), value(term.parts[1], scope)
         if isinstance(term, Pair):

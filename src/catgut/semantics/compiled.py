@@ -123,7 +123,7 @@ class Compiled:
         from_rule = f"the rule {self._choice} has no diagram and follows the derivation"
         source = self._source
         if isinstance(source, Analysis):
-            copies, term = source.derivation is not None, source.term
+            copies, term = source.grammar == "lcc", source.term
         else:
             from catgut.diagram.derivations import diagram_term
             from catgut.diagram.equality import is_lcc

@@ -222,7 +222,7 @@ class Composition:
                 else evaluate(meaning, self._word)
             )
 
-        if analysis.derivation is None:
+        if analysis.grammar == "pregroup":
             value = analysis.value(word)
         else:
             value = interpret(

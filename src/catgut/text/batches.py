@@ -66,7 +66,7 @@ def evaluate_texts(
                 run = Compiled(analysis, semantics, choice, copy, budget=budget, check=False)
                 places = _places(run, [entry for _, entry in analysis.tokens], lattice)
                 _, rows = runs.setdefault(_wiring(run), (run, []))
-                shapes[key] = _Shape(places, analysis.derivation is None, rows)
+                shapes[key] = _Shape(places, analysis.grammar == "pregroup", rows)
         except CatgutError as error:
             raise type(error)(f"text {number + 1}, {excerpt(str(text))}: {error}") from None
         shape = shapes[key]

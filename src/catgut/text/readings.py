@@ -35,7 +35,7 @@ class Reading:
     @property
     def grammar(self) -> str:
         """``lcc`` or ``pregroup``."""
-        return "pregroup" if self._analysis.derivation is None else "lcc"
+        return self._analysis.grammar
 
     @property
     def words(self) -> list[tuple[str, str]]:
@@ -90,7 +90,7 @@ class Reading:
         from catgut.grammar.proofs import natural_deduction
 
         analysis: Any = self._analysis
-        if analysis.derivation is None:
+        if analysis.grammar == "pregroup":
             raise CatgutError(
                 "a pregroup reduction has no natural-deduction proof: use the lcc grammar"
             )
@@ -105,7 +105,7 @@ class Reading:
         from catgut.diagram.sentences import reduction_network
         from catgut.diagram.to_diagram import to_diagram
 
-        if self._analysis.derivation is None:
+        if self._analysis.grammar == "pregroup":
             return to_diagram(reduction_network(self._analysis), adjoints=True)
         return derivation_diagram(self._analysis)
 
