@@ -205,7 +205,7 @@ def whole_process():
 
 
 def _plain(count):
-    analysis = catgut.parse(clauses(count), lexicon=LCC, limit=1)[0]._analysis
+    analysis = catgut.parse(clauses(count), lexicon=LCC, limit=1)[0].analysis
     values = [analysis.meaning(index) for index in range(len(analysis.tokens))]
     return lambda: sorted(
         plain_readings([entry.type for _, entry in analysis.tokens], analysis.goal, values)

@@ -19,7 +19,7 @@ def rules() -> Iterator[str]:
     yield "| Equation | Id | Spiders | Closed form | Name | Keeps | Properties |\n|---|---|---|---|---|---|---|"
     for rule in catgut.rules(env="all"):
         number = f"({rule.equation})" if rule.equation else "new"
-        flags = rule.properties._flags
+        flags = rule.properties.flags
         name, keeps = f"`{rule.model}`" if rule.model else "", ", ".join(rule.properties.keeps)
         yield f"| {number} | `{rule.id}` | {rule.spiders} | `{rule.closed_form}` | {name} | {keeps} | {flags} |"
 

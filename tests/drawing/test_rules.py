@@ -37,14 +37,14 @@ def value(picture, matrices):
 def test_the_three_diagrams_are_the_rule(rule, rng):
     matrices, kraus = (
         rng.normal(size=(rule.inputs, 3, 3)),
-        Kraus(rule.inputs, rule._partition, rule._idle),
+        Kraus(rule.inputs, rule.partition, rule.has_idle_leg),
     )
-    for picture in (sandwich(kraus), fused(rule._partition, rule.closed_form.power)):
+    for picture in (sandwich(kraus), fused(rule.partition, rule.closed_form.power)):
         np.testing.assert_allclose(value(picture, matrices), rule.unscaled(*matrices), atol=1e-10)
     network = Tracing(operator(kraus)).network()
     assert len(network.boundary) == len(rule.diagram.dom @ rule.diagram.cod)
     k = Network(network.atoms, (), network.boundary, network.ports, rule.inputs)
-    assert fuse(trace_environment(k)) == (rule._partition, rule.closed_form.power)
+    assert fuse(trace_environment(k)) == (rule.partition, rule.closed_form.power)
     assert len(shapes(operator(kraus), "dot")) == rule.spiders
     assert collisions(catgut.draw(rule)) == []
 

@@ -79,9 +79,9 @@ def traced_links(picture, reading):
 def opaque(reading):
     """The Frobenius network with every word as a box, whatever it means."""
     tokens = tuple(
-        Token(text, replace(entry, meaning=None)) for text, entry in reading._analysis.tokens
+        Token(text, replace(entry, meaning=None)) for text, entry in reading.analysis.tokens
     )
-    return bare(sentence_network(replace(reading._analysis, tokens=tokens), "frobenius"))
+    return bare(sentence_network(replace(reading.analysis, tokens=tokens), "frobenius"))
 
 
 def check_reading(reading):

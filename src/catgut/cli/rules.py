@@ -56,7 +56,7 @@ def _described(rule: Any, properties: bool) -> dict[str, Any]:
 
 def _properties(found: Any) -> list[Any]:
     pairs = ["∘".join(pair) for pair in found.iterated or ()]
-    return [" ".join(found.keeps), found._flags, ", ".join(pairs[:2]) + ", …" * (len(pairs) > 2)]
+    return [" ".join(found.keeps), found.flags, ", ".join(pairs[:2]) + ", …" * (len(pairs) > 2)]
 
 
 def laws(

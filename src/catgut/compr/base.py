@@ -29,9 +29,11 @@ class Rule:
 
     name: str
     inputs: int
-    _dim: int | None = None  # The only m that the rule takes, if it is fixed.
-    _shrinks = False  # Its output has another size than its inputs, so it cannot be applied twice.
-    _learned_on: str | None = None  # The vectors in whose basis its Kraus operators were learned.
+    dim: int | None = None  # The only m that the rule takes, if it is fixed.
+    changes_size = (
+        False  # Its output has another size than its inputs, so it cannot be applied twice.
+    )
+    learned_on: str | None = None  # The vectors in whose basis its Kraus operators were learned.
 
     def __call__(self, *matrices: Any) -> Array:
         return self._apply(self._checked(matrices))
@@ -43,21 +45,21 @@ class Rule:
                 f"the rule {self.name} takes {self.inputs} matrices ({legs}), not {len(matrices)}"
             )
         arrays = square(matrices, INPUTS)
-        if self._dim not in (None, arrays[0].shape[-1]):
+        if self.dim not in (None, arrays[0].shape[-1]):
             raise ShapeError(
-                f"the rule {self.name} takes matrices of size {self._dim}, not {arrays[0].shape[-1]}"
+                f"the rule {self.name} takes matrices of size {self.dim}, not {arrays[0].shape[-1]}"
             )
         return arrays
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
         raise NotImplementedError
 
-    def _network(self, m: int) -> Network | None:
+    def network(self, m: int) -> Network | None:
         """The rule as a map in CPM from its inputs to one wire of dimension m, before doubling, if it is one."""
         return None
 
-    def _caveats(self, vectors: str) -> list[str]:
-        others = {term._learned_on for _, term in _terms(self)} - {None, vectors}
+    def caveats(self, vectors: str) -> list[str]:
+        others = {term.learned_on for _, term in _terms(self)} - {None, vectors}
         return [
             f"the rule {self.name} was learned on the vectors {name}, and its scores mean nothing unless {vectors} "
             "are the same vectors"
@@ -149,8 +151,8 @@ class Mixture(Rule):
                 )
         self.terms, self.inputs = tuple(terms), terms[0][1].inputs
         self.name = name or " + ".join(f"{weight:g}*{rule.name}" for weight, rule in terms)
-        self._dim = next((rule._dim for _, rule in terms if rule._dim), None)
-        self._shrinks = any(rule._shrinks for _, rule in terms)
+        self.dim = next((rule.dim for _, rule in terms if rule.dim), None)
+        self.changes_size = any(rule.changes_size for _, rule in terms)
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
         values = [weight * rule(*matrices) for weight, rule in self.terms]
@@ -158,10 +160,10 @@ class Mixture(Rule):
             raise ShapeError(f"the terms of {self.name} give matrices of different sizes")
         return sum(values[1:], values[0])
 
-    def _network(self, m: int) -> Network | None:
+    def network(self, m: int) -> Network | None:
         terms = []
         for weight, rule in self.terms:
-            if (network := rule._network(m)) is None:
+            if (network := rule.network(m)) is None:
                 return None
             builder, wires, ports = open_rule(self.inputs)
             builder.add(scalar(weight))
@@ -184,8 +186,8 @@ class KrausRule(Rule):
                 f"a Kraus operator on {inputs} inputs has shape (s, m**{inputs}) or (s{', m' * inputs}), "
                 f"not {tuple(kraus.shape[1:])}"
             )
-        self.kraus, self._dim = kraus.reshape(*kraus.shape[:2], *(m,) * inputs), m
-        self._shrinks = self.kraus.shape[1] != m
+        self.kraus, self.dim = kraus.reshape(*kraus.shape[:2], *(m,) * inputs), m
+        self.changes_size = self.kraus.shape[1] != m
         builder = Builder()
         wires = [builder.wire(SPACE) for _ in range(inputs)]
         for leg, wire in zip(INPUTS, wires):
@@ -206,10 +208,10 @@ class KrausRule(Rule):
         builder.add(discard(wires[-1], ports[-1][0]))
         return builder.build(wires[:-1], ports[:-1], self.inputs)
 
-    def _network(self, m: int) -> Network | None:
-        if m != self._dim:
-            raise ShapeError(f"the rule {self.name} takes matrices of size {self._dim}, not {m}")
-        return None if self._shrinks else self._box(SPACE)
+    def network(self, m: int) -> Network | None:
+        if m != self.dim:
+            raise ShapeError(f"the rule {self.name} takes matrices of size {self.dim}, not {m}")
+        return None if self.changes_size else self._box(SPACE)
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
         """Each matrix of a batch needs scratch as large as the operators, so a long batch goes in pieces."""

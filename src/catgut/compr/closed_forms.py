@@ -20,12 +20,12 @@ _LATEX = {"⊙": r"\odot", "I": r"\mathbb{I}", "J": r"\mathbb{J}"} | {
 class ClosedForm:
     """A rule's formula times ``m ** power``. ``J`` is the all-ones matrix, and ``sum`` adds all the entries."""
 
-    _partition: Partition
+    partition: Partition
     power: int = 0
 
     def __str__(self) -> str:
         scale = "m" + str(abs(self.power)).translate(_SUPERSCRIPTS) * (abs(self.power) > 1)
-        text = formula(self._partition)
+        text = formula(self.partition)
         return (
             text if not self.power else f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
         )
@@ -40,7 +40,7 @@ class ClosedForm:
         \frac{1}{m}\,\mathrm{tr}(n)\,v
         """
         text = (
-            formula(self._partition)
+            formula(self.partition)
             .replace(" ⊙ ", "⊙")
             .replace(" ", r"\,")
             .replace("^T", r"^{\top}")

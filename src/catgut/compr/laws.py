@@ -78,10 +78,10 @@ class _Search:
     def __init__(self, rule: Rule, trials: int, seed: int) -> None:
         self.rule, self.rng = rule, np.random.default_rng(seed)
         self.legs = INPUTS[: rule.inputs]
-        self.trials = min(trials, 20) if (rule._dim or 0) > 10 else trials
+        self.trials = min(trials, 20) if (rule.dim or 0) > 10 else trials
 
     def first(self, test: Callable[[int, bool], Iterator[Law]]) -> Law:
-        sizes = [self.rule._dim] if self.rule._dim else [2, 3]
+        sizes = [self.rule.dim] if self.rule.dim else [2, 3]
         return next(
             (law for m in sizes for complex_ in (False, True) for law in test(m, complex_)),
             Law(True),

@@ -27,7 +27,7 @@ def save_rule(rule: Rule, path: PathLike) -> None:
         terms.append({"weight": weight, "name": term.name})
         if isinstance(term, KrausRule):
             arrays[key := f"kraus{len(arrays)}"] = to_numpy(term.kraus)
-            terms[-1] |= {"kraus": key, "vectors": term._learned_on}
+            terms[-1] |= {"kraus": key, "vectors": term.learned_on}
     header = {"format": FORMAT, "version": VERSION, "name": rule.name, "terms": terms}
     with write_whole(path) as file:
         np.savez_compressed(file, header=np.array(json.dumps(header)), **arrays)
@@ -68,7 +68,7 @@ def _term(term: Any, arrays: dict[str, Any]) -> Rule:
     name = str(term["name"])
     if "kraus" in term:
         rule = KrausRule(arrays[term["kraus"]], arrays[term["kraus"]].ndim - 2, name)
-        rule._learned_on = str(term["vectors"]) if term.get("vectors") else None
+        rule.learned_on = str(term["vectors"]) if term.get("vectors") else None
         return rule
     if found := named(name):
         return found

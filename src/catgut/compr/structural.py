@@ -47,7 +47,7 @@ class Properties:
     """The ids (outer, inner) with which it is ``outer(n, inner(o, v))``, up to a power of m."""
 
     @property
-    def _flags(self) -> str:
+    def flags(self) -> str:
         """The yes-or-no properties that hold, for a table."""
         return ", ".join(
             name.replace("_", "-") for name, value in vars(self).items() if value is True
@@ -62,20 +62,20 @@ class StructuralRule(Rule):
     """
 
     def __init__(self, partition: Partition, idle: bool = True, name: str | None = None) -> None:
-        self._partition, self.inputs, self.id = partition, partition.inputs, str(partition)
-        self._idle = idle and not partition.touched
+        self.partition, self.inputs, self.id = partition, partition.inputs, str(partition)
+        self.has_idle_leg = idle and not partition.touched
         self.name = name or self.id
 
     @cached_property
     def _divisor(self) -> int:
         if self.name in paper.MODELS:
             return paper.MODELS[self.name][1]
-        return len(self._partition) - 1 + (self._partition.output == ("s", False))
+        return len(self.partition) - 1 + (self.partition.output == ("s", False))
 
     @property
     def formula(self) -> str:
         """The closed form, without its power of m."""
-        return formula(self._partition)
+        return formula(self.partition)
 
     @property
     def equation(self) -> int | None:
@@ -90,7 +90,7 @@ class StructuralRule(Rule):
     @property
     def spiders(self) -> int:
         """A block of two legs is a plain wire. An environment leg that touches nothing ends in a spider."""
-        return sum(len(legs) + env != 2 for legs, env in self._partition) + self._idle
+        return sum(len(legs) + env != 2 for legs, env in self.partition) + self.has_idle_leg
 
     @cached_property
     def closed_form(self) -> ClosedForm:
@@ -100,18 +100,18 @@ class StructuralRule(Rule):
     @property
     def scaled_form(self) -> ClosedForm:
         """What calling the rule computes."""
-        return ClosedForm(self._partition, -self._divisor)
+        return ClosedForm(self.partition, -self._divisor)
 
     @property
     def _traced(self) -> Network:
-        return trace_environment(kraus_network(self._partition, self._idle))
+        return trace_environment(kraus_network(self.partition, self.has_idle_leg))
 
     @cached_property
     def diagram(self) -> Any:
         """``K`` as a frobenius diagram, from the inputs to the output and then the environment."""
         from catgut.diagram.to_diagram import to_diagram
 
-        return to_diagram(kraus_network(self._partition, self._idle))
+        return to_diagram(kraus_network(self.partition, self.has_idle_leg))
 
     @cached_property
     def doubled(self) -> Any:
@@ -122,7 +122,7 @@ class StructuralRule(Rule):
 
     @cached_property
     def properties(self) -> Properties:
-        partition, legs = self._partition, INPUTS[: self.inputs]
+        partition, legs = self.partition, INPUTS[: self.inputs]
         swaps = (partition.renamed(a + b, b + a) for a, b in itertools.pairwise(legs))
         left, right = ("xo", "nv"), ("nx", "vo")
         traced = [(block.removesuffix("s"), env or block[-1] == "s") for block, env in partition]
@@ -141,13 +141,13 @@ class StructuralRule(Rule):
 
     def unscaled(self, *matrices: Any) -> Array:
         """The value of the diagram, which is `closed_form`."""
-        return compute(self._partition, self._checked(matrices), self.closed_form.power)
+        return compute(self.partition, self._checked(matrices), self.closed_form.power)
 
     def _apply(self, matrices: Sequence[Array]) -> Array:
-        return compute(self._partition, matrices, -self._divisor)
+        return compute(self.partition, matrices, -self._divisor)
 
-    def _network(self, m: int) -> Network:
-        network = trace_environment(kraus_network(self._partition))
+    def network(self, m: int) -> Network:
+        network = trace_environment(kraus_network(self.partition))
         return (
             replace(network, nodes=(*network.nodes, scalar(m**-self._divisor)))
             if self._divisor
@@ -246,7 +246,7 @@ class Identified:
 
     def __str__(self) -> str:
         weight = "" if self.factor == 1 else f"{self.factor:g} · "
-        return f"{self.rule.id}: {weight}{ClosedForm(self.rule._partition, self.power)}"
+        return f"{self.rule.id}: {weight}{ClosedForm(self.rule.partition, self.power)}"
 
 
 def identify(diagram: Any) -> Identified:

@@ -27,7 +27,7 @@ def require_diagram(rule: Rule) -> None:
 
 def _kraus(rule: Rule) -> Kraus:
     return (
-        Kraus(rule.inputs, rule._partition, rule._idle)
+        Kraus(rule.inputs, rule.partition, rule.has_idle_leg)
         if isinstance(rule, StructuralRule)
         else Kraus(rule.inputs)
     )
@@ -54,7 +54,7 @@ def _cells(rule: Rule) -> list[Canvas]:
     form = rule.closed_form
     return [
         *cells,
-        beside([_formula("="), fused(rule._partition, form.power), _formula(f"= {form}")], 8),
+        beside([_formula("="), fused(rule.partition, form.power), _formula(f"= {form}")], 8),
     ]
 
 
@@ -75,7 +75,7 @@ def _mixture(rule: Mixture) -> list[Canvas]:
         if lead := ("+  " * bool(parts) + (factor or "1" * bool(slash)) + slash + divisor).strip():
             parts.append(_formula(lead))
         parts.append(
-            fused(term._partition) if isinstance(term, StructuralRule) else sandwich(_kraus(term))
+            fused(term.partition) if isinstance(term, StructuralRule) else sandwich(_kraus(term))
         )
         forms.append(f"{factor} {form}".strip())
     return [*parts, _formula("= " + " + ".join(forms))]

@@ -28,7 +28,7 @@ from catgut.text.readings import Reading
 
 
 def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
-    analysis = reading._analysis
+    analysis = reading.analysis
     if view == "layers":
         return Layout(reading.diagram).canvas
     if view == "reading" and analysis.grammar == "lcc":
@@ -135,7 +135,7 @@ class _Boxed(Rule):
         require_diagram(rule)
         self.name, self.inputs = rule.name, rule.inputs
 
-    def _network(self, m: int) -> Network:
+    def network(self, m: int) -> Network:
         builder, wires, ports = open_rule(self.inputs)
         builder.add(Node(self.name, wires, ports, self.inputs))
         return builder.build(wires, ports, self.inputs)

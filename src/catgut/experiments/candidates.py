@@ -38,9 +38,7 @@ def enumerated() -> dict[str, Rule]:
         names += [rule.id for rule in found]
         for rule in (rule for rule in found if not rule.properties.constant):
             orders = itertools.permutations(legs)
-            images = sorted(
-                {str(rule._partition.renamed(legs, "".join(order))) for order in orders}
-            )
+            images = sorted({str(rule.partition.renamed(legs, "".join(order))) for order in orders})
             if len(images) == 2:
                 names += [
                     f"{share}*{images[0]}+{1 - share}*{images[1]}" for share in (0.25, 0.5, 0.75)

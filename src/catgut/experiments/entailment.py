@@ -99,7 +99,7 @@ def score_entailment(
             )
         known.notes.append("Single words are compared as they are, so no rule applies.")
     known.notes.extend(
-        f"T{note[1:]}." for rule in named.values() for note in rule._caveats(words.space.name)
+        f"T{note[1:]}." for rule in named.values() for note in rule.caveats(words.space.name)
     )
     models = [[model for part in plan.values() for model in part.values()] for plan in plans]
     found: dict[str, list[Row]] = {key: [] for key in (*plans[0], *["senses"] * senses)}
@@ -218,7 +218,7 @@ def _models(
             name: rule
             for name, rule in named.items()
             if rule.inputs == len(data.roles)
-            or (rule.inputs < len(data.roles) and not rule._shrinks)
+            or (rule.inputs < len(data.roles) and not rule.changes_size)
         }
         plan = {"rows": fitting, "control": {CONTROL: catalogue.rule(CONTROL)}}
     if baselines:

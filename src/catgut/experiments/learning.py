@@ -146,7 +146,7 @@ def learn(
         )
 
     rule = family.rule(parameters)
-    rule._learned_on = words.space.name
+    rule.learned_on = words.space.name
     rivals = {
         "learned": rule,
         "untrained": family.rule(trainer.initial),

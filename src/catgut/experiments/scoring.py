@@ -176,7 +176,7 @@ def _meanings(model: Model, columns: dict[str, _Column]) -> tuple[np.ndarray, np
     operands = [Operand(role, columns[role]) for role in ("object", "subject") if role in columns]
     with np.errstate(over="ignore", invalid="ignore"):  # `Comparisons` refuses what has overflowed.
         stack, index = RuleChoice(model).meet(_apply, columns["verb"], operands)
-        if isinstance(model, StructuralRule) and model._partition.output.legs == "s":
+        if isinstance(model, StructuralRule) and model.partition.output.legs == "s":
             return stack.reduced(
                 lambda piece: piece[:, 0, :1]
             ), index  # To a measure, c M is as good as c.
@@ -212,7 +212,7 @@ def _apply(rule: Rule, columns: Sequence[_Column]) -> _Column:
 def _is_diagonal(rule: Rule) -> bool:
     if isinstance(rule, Mixture):
         return all(_is_diagonal(term) for _, term in rule.terms)
-    return isinstance(rule, StructuralRule) and rule._partition.output.env
+    return isinstance(rule, StructuralRule) and rule.partition.output.env
 
 
 def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

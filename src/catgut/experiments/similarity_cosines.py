@@ -135,22 +135,22 @@ def _position(word: Const) -> int:
 
 def _is_polynomial(composition: Composition) -> bool:
     def check(expression: Expression) -> bool:
-        return expression._op != "call" and all(map(check, expression._parts))
+        return expression.operation != "call" and all(map(check, expression.parts))
 
-    return composition._contraction is not None or check(composition.expression)
+    return composition.contraction is not None or check(composition.expression)
 
 
 def _monomials(expression: Expression) -> list[Expression]:
     """The terms of an expression with its sums multiplied out."""
-    parts = list(map(_monomials, expression._parts))
-    if expression._op == "+":
+    parts = list(map(_monomials, expression.parts))
+    if expression.operation == "+":
         return parts[0] + parts[1]
-    return [replace(expression, _parts=choice) for choice in itertools.product(*parts)]
+    return [replace(expression, parts=choice) for choice in itertools.product(*parts)]
 
 
 def _networks(composition: Composition) -> Iterator[Network]:
-    if composition._contraction is not None:
-        yield composition._contraction.network
+    if composition.contraction is not None:
+        yield composition.contraction.network
         return
     for monomial in _monomials(composition.expression):
         builder = Builder()

@@ -61,7 +61,7 @@ class Compiled:
                 f"dims maps atomic types to dimensions, as in {{'n': 3}}; it cannot be {dims!r}"
             )
         self._dims = {str(atom): size for atom, size in (dims or {}).items()}
-        self._source = getattr(diagram, "_analysis", diagram)
+        self._source = getattr(diagram, "analysis", diagram)
         if isinstance(self._source, Analysis):
             self._network = sentence_network(self._source, copy)
         else:

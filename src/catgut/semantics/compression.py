@@ -61,7 +61,7 @@ class RuleChoice:
         return ", ".join([*parts, self.default.name + " elsewhere" * bool(parts)])
 
     def has_diagrams(self, m: int) -> bool:
-        return all(rule._network(m) is not None for rule in self.named.values())
+        return all(rule.network(m) is not None for rule in self.named.values())
 
     def meet(
         self, apply: Callable[[Rule, Sequence[Any]], Any], word: Any, operands: list[Operand]
@@ -81,7 +81,7 @@ class _Wires:
         self.builder, self.choice, self.m = builder, choice, m
 
     def apply(self, rule: Rule, wires: Sequence[int]) -> int:
-        network = rule._network(self.m)
+        network = rule.network(self.m)
         if network is None:
             raise CatgutError(f"the rule {rule.name} has no diagram")
         self.builder.inline(network, [*wires, output := self.builder.wire(SPACE)])

@@ -27,20 +27,20 @@ class Expression:
     a matrix. Numbers scale, and NumPy's ufuncs apply entry by entry.
     """
 
-    _op: str
+    operation: str
     rank: int
-    _parts: tuple[Expression, ...] = ()
-    _detail: Any = None
+    parts: tuple[Expression, ...] = ()
+    detail: Any = None
 
     @property
     def role(self) -> str | None:
         """The grammatical role of a single word, such as ``verb``."""
-        return self._detail.entry.role if self._op == "word" else None
+        return self.detail.entry.role if self.operation == "word" else None
 
     @property
     def matrix(self) -> Expression:
         """A word's matrix: a relational one if there is one for it, and otherwise its vector ⊗ itself."""
-        if self._op != "word":
+        if self.operation != "word":
             raise CatgutError(f"only a word has a matrix, and {self} is not one")
         return replace(self, rank=2)
 
@@ -92,22 +92,22 @@ class Expression:
         return Expression("call", self.rank, parts, ufunc)
 
     def __str__(self) -> str:
-        op, parts = self._op, self._parts
+        op, parts = self.operation, self.parts
         if op == "word":
-            return str(self._detail.name)
+            return str(self.detail.name)
         if op == "call":
-            return f"{self._detail.__name__}({', '.join(map(str, parts))})"
+            return f"{self.detail.__name__}({', '.join(map(str, parts))})"
         if not parts:
-            return str(self._detail)
+            return str(self.detail)
         if op == "λ":
             return f"λ{parts[0]}. {parts[1]}"
-        chain = op in "+⊙" and parts[0]._op == op and not parts[1]._parts
+        chain = op in "+⊙" and parts[0].operation == op and not parts[1].parts
         shown = [
-            f"({p})" if p._parts and p._op not in ("call", "ᵀ") and not chain else str(p)
+            f"({p})" if p.parts and p.operation not in ("call", "ᵀ") and not chain else str(p)
             for p in parts
         ]
         if len(parts) == 1:
-            return f"{shown[0]}ᵀ" if op == "ᵀ" else f"{self._detail:g} {shown[0]}"
+            return f"{shown[0]}ᵀ" if op == "ᵀ" else f"{self.detail:g} {shown[0]}"
         return f" {_TIMES.get((parts[0].rank, parts[1].rank), op) if op == '×' else op} ".join(
             shown
         )
@@ -135,18 +135,18 @@ def contract(tensor: Expression, argument: Expression, axes: tuple[int, ...]) ->
 
 def leaves(expression: Expression) -> Iterator[tuple[Const, int]]:
     """Each occurrence of a word, with its rank."""
-    if expression._op == "word":
-        yield expression._detail, expression.rank
-    for part in expression._parts:
+    if expression.operation == "word":
+        yield expression.detail, expression.rank
+    for part in expression.parts:
         yield from leaves(part)
 
 
 def compute(expression: Expression, lookup: Callable[[Const, int], Array]) -> Array:
     """The value, given each word's array of a rank. Leading axes are a batch."""
     op, detail, ranks = (
-        expression._op,
-        expression._detail,
-        [part.rank for part in expression._parts],
+        expression.operation,
+        expression.detail,
+        [part.rank for part in expression.parts],
     )
     if op == "word":
         return lookup(detail, expression.rank)
@@ -154,7 +154,7 @@ def compute(expression: Expression, lookup: Callable[[Const, int], Array]) -> Ar
         raise CatgutError(
             f"a word takes the function {expression}, which needs the coordinator mult"
         )
-    values = [compute(part, lookup) for part in expression._parts]
+    values = [compute(part, lookup) for part in expression.parts]
     if op in ("number", "call"):
         return detail(*values) if values else detail
     a, b = values[0], values[-1]
@@ -187,7 +187,7 @@ def on_wires(wires: tuple[int, ...]) -> Expression:
 
 def to_wires(expression: Expression, builder: Builder) -> tuple[int, ...]:
     """Add a multilinear expression to a network. Each word becomes a node, keyed by its constant's id and its rank."""
-    op, detail = expression._op, expression._detail
+    op, detail = expression.operation, expression.detail
     if op == "wires":
         return tuple(detail)
     if op == "word":
@@ -202,7 +202,7 @@ def to_wires(expression: Expression, builder: Builder) -> tuple[int, ...]:
             f"Frobenius copying has no meaning in this model: a spider is a linear map on a tensor product, and {what} "
             "is not multilinear in the words. Use Cartesian copying, or a multiplicative model and coordinator"
         )
-    parts = [to_wires(part, builder) for part in expression._parts]
+    parts = [to_wires(part, builder) for part in expression.parts]
     if op == "·":
         builder.add(Node(f"{detail:g}", (), (), data=detail))
     if op in "⊙×":

@@ -50,15 +50,11 @@ def _kronecker(word: Expression, argument: Expression) -> Expression:
 
 def _kartsaklis(left: Expression, right: Expression) -> Expression:
     """``λ⟨s, v⟩. λ⟨t, w⟩. v ×₁ (s ⊙ t)``: one copy of the verb is dropped."""
-    if (
-        len(left._parts) != 2
-        or len(right._parts) != 2
-        or str(left._parts[0]) != str(right._parts[0])
-    ):
+    if len(left.parts) != 2 or len(right.parts) != 2 or str(left.parts[0]) != str(right.parts[0]):
         raise CatgutError(
             f"the Kartsaklis form needs one verb phrase with two subjects, not {left} and {right}"
         )
-    return replace(left, _parts=(left._parts[0], left._parts[1] * right._parts[1]))
+    return replace(left, parts=(left.parts[0], left.parts[1] * right.parts[1]))
 
 
 def _copy_subject(verb: Expression, subject: Expression, object_: Expression) -> Expression:
@@ -124,7 +120,7 @@ class Composition:
         self.model, self._has_tensor = find_model(model), has_tensor
         self._algebra: Any = _Vectors(self.model, choose("coordinator", coordinator, COORDINATORS))
         self._names = (f"x{index}" for index in itertools.count())
-        self._contraction: Contraction | None = None
+        self.contraction: Contraction | None = None
         with bounded_depth("the reading"):
             if choose("kind of copying", copy, COPYING) == "cartesian":
                 self.expression = self._whole(evaluate(analysis.term, self._word))
@@ -138,10 +134,10 @@ class Composition:
 
     def __call__(self, lookup: Callable[[Const, int], Array]) -> Array:
         """The value, given the array of each of ``words`` at its rank. Leading axes are a batch."""
-        if self._contraction is None:
+        if self.contraction is None:
             with bounded_depth("the reading"):
                 return compute(self.expression, lookup)
-        return self._contraction([lookup(*word) for word in self.words])
+        return self.contraction([lookup(*word) for word in self.words])
 
     def _whole(self, value: Any) -> Expression:
         while callable(value):
@@ -230,10 +226,10 @@ class Composition:
             )
         wires = to_wires(self._whole(value), builder)
         network = builder.build(wires, [("s", 0)] * len(wires))
-        self._contraction, self.text, self.rank = (
+        self.contraction, self.text, self.rank = (
             Contraction(network),
             closed_form(network),
             len(wires),
         )
         found = {node.key: (node.entry, len(node.wires)) for node in network.nodes}
-        self.words = [found[key] for key in self._contraction.keys]
+        self.words = [found[key] for key in self.contraction.keys]

@@ -67,7 +67,7 @@ def copying(
         check_count(dim, "dim", 2), np.random.default_rng(check_count(seed, "seed", 0))
     )
     sides = [
-        [sentence_network(r._analysis, copy).substitute(_wired) for r in readings]
+        [sentence_network(r.analysis, copy).substitute(_wired) for r in readings]
         for copy in COPYING
     ]
     return Copying(readings, *(_compare(networks, tensors) for networks in sides))

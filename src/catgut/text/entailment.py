@@ -80,7 +80,7 @@ def entails(
         )
     found = spectrum(a, b)
     names = [name for entry in entries if (name := spelling_in(space, entry))]
-    caveats = [note for used in choice.named.values() for note in used._caveats(space.name)]
+    caveats = [note for used in choice.named.values() for note in used.caveats(space.name)]
     return Entailment(
         k_E=float(found.k_E()),
         k_BA=float(found.k_BA()),

@@ -27,7 +27,7 @@ def word_arrays(
         return read_arrays(arrays)
     if semantics == "cpm":
         return WordSpace(vectors)
-    entries = {entry for reading in readings for _, entry in reading._analysis.tokens}
+    entries = {entry for reading in readings for _, entry in reading.analysis.tokens}
     entries |= {
         part.entry
         for e in entries

@@ -60,7 +60,7 @@ def choose_readings(
 
 
 def goal_note(chosen: Sequence[Chosen]) -> list[str]:
-    goal = str(chosen[0].reading._analysis.goal)
+    goal = str(chosen[0].reading.analysis.goal)
     return [f"the texts are read as phrases of type {goal}, not as sentences"] * (
         goal in _GOALS[1:]
     )
@@ -70,7 +70,7 @@ def notes_on(chosen: Sequence[Chosen], space: Vectors | WordSpace | None) -> lis
     """The readings' own notes, and the words that have a stand-in."""
     notes = [note for choice in chosen for note in choice.reading.notes]
     for choice in chosen:
-        for text, entry in choice.reading._analysis.tokens:
+        for text, entry in choice.reading.analysis.tokens:
             is_content = entry.role not in WIRED_ROLES and entry.meaning is None
             if (
                 space is not None

@@ -26,16 +26,16 @@ class Reading:
     """One way to read a sentence. Its diagrams and its proof are made on demand."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
+        self.analysis = analysis
 
     @property
     def text(self) -> str:
-        return self._analysis.text
+        return self.analysis.text
 
     @property
     def grammar(self) -> str:
         """``lcc`` or ``pregroup``."""
-        return self._analysis.grammar
+        return self.analysis.grammar
 
     @property
     def words(self) -> list[tuple[str, str]]:
@@ -43,34 +43,34 @@ class Reading:
         is_lcc = self.grammar == "lcc"
         return [
             (text, entry.type_text if is_lcc else show(entry.wires))
-            for text, entry in self._analysis.tokens
+            for text, entry in self.analysis.tokens
         ]
 
     @cached_property
     def term(self) -> str:
         """The βη-normal lambda term, as an s-expression. `Term.parse` reads it."""
-        return str(self._analysis.term)
+        return str(self.analysis.term)
 
     @property
     def cups(self) -> list[tuple[int, int]] | None:
         """A pregroup reduction, as sorted pairs of indices into the sentence's simple types."""
-        return None if self._analysis.cups is None else sorted(self._analysis.cups)
+        return None if self.analysis.cups is None else sorted(self.analysis.cups)
 
     @cached_property
     def paraphrase(self) -> str:
         """The sentence with its anaphors resolved."""
-        return paraphrase.paraphrase(self._analysis)
+        return paraphrase.paraphrase(self.analysis)
 
     @cached_property
     def label(self) -> str | None:
         """``strict``, ``sloppy`` or ``mixed``, where a copied phrase holds a pronoun."""
-        return paraphrase.label(self._analysis)
+        return paraphrase.label(self.analysis)
 
     @property
     def notes(self) -> list[str]:
         """Warnings: pronouns with no antecedent, and words that have only a placeholder meaning."""
         notes = []
-        for text, entry in self._analysis.tokens:
+        for text, entry in self.analysis.tokens:
             if "unbound" in entry.tags:
                 notes.append(f"the pronoun {excerpt(text)} has no antecedent")
             elif "borrowed" in entry.tags:
@@ -89,7 +89,7 @@ class Reading:
         from catgut.grammar.checker import check_proof
         from catgut.grammar.proofs import natural_deduction
 
-        analysis: Any = self._analysis
+        analysis: Any = self.analysis
         if analysis.grammar == "pregroup":
             raise CatgutError(
                 "a pregroup reduction has no natural-deduction proof: use the lcc grammar"
@@ -105,9 +105,9 @@ class Reading:
         from catgut.diagram.sentences import reduction_network
         from catgut.diagram.to_diagram import to_diagram
 
-        if self._analysis.grammar == "pregroup":
-            return to_diagram(reduction_network(self._analysis), adjoints=True)
-        return derivation_diagram(self._analysis)
+        if self.analysis.grammar == "pregroup":
+            return to_diagram(reduction_network(self.analysis), adjoints=True)
+        return derivation_diagram(self.analysis)
 
     @cached_property
     def resolved(self) -> Any:
@@ -123,7 +123,7 @@ class Reading:
         from catgut.diagram.sentences import sentence_network
         from catgut.diagram.to_diagram import to_diagram
 
-        return to_diagram(sentence_network(self._analysis, copy), adjoints=True)
+        return to_diagram(sentence_network(self.analysis, copy), adjoints=True)
 
     def _repr_svg_(self) -> str:
         from catgut.drawing.figures import shown

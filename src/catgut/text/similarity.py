@@ -122,7 +122,7 @@ def _meanings(
             )
         return [_from_tensors(choice, model, coordinator, copy, arrays) for choice in chosen]
     compositions = [
-        Composition(choice.reading._analysis, model, coordinator, copy) for choice in chosen
+        Composition(choice.reading.analysis, model, coordinator, copy) for choice in chosen
     ]
     space = Vectors.resolve(
         vectors,
@@ -150,7 +150,7 @@ def _from_tensors(
     choice: Chosen, model: Model, coordinator: str, copy: str, arrays: Any
 ) -> Meaning:
     """Table 1. With the coordinator ⊙ it is multilinear, and is the tensor functor on the reading's diagram."""
-    analysis, notes = choice.reading._analysis, notes_on([choice], None)
+    analysis, notes = choice.reading.analysis, notes_on([choice], None)
 
     def lookup(word: Const, rank: int = 0) -> Array:
         (found,) = find_arrays([node := word_node(word.entry, ())], arrays, False)
