@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from catgut.errors import CatgutError, LimitError
 
 MAX_WORDS = 200
-"""Words in one text."""
+"""Words in one sentence."""
 MAX_CHARACTERS = 20_000
 """Characters in one text, type, term or rule."""
 MAX_NESTING = 50
@@ -55,6 +55,13 @@ def check_text(text: object, what: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"{what} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
     return text
+
+
+def check_sentence_length(tokens: Sequence[str]) -> None:
+    """Refuse a sentence of more than `MAX_WORDS` words. Full stops are not words."""
+    words = sum(1 for token in tokens if token != ".")
+    if words > MAX_WORDS:
+        raise LimitError(f"the sentence has {words:,} words; the limit is {MAX_WORDS}")
 
 
 def check_count(value: object, what: str, least: int, most: int | None = None) -> int:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import clauses, reference
 
-from catgut.english.function_words import definitions, ellipses, function_entries
+from catgut.english.function_words import definitions, function_entries
 from catgut.english.lexicon import english
 from catgut.english.tokens import tokenize
 from catgut.errors import CatgutError, ParseError, UnknownWordError
@@ -39,7 +39,7 @@ def atoms(formula):
 
 
 def test_every_function_word_has_plain_types_and_known_features():
-    entries = [entry for word in definitions() | ellipses() for entry in function_entries(word)]
+    entries = [entry for word in definitions() for entry in function_entries(word)]
     assert len(entries) > 1000
     for entry in entries:
         assert set(atoms(entry.type)) <= {Atom("n"), Atom("np"), Atom("s")}, entry

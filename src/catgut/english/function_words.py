@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 import functools
-import re
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from catgut._files import read_lines
-from catgut.english.features import spelling, typed
+from catgut.english.features import typed
 from catgut.grammar.entries import Entry
 from catgut.grammar.lexicon import _options
 from catgut.grammar.terms import Term
 from catgut.grammar.typecheck import check_meaning
 
-FILE = Path(__file__).parent / "function-words.lexicon"
-
-# How an auxiliary stands for a verb phrase: the words around it, and the cost.
-_ELLIPSES = {"{}": 1, "{} too": 0, "{} also": 0, "{} as well": 0, "{} not": 1, "{} not either": 0}
-_ELLIPSES |= {"so {}": 0, "neither {}": 0, "nor {}": 0}
-_FINITE = r"(np\s_vfin_mfin_clauses_joined)"
+FILES = [Path(__file__).parent / name for name in ("anaphors.lexicon", "function-words.lexicon")]
 
 
 @functools.cache
 def definitions() -> dict[str, list[str]]:
     """What follows the colon on each line of each word."""
     found: dict[str, list[str]] = {}
-    for _, line in read_lines(FILE):
+    for _, line in itertools.chain.from_iterable(map(read_lines, FILES)):
         names, colon, definition = line.partition("#")[0].rpartition(":")
         for word in [name.strip() for name in names.split(",") if name.strip()] or names.split()[
             :1
@@ -36,22 +31,10 @@ def definitions() -> dict[str, list[str]]:
     return found
 
 
-@functools.cache
-def ellipses() -> dict[str, tuple[str, str]]:
-    """Each phrase such as "will too", with its pattern and its auxiliary."""
-    words = [
-        word for word, lines in definitions().items() if any("auxiliary" in line for line in lines)
-    ]
-    return {
-        form.format(word): (form, word) for word in words if word[0] != "'" for form in _ELLIPSES
-    }
-
-
 def function_entries(word: str) -> list[Entry]:
-    entries = [
+    return [
         entry for definition in definitions().get(word, ()) for entry in _read(word, definition)
     ]
-    return entries + list(_elliptical(word, *ellipses()[word]) if word in ellipses() else ())
 
 
 def _read(word: str, definition: str) -> Iterator[Entry]:
@@ -70,35 +53,3 @@ def _meaning(entry: Entry, text: str) -> Entry:
 def _constants(word: str) -> list[Entry]:
     lines = [line for line in definitions().get(word, ()) if "=" not in line.partition("{")[0]]
     return [entry for line in lines for entry in _read(word, line)]
-
-
-def _elliptical(phrase: str, form: str, word: str) -> Iterator[Entry]:
-    r"""An auxiliary of type ``(np\s)/P`` as an anaphor of type ``P|(np\s)``, or ``P|(s/np)`` after "so"."""
-    auxiliary = next(entry for entry in _constants(word) if "auxiliary" in entry.tags)
-    spelled = spelling(auxiliary)
-    complement = spelled.rpartition("/")[2]
-    result = r"(np\s)" if form.startswith("{}") else "(s/np_nom)"
-    negative = bool(re.search("not|neither|nor", form))
-    tags = (
-        auxiliary.tags - {f"as={spelled}", "auxiliary"}
-        | {"ellipsis"}
-        | ({"placeholder"} if negative else set())
-    )
-    spoken = f"{word} (not p)" if negative else f"{word} p"
-    # An antecedent that starts with "not" or another auxiliary is the last resort.
-    plain = re.sub(r"_(\w+?)(?=[_)])", r"_v\1_m\1", complement)
-    if auxiliary.lemma == "do":
-        choices = [(_FINITE, spoken if negative else "p"), (plain, spoken)]
-    elif auxiliary.lemma == "be":
-        choices = [
-            (plain, spoken),
-            (r"(np\s_copula)", "not p" if negative else "p"),
-            (complement, spoken),
-        ]
-    else:
-        choices = [(plain, spoken), (_FINITE, spoken), (complement, spoken)]
-    for rank, (antecedent, meaning) in enumerate(choices):
-        for entry in typed(
-            phrase, f"{antecedent}|{result}", "verb", auxiliary.lemma, _ELLIPSES[form] + rank, tags
-        ):
-            yield _meaning(entry, rf"\p. {meaning}")

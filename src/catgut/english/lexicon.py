@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from catgut.english.agreement import admits
 from catgut.english.antecedents import narrow
 from catgut.english.content import content_entries
 from catgut.english.context import SENTENCE, in_context, stop_arc
+from catgut.english.discourse import text_analyses
+from catgut.english.ellipsis import elliptical_entries
 from catgut.english.features import adopt, around_gap, refine
 from catgut.english.function_words import definitions, function_entries
 from catgut.english.names import GIVEN_NAMES, name_entries, numeral_entries
@@ -19,7 +21,7 @@ from catgut.errors import CatgutError, UnknownWordError, excerpt, suggest
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Formula
-from catgut.grammar.lexicon import Lattice, Lexicon, tidy
+from catgut.grammar.lexicon import Lattice, Lexicon, SentenceReader, tidy
 from catgut.words.pack import english_pack
 
 OUTRANKED = 2
@@ -77,6 +79,9 @@ class English(Lexicon):
                 aliases[f"_{index}_"] = word
                 chunks[index] = chunk.replace(word, f"_{index}_")
         return [aliases.get(token, token) for token in tokenize(" ".join(chunks))]
+
+    def _analyses(self, tokens: Sequence[str], reader: SentenceReader) -> Iterator[Analysis]:
+        return text_analyses(tokens, reader)
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
@@ -147,7 +152,7 @@ def _english() -> English:
 def _entries(phrase: str, inside: bool) -> list[Entry]:
     """``inside`` a sentence, a capital marks a name."""
     word, capital = phrase.lower(), phrase[:1].isupper()
-    entries = function_entries(word)
+    entries = function_entries(word) + elliptical_entries(word)
     if " " in word:
         first, *rest = phrase.split()
         if all(part[0].isupper() and part != "I" for part in (first, *rest)):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from catgut._files import PathLike, read_lines
 from catgut.errors import CatgutError, FormatError, UnknownWordError, choose, excerpt, suggest
@@ -25,6 +25,38 @@ Lattice = list[list[tuple[int, Entry]]]
 
 _OPENING, _CLOSING = "\"'(«„¿¡「（", "\"').,;:!?»…。、，！？」）।؟"
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+class SentenceReader(Protocol):
+    """What the parser offers to a lexicon that puts a text together from its sentences."""
+
+    @property
+    def grammar(self) -> str:
+        """``lcc`` or ``pregroup``."""
+
+    @property
+    def all_types(self) -> bool:
+        """Whether readings past those of the cheapest entries are wanted."""
+
+    def lattice(self, tokens: Sequence[str]) -> Lattice:
+        """The entries of the tokens of one sentence, with their costs in this context."""
+
+    def read(
+        self,
+        tokens: Sequence[str],
+        lattice: Lattice,
+        *,
+        goal: str | None = None,
+        admits: Callable[[Analysis], bool] | None = None,
+    ) -> Iterator[Analysis]:
+        """Each reading of one sentence once, lazily. Raises `ParseError` if there is none.
+
+        Args:
+            tokens: The sentence.
+            lattice: The entries to choose from.
+            goal: A type to derive in place of the one that the user asked for.
+            admits: A check that a reading must pass after the lexicon's own.
+        """
 
 
 def tidy(text: str) -> str:
@@ -112,6 +144,10 @@ class Lexicon:
         return token in self._entries or (
             self._longest > 1 and any(token in w.split() for w in self._entries)
         )
+
+    def _analyses(self, tokens: Sequence[str], reader: SentenceReader) -> Iterator[Analysis]:
+        """The readings of a whole text. Unless a lexicon knows better, that is one sentence."""
+        return reader.read(tokens, reader.lattice(tokens))
 
     def _lattice(self, tokens: Sequence[str]) -> Lattice:
         lattice = []

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from catgut._limits import MAX_WORDS, WORK_PER_READING, Work, bounded_depth, check_text
-from catgut.errors import CatgutError, LimitError, ParseError, choose, excerpt
+from catgut._limits import WORK_PER_READING, Work, bounded_depth, check_sentence_length, check_text
+from catgut.errors import CatgutError, ParseError, choose, excerpt
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.assignments import Arc, Chart
 from catgut.grammar.formulas import Formula, is_anaphor, wire_features, without_anaphora
@@ -33,37 +33,63 @@ def analyses(
     or to pregroups where the lexicon or the goal has pregroup types.
     """
     tokens = tokenize(text, lexicon)
-    search = Search(lexicon, grammar, goal)
-    lattice = lexicon._lattice(tokens)
-    best = math.inf
-    with bounded_depth("the sentence"):
-        for cost, arcs in search.assignments(lattice):
-            if cost > best + 1e-6 and not all_types:
-                break
-            for analysis in search.read(
-                [Token(" ".join(tokens[i:j]), entry) for i, j, entry in arcs]
-            ):
-                best = min(best, cost)
-                yield analysis
-        if best == math.inf:
-            raise ParseError(
-                f"no reading of {excerpt(' '.join(tokens), 120)}: {search.explain(lattice)}"
-            )
+    yield from lexicon._analyses(tokens, Reader(lexicon, grammar, goal, all_types))
 
 
 def tokenize(text: str, lexicon: Lexicon) -> list[str]:
     tokens = lexicon._tokenize(check_text(text, "the sentence"))
     if not tokens:
         raise ParseError("the sentence is empty")
-    if len(tokens) > MAX_WORDS:
-        raise LimitError(f"the sentence has {len(tokens):,} words; the limit is {MAX_WORDS}")
     return tokens
+
+
+class Reader:
+    """Reads one sentence at a time, as the user asked. It is the lexicon's `SentenceReader`."""
+
+    def __init__(self, lexicon: Lexicon, grammar: str | None, goal: str, all_types: bool) -> None:
+        self.lexicon, self.goal, self.all_types = lexicon, goal, all_types
+        self.grammar = Search(lexicon, grammar, goal).grammar
+
+    def lattice(self, tokens: Sequence[str]) -> Lattice:
+        check_sentence_length(tokens)
+        return self.lexicon._lattice(tokens)
+
+    def read(
+        self,
+        tokens: Sequence[str],
+        lattice: Lattice,
+        *,
+        goal: str | None = None,
+        admits: Callable[[Analysis], bool] | None = None,
+    ) -> Iterator[Analysis]:
+        search = Search(self.lexicon, self.grammar, goal or self.goal, admits)
+        best = math.inf
+        with bounded_depth("the sentence"):
+            for cost, arcs in search.assignments(lattice):
+                if cost > best + 1e-6 and not self.all_types:
+                    break
+                for analysis in search.read(
+                    [Token(" ".join(tokens[i:j]), entry) for i, j, entry in arcs]
+                ):
+                    best = min(best, cost)
+                    yield analysis
+            if best == math.inf:
+                raise ParseError(
+                    f"no reading of {excerpt(' '.join(tokens), 120)}: {search.explain(lattice)}"
+                )
 
 
 class Search:
     """The state of the search for one sentence's readings."""
 
-    def __init__(self, lexicon: Lexicon, grammar: str | None, goal: str) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        grammar: str | None,
+        goal: str,
+        admits: Callable[[Analysis], bool] | None = None,
+    ) -> None:
+        self.admits = admits
         self.lexicon, self.work = lexicon, Work("the search for readings")
         self.goal: Any = parse_type(goal)
         needs_pregroups = lexicon._is_pregroup or isinstance(self.goal, tuple)
@@ -97,7 +123,7 @@ class Search:
         for analysis in (
             self._prove(tuple(tokens)) if self.grammar == "lcc" else self._reduce(tokens)
         ):
-            if not self.lexicon._admits(analysis):
+            if not self.lexicon._admits(analysis) or (self.admits and not self.admits(analysis)):
                 self.causes.setdefault(
                     3, "wherever its types fit, its words do not agree or an anaphor fits nothing"
                 )
