@@ -44,7 +44,17 @@ if TYPE_CHECKING:
         Lift as Lift,
         TensorFunctor as TensorFunctor,
     )
-    from catgut.semantics.measures import is_hyponym as is_hyponym, k_BA as k_BA, k_E as k_E
+    from catgut.semantics.measures import (
+        Measure as Measure,
+        fidelity as fidelity,
+        is_hyponym as is_hyponym,
+        k_BA as k_BA,
+        k_corr as k_corr,
+        k_dir as k_dir,
+        k_E as k_E,
+        k_hyp as k_hyp,
+        k_KL as k_KL,
+    )
     from catgut.semantics.models import Model as Model
     from catgut.text.batches import evaluate_texts as evaluate_texts
     from catgut.text.copying import copying as copying
@@ -73,7 +83,7 @@ _HOMES = {
     "text.copying": "copying",
     "semantics.compiled": "compile evaluate",
     "semantics.functors": "CPMFunctor Double Lift TensorFunctor",
-    "semantics.measures": "is_hyponym k_BA k_E",
+    "semantics.measures": "Measure fidelity is_hyponym k_BA k_E k_KL k_corr k_dir k_hyp",
     "semantics.models": "Model",
     "compr.base": "Rule",
     "compr.catalogue": "rule",

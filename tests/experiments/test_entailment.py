@@ -13,7 +13,7 @@ from catgut.compr.catalogue import NAMES
 from catgut.experiments import score_entailment, scoring, statistics
 from catgut.experiments.entailment_sets import read_set
 from catgut.experiments.matrices import Words
-from catgut.semantics.comparisons import MEASURES
+from catgut.semantics.measures import MEASURES
 
 SPACE = catgut.WordSpace(VECTORS, TAXONOMY)
 

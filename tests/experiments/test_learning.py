@@ -8,7 +8,6 @@ import catgut
 from catgut.experiments import learn, learning, score_entailment
 from catgut.experiments.entailment_sets import read_set
 from catgut.experiments.trainable import KrausFamily, MixtureFamily, margin_loss, ranking_loss
-from catgut.semantics.comparisons import Comparisons
 
 FAMILIES = {
     "paper": lambda legs: KrausFamily(legs[:2], 1, 1),
@@ -55,7 +54,7 @@ def test_the_gradient_is_the_numerical_one(rng, name, relative):
 @pytest.mark.parametrize("name", list(FAMILIES)[1:])
 def test_the_ranking_loss_and_its_gradient(rng, name):
     def plain(at):
-        scores = Comparisons(family.sentences(at, np.arange(12))[0], *PAIRS.T)["k_corr"][0]
+        scores = catgut.k_corr(*family.sentences(at, np.arange(12))[0][PAIRS.T])
         return (
             sum(max(0, 0.1 - high + low) for high in scores[LABELS] for low in scores[~LABELS]) / 6
         )

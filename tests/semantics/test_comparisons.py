@@ -4,8 +4,10 @@ from scipy.linalg import eigh, logm
 from support import random_psd
 
 import catgut
+from catgut._pieces import pieces
+from catgut.experiments.judging import judge_pairs
 from catgut.semantics import comparisons
-from catgut.semantics.comparisons import MEASURES, Comparisons
+from catgut.semantics.measures import MEASURES
 
 
 def cosine(a, b):
@@ -34,23 +36,23 @@ def definition(measure, a, b):
 
 
 def compared(measure, a, b):
-    return Comparisons(np.array([a, b], float), np.array([0]), np.array([1]))[measure][
-        :, 0
+    return judge_pairs(np.array([a, b], float), np.array([[0, 1]]), [MEASURES[measure]])[
+        0, :, 0
     ].tolist()
 
 
 @pytest.mark.parametrize("kind", ["real", "complex", "diagonal"])
 @pytest.mark.parametrize("measure", MEASURES)
 def test_each_measure_is_its_definition_both_ways(rng, monkeypatch, measure, kind):
-    monkeypatch.setattr(comparisons, "PIECE_BYTES", 500)
+    monkeypatch.setattr(comparisons, "pieces", lambda count, size: pieces(count, size, 500))
     stack = random_psd(rng, 4, kind == "complex", rank=6, batch=(6,)) * rng.uniform(
         0.1, 10, (6, 1, 1)
     )
     stack = stack * np.eye(4) if kind == "diagonal" else stack
     first, second = rng.integers(6, size=(2, 12))
-    found = Comparisons(stack.diagonal(0, 1, 2) if kind == "diagonal" else stack, first, second)[
-        measure
-    ]
+    given = stack.diagonal(0, 1, 2) if kind == "diagonal" else stack
+    (found,) = judge_pairs(given, np.stack([first, second], 1), [MEASURES[measure]])
+    assert getattr(catgut, measure)(stack[:, None], stack)[first, second] == pytest.approx(found[0])
     for row, ends in zip(found, [(first, second), (second, first)]):
         assert row == pytest.approx(
             [definition(measure, stack[a], stack[b]) for a, b in zip(*ends)], abs=1e-7
@@ -79,3 +81,16 @@ def test_zero_matrices_give_numbers_and_extreme_ones_an_error(measure):
     for scale in (1e200, 1e-200, np.nan):
         with pytest.raises(catgut.CatgutError, match="too large or too small"):
             compared(measure, scale * other, other)
+
+
+def test_one_factorisation_serves_every_measure_and_both_directions(rng, monkeypatch):
+    factorised = []
+
+    def counting(function):
+        return lambda matrices: factorised.append(len(matrices)) or function(matrices)
+
+    for name in ("eigh", "eigvalsh"):
+        monkeypatch.setattr(np.linalg, name, counting(getattr(np.linalg, name)))
+    ends = np.array([[0, 1], [1, 0], [2, 3], [0, 1], [4, 0]])
+    judge_pairs(random_psd(rng, 4, batch=(5,)), ends, list(MEASURES.values()))
+    assert sorted(factorised) == [3, 5]

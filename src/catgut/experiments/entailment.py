@@ -15,12 +15,12 @@ from catgut.compr.base import Rule
 from catgut.errors import CatgutError, ShapeError, choose
 from catgut.experiments import published as paper_figures
 from catgut.experiments.entailment_sets import EntailmentSet, Sources, read_sets
+from catgut.experiments.judging import named_measures
 from catgut.experiments.matrices import Words, known_pairs
 from catgut.experiments.results import Chart, Marked, Progress, Result, Row, Table, silent
 from catgut.experiments.scoring import REDUCTIONS, Model, OneWord, pair_scores
 from catgut.experiments.senses import sense_rows
 from catgut.experiments.statistics import auc, generator, p_better, resample, spearman, summary
-from catgut.semantics.comparisons import measure_named
 
 CONTROL = "ne-ve-se"
 """The rule that keeps only the product of the words' traces."""
@@ -182,11 +182,7 @@ def named_rules(sources: Any) -> dict[str, Rule]:
 
 
 def measure_list(measures: str | Sequence[str]) -> list[str]:
-    if not measures:
-        raise CatgutError("give at least one measure")
-    return list(
-        dict.fromkeys(map(measure_named, [measures] if isinstance(measures, str) else measures))
-    )
+    return [measure.name for measure in named_measures(measures)]
 
 
 def _figures(sets: Sequence[EntailmentSet], published: Any, paper: bool) -> dict[str, float]:

@@ -17,9 +17,10 @@ from catgut.compr.base import Rule
 from catgut.errors import CatgutError, choose
 from catgut.experiments.entailment import CONTROL, CONTROL_NOTE
 from catgut.experiments.entailment_sets import EntailmentSet, Sources, read_sets
+from catgut.experiments.judging import judge_pairs
 from catgut.experiments.matrices import Words, known_pairs
 from catgut.experiments.results import Chart, Progress, Result, Row, Table, silent
-from catgut.experiments.scoring import DIGITS, encode, pair_scores
+from catgut.experiments.scoring import encode, pair_scores
 from catgut.experiments.splits import check_share, divide, families
 from catgut.experiments.statistics import auc, generator, resample, summary
 from catgut.experiments.trainable import (
@@ -30,7 +31,7 @@ from catgut.experiments.trainable import (
     margin_loss,
     ranking_loss,
 )
-from catgut.semantics.comparisons import Comparisons, measure_named
+from catgut.semantics.measures import find_measure
 
 GRIDS = {
     "paper": ((0.01, 0.1, 1.0), (0.001, 0.01, 0.1), (1, 2, 4, 8)),
@@ -86,7 +87,7 @@ def learn(
     """
     grid = _grid(choose("model", model, GRIDS), margins, steps, passes)
     measure, test, folds, rng = (
-        measure_named(measure),
+        find_measure(measure).name,
         check_share(test),
         check_count(folds, "folds", 2),
         generator(seed),
@@ -264,7 +265,7 @@ class _Trainer:
             sentences, _ = self.family.sentences(parameters, phrases)
         if not (abs(sentences) < 1e100).all():
             return -math.inf
-        scores = Comparisons(sentences, *ends.reshape(-1, 2).T)[self.measure][0].round(DIGITS)
+        scores = judge_pairs(sentences, ends.reshape(-1, 2), [find_measure(self.measure)])[0, 0]
         if self.as_paper:
             return float(((scores >= 1) == self.labels[chosen]).mean())
         return float(auc(scores, self.labels[chosen], np.ones((1, len(chosen))))[0])

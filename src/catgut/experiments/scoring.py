@@ -14,21 +14,20 @@ from typing import Any
 import numpy as np
 
 from catgut._arrays import require_psd
+from catgut._pieces import pieces
 from catgut.compr import baselines
 from catgut.compr.base import FunctionRule, Mixture, Rule
 from catgut.compr.structural import StructuralRule
 from catgut.errors import ShapeError
 from catgut.experiments.entailment_sets import EntailmentSet
+from catgut.experiments.judging import judge_pairs, named_measures
 from catgut.experiments.matrices import Key, Words
 from catgut.experiments.results import Progress, silent
-from catgut.semantics.comparisons import Comparisons, in_pieces
 from catgut.semantics.compression import RuleChoice
 from catgut.semantics.lifting import Operand
 
 BATCH_BYTES = 2**24
 """The most that one array of phrases' matrices may take."""
-DIGITS = 12
-"""Scores are rounded to this many places, so that rounding error does not break a tie."""
 
 REDUCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "only": lambda matrices: matrices,
@@ -84,8 +83,11 @@ class _Composed(_Stack):
         return self.reduced(REDUCTIONS["only"])
 
     def reduced(self, reduction: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        return in_pieces(
-            lambda *pieces: reduction(self.function(*pieces)), self.arguments, self.size
+        return np.concatenate(
+            [
+                reduction(self.function(*(stack[rows[at]] for stack, rows in self.arguments)))
+                for at in pieces(len(self.arguments[0][1]), self.size)
+            ]
         )
 
 
@@ -108,10 +110,7 @@ class Batch:
         for model in models:
             stack, index = _meanings(model, columns)
             ends = index[sides].reshape(-1, 2)
-            unordered, which = _distinct(np.sort(ends, 1))
-            found = Comparisons(stack, unordered[:, 0], unordered[:, 1])
-            values = np.stack([found[measure] for measure in measures])[:, :, which]
-            yield np.where(ends[:, 0] > ends[:, 1], values[:, ::-1], values).round(DIGITS)
+            yield judge_pairs(stack, ends, named_measures(measures))
 
 
 def encode(sets: Sequence[EntailmentSet], words: Words) -> tuple[list[Key], list[np.ndarray]]:

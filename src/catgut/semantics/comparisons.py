@@ -1,160 +1,395 @@
-"""Graded entailment for many pairs drawn from one stack of psd matrices, in both directions and by several measures.
+"""The formulas of the seven measures, and the factorisations that they share.
 
-With ``cos`` the cosine of the Frobenius inner product, and ``ρ``, ``σ`` the matrices ``A``, ``B`` at trace 1:
-
-- ``k_E`` and ``k_BA`` are the paper's, as in `catgut.semantics.measures`.
-- ``k_corr = cos(ρ − I/m, σ − I/m) · tr B / (tr A + tr B)``: how alike the two are in their departures from the
-  identity, times the conclusion's share of the trace. The cosine is 1 if neither departs, and 0 if just one does.
-- ``k_dir = (cos + [tr A ≤ tr B]) / 2``: the direction decides, and the cosine ranks within it.
-- ``k_hyp`` is the largest ``k ≤ 1`` with ``k A ≤ B``: Bankova's k-hyponymy.
-- ``k_KL = 1 / (1 + tr ρ (log ρ − log σ))``, from the relative entropy.
-- ``fidelity = tr √(√ρ σ √ρ)``, which has no direction.
-
-``k_hyp`` and ``k_KL`` are 0 unless the support of ``A`` lies in that of ``B``. A zero matrix has cosine 0 with all.
+`Matrices` knows what can be said of each matrix alone, and `Comparison` what can be said of a
+pair. Each quantity is computed once, when a measure first needs it, so one factorisation serves
+every measure and both directions. All of it runs on NumPy and on PyTorch, where it is
+differentiable. `catgut.semantics.measures` has the functions that users call.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import copy
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from catgut._arrays import adjoint
-from catgut.errors import CatgutError, choose
-from catgut.semantics.measures import Spectrum
-
-MEASURES = ("k_E", "k_BA", "k_corr", "k_dir", "k_hyp", "k_KL", "fidelity")
-PIECE_BYTES = 2**18
-_ZERO = 1e-11
-"""The share of a trace that counts as rounding error."""
-
-
-def measure_named(name: object) -> str:
-    """The measure's own spelling of a name in any letter case."""
-    return next(
-        (known for known in MEASURES if known.lower() == str(name).lower()), None
-    ) or choose("measure", name, MEASURES)
-
-
-def in_pieces(
-    function: Callable[..., Any], arguments: Sequence[tuple[Any, np.ndarray]], item_bytes: int
-) -> np.ndarray:
-    """``function(*(stack[rows] for stack, rows in arguments))``, on a few rows at a time: these stay in the cache."""
-    count, step = len(arguments[0][1]), max(PIECE_BYTES // item_bytes, 1)
-    for start in range(0, count, step):
-        piece = np.asarray(
-            function(*(stack[rows[start : start + step]] for stack, rows in arguments))
-        )
-        if not start:
-            whole = np.empty((count, *piece.shape[1:]), piece.dtype)
-        whole = whole.astype(np.result_type(whole, piece), copy=False)
-        whole[start : start + step] = piece
-    return whole
+from catgut._arrays import (
+    Array,
+    adjoint,
+    detach,
+    epsilon,
+    factorisable,
+    is_tensor,
+    namespace,
+    or_one,
+    require_finite,
+    require_psd,
+    square,
+)
+from catgut._pieces import pieces
 
 
-class Comparisons:
-    """The pairs ``(stack[first], stack[second])``. A stack of vectors stands for diagonal matrices.
+def _shared(compute: Callable[[Matrices], Array]) -> Array:
+    """A property that is computed once for a whole batch, and looked up by its selections."""
 
-    >>> Comparisons(np.array([[3.0, 4.0], [0.0, 4.0]]), np.array([0]), np.array([1]))["k_E"].tolist()
-    [[0.4], [1.0]]
+    def look_up(self: Matrices) -> Array:
+        if compute.__name__ not in self._computed:
+            whole = copy.copy(self)
+            whole.rows = None
+            self._computed[compute.__name__] = compute(whole)
+        values = self._computed[compute.__name__]
+        return values if self.rows is None else values[self.rows]
+
+    return property(look_up, doc=compute.__doc__)
+
+
+class Matrices:
+    """A batch of psd matrices, each of which is factorised at most once.
+
+    Args:
+        entries: The matrices, of shape (..., m, m); or their diagonals, of shape (..., m).
+        name: What an error calls them. NaN and infinity are refused.
+        diagonal: Whether ``entries`` holds diagonals.
     """
 
-    def __init__(self, stack: np.ndarray, first: np.ndarray, second: np.ndarray) -> None:
-        self._stack, self._first, self._second = stack, first, second
-        self._traces = (stack if stack.ndim == 2 else stack.diagonal(0, 1, 2)).sum(1).real
-        sizes = abs(self._traces)
-        if not ((sizes == 0) | ((sizes > 1e-140) & (sizes < 1e140))).all():
-            raise CatgutError(
-                "a phrase's matrix is too large or too small to compare: normalise the words' matrices"
-            )
-        self._norms = np.sqrt(_inner(stack, stack))
+    def __init__(self, entries: Array, name: str, *, diagonal: bool = False) -> None:
+        self.size: int = entries.shape[-1]
+        self.diagonal = diagonal
+        self.rows: np.ndarray | None = None
+        self._entries = entries
+        self._computed: dict[str, Array] = {}
+        require_finite(self.largest, name)
 
-    def __getitem__(self, measure: str) -> np.ndarray:
-        """An array of two rows: the measure of each pair, and of its reverse."""
-        a, b, measure = self._first, self._second, measure_named(measure)
-        if measure in ("k_E", "k_BA"):
-            return np.stack(
-                [getattr(way, measure)() for way in (self._spectrum, self._spectrum.reversed())]
-            )
-        traces = self._traces[np.stack([a, b])]
-        if measure == "k_corr":
-            size = self._stack.shape[1]
-            squares = self._norms**2 - self._traces**2 / size
-            departures = np.sqrt(squares * (squares > _ZERO * self._norms**2))
-            cosine = _over(self._products - traces.prod(0) / size, departures[a] * departures[b])
-            return (cosine + (departures[a] + departures[b] == 0)) * _over(
-                traces[::-1], traces.sum(0)
-            )
-        if measure == "k_dir":
-            return (
-                _over(self._products, self._norms[a] * self._norms[b])
-                + (traces <= traces[::-1] * (1 + _ZERO))
-            ) / 2
-        overlap = self._overlap
-        if measure == "fidelity":
-            roots = self._eigen[0] ** 0.5
-            return np.tile(_singular_values(roots[a], overlap, roots[b]).sum(1), (2, 1))
-        return np.stack(
-            [self._within(measure, a, overlap, b), self._within(measure, b, adjoint(overlap), a)]
+    def select(self, rows: np.ndarray | slice) -> Matrices:
+        """Some rows of a batch with one axis. They share whatever is computed for the batch."""
+        selection = copy.copy(self)
+        present = np.arange(len(self._entries)) if self.rows is None else self.rows
+        selection.rows = present[rows]
+        return selection
+
+    @property
+    def item_bytes(self) -> int:
+        """The memory that one matrix takes."""
+        return self._entries.itemsize * (self.size if self.diagonal else self.size**2)
+
+    @_shared
+    def entries(self) -> Array:
+        """The matrices as they were given."""
+        return self._entries
+
+    @_shared
+    def largest(self) -> Array:
+        """The size of the largest entry. In this unit no square underflows or overflows."""
+        return namespace(self.entries).amax(abs(self._flat(detach(self.entries))), -1)
+
+    @_shared
+    def scaled(self) -> Array:
+        """The matrix in units of its `largest` entry."""
+        return self.divide(self.entries, self.largest)
+
+    @_shared
+    def scaled_trace(self) -> Array:
+        """The trace of `scaled`."""
+        diagonals = self.scaled if self.diagonal else self.scaled.diagonal(0, -2, -1)
+        return diagonals.sum(-1).real
+
+    @_shared
+    def scaled_norm(self) -> Array:
+        """The Frobenius norm of `scaled`."""
+        return _root(self.inner(self.scaled, self.scaled))
+
+    @_shared
+    def scaled_departure(self) -> Array:
+        """The norm of `scaled` less the multiple of the identity that has its trace."""
+        squared = self.scaled_norm**2 - self.scaled_trace**2 / self.size
+        return _root(_zero_unless(squared > _noise(squared) * self.scaled_norm**2, squared))
+
+    @_shared
+    def state(self) -> Array:
+        """``ρ``: the matrix at trace 1, or zero."""
+        return self.divide(self.scaled, self.scaled_trace)
+
+    @_shared
+    def root(self) -> Array:
+        """``√ρ``."""
+        return self._function(lambda x: x**0.5, slope=lambda x: 0.5 * x**-0.5)
+
+    @_shared
+    def inverse_root(self) -> Array:
+        """``1 / √ρ`` on the support of ``ρ``."""
+        return self._function(lambda x: x**-0.5, slope=lambda x: -0.5 * x**-1.5)
+
+    @_shared
+    def logarithm(self) -> Array:
+        """``log ρ`` on the support of ``ρ``."""
+        return self._function(namespace(self.entries).log, slope=lambda x: 1 / x)
+
+    @_shared
+    def support(self) -> Array:
+        """The projector on the support of ``ρ``."""
+        xp = namespace(self.entries)
+        return self._function(xp.ones_like, slope=xp.zeros_like)
+
+    @_shared
+    def _eigensystem(self) -> Array:
+        """The eigenvalues and eigenvectors of ``ρ``, outside any gradient."""
+        return namespace(self.state).linalg.eigh(detach(self.state))
+
+    def _function(
+        self, function: Callable[[Array], Array], slope: Callable[[Array], Array]
+    ) -> Array:
+        """A function of ``ρ``, which acts on each eigenvalue above 0 and leaves the rest at 0."""
+        xp = namespace(self.state)
+        values, vectors = (self.state.real, None) if self.diagonal else self._eigensystem
+        positive = values > _noise(values)
+        values = _zero_unless(positive, values)
+        images = _zero_unless(positive, function(or_one(values)))
+        if self.diagonal:
+            return images
+        result = (vectors * images[..., None, :]) @ adjoint(vectors)
+        if not is_tensor(result):
+            return result
+        # The derivative of eigenvectors is infinite where two eigenvalues are equal, but that of
+        # the function is not. So we add its first-order change by the Daleckii-Krein formula:
+        # `change` is zero, and carries the gradient.
+        change = adjoint(vectors) @ (self.state - detach(self.state)) @ vectors
+        rows, columns = values[..., :, None], values[..., None, :]
+        middle = (rows + columns) / 2
+        close = abs(rows - columns) <= epsilon(values) ** (1 / 3) * middle
+        tangents = _zero_unless(middle > 0, slope(or_one(middle)))
+        chords = (images[..., :, None] - images[..., None, :]) / or_one(rows - columns)
+        return result + vectors @ (xp.where(close, tangents, chords) * change) @ adjoint(vectors)
+
+    # The operations below take arrays that are laid out as these matrices are.
+
+    def divide(self, matrices: Array, divisors: Array) -> Array:
+        """Each matrix over its number, or as it is where that is 0."""
+        divisors = or_one(divisors)[..., None]
+        return matrices / (divisors if self.diagonal else divisors[..., None])
+
+    def inner(self, first: Array, second: Array) -> Array:
+        """The Frobenius inner product, which for Hermitian matrices is ``tr(first second)``."""
+        row, column = self._flat(first).conj()[..., None, :], self._flat(second)[..., :, None]
+        return (row @ column)[..., 0, 0].real
+
+    def eigenvalues(self, matrices: Array) -> Array:
+        """The eigenvalues of Hermitian matrices, in any order."""
+        return matrices.real if self.diagonal else namespace(matrices).linalg.eigvalsh(matrices)
+
+    def singular_values(self, first: Array, second: Array) -> Array:
+        """The singular values of the product ``first second``, in any order."""
+        if self.diagonal:
+            return abs(first * second)
+        if is_tensor(first):
+            return namespace(first).linalg.svdvals(first @ second)
+        return np.linalg.svd(first @ second, compute_uv=False)
+
+    def _flat(self, matrices: Array) -> Array:
+        return matrices if self.diagonal else matrices.reshape(*matrices.shape[:-2], self.size**2)
+
+
+class Comparison:
+    """Pairs of psd matrices ``(A, B)``, with a method for each measure.
+
+    Args:
+        a: The premises.
+        b: The conclusions: a batch that broadcasts with ``a``, or as long a selection as ``a``.
+
+    >>> stack = Matrices(np.array([[3.0, 4.0], [0.0, 4.0]]), "the stack", diagonal=True)
+    >>> pairs = Comparison(stack.select(np.array([0])), stack.select(np.array([1])))
+    >>> pairs.k_E().tolist(), pairs.reversed().k_E().tolist()
+    ([0.4], [1.0])
+    """
+
+    def __init__(self, a: Matrices, b: Matrices) -> None:
+        self.a, self.b = a, b
+        self._mirror: Comparison | None = None
+        self._xp = namespace(a.largest)
+        # Where A and B meet, sizes are in units of the largest entry of either.
+        unit = or_one(self._xp.maximum(a.largest, b.largest))
+        self._weight_a, self._weight_b = a.largest / unit, b.largest / unit
+
+    def reversed(self) -> Comparison:
+        """The pairs ``(B, A)``, which share these pairs' factorisations."""
+        mirrored = Comparison(self.b, self.a)
+        mirrored._mirror = self
+        return mirrored
+
+    def is_hyponym(self) -> Array:
+        """Whether ``B − A`` is psd, up to rounding."""
+        return (self._differences >= -self._slack).all(-1)
+
+    def k_E(self) -> Array:
+        """``1 − ‖min(λ, 0)‖ / ‖A‖``, with ``λ`` the eigenvalues of ``B − A``."""
+        error = _root((self._significant_differences.clip(max=0) ** 2).sum(-1))
+        return (1 - error / or_one(self._weight_a * self.a.scaled_norm)).clip(min=0)
+
+    def k_BA(self) -> Array:
+        """``Σλ / Σ|λ|``, or 1 where ``A = B``."""
+        values = self._significant_differences
+        total = abs(values).sum(-1)
+        return self._xp.where(total == 0, self._xp.ones_like(total), values.sum(-1) / or_one(total))
+
+    def k_corr(self) -> Array:
+        """``cos(ρ − I/m, σ − I/m) · tr B / (tr A + tr B)``."""
+        return self._correlation * self._share_of_b
+
+    def k_dir(self) -> Array:
+        """``(cos(A, B) + [tr A ≤ tr B]) / 2``."""
+        cosine = self._inner_product / or_one(self.a.scaled_norm * self.b.scaled_norm)
+        upward = self._trace_a <= self._trace_b * (1 + _noise(cosine))
+        return self._xp.where(upward, cosine + 1, cosine) / 2
+
+    def k_hyp(self) -> Array:
+        """The largest ``k ≤ 1`` with ``k A ≤ B``."""
+        stretches = self._pairwise(lambda a, b: a.singular_values(a.root, b.inverse_root))
+        needed = self._xp.amax(stretches, -1) ** 2 * self._trace_a
+        enough = needed <= self._trace_b
+        one = self._xp.ones_like(needed)
+        ratio = self._xp.where(enough, one, self._trace_b / self._xp.where(enough, one, needed))
+        return _zero_unless(self._is_supported, ratio)
+
+    def k_KL(self) -> Array:
+        """``1 / (1 + tr ρ (log ρ − log σ))``."""
+        entropy = self._pairwise(lambda a, b: a.inner(a.state, a.logarithm - b.logarithm))
+        return _zero_unless(self._is_supported, 1 / (1 + entropy.clip(min=0)))
+
+    def fidelity(self) -> Array:
+        """``tr √(√ρ σ √ρ)``, which is the sum of the singular values of ``√ρ √σ``."""
+        return self._fidelity
+
+    def k_corr_gradients(self) -> tuple[np.ndarray, np.ndarray]:
+        """The derivatives of `k_corr` in ``A`` and in ``B``, for real and full NumPy matrices.
+
+        They let a rule be trained without PyTorch.
+        """
+        identity = np.eye(self.a.size)
+        correlation, share = self._correlation[..., None, None], self._share_of_b[..., None, None]
+
+        def direction(side: Matrices) -> np.ndarray:
+            departure = side.scaled - side.scaled_trace[..., None, None] * identity / side.size
+            return side.divide(departure, side.scaled_departure)
+
+        def through_correlation(side: Matrices, other: Matrices) -> np.ndarray:
+            departs = (side.scaled_departure > 0) & (other.scaled_departure > 0)
+            turn = direction(other) - correlation * direction(side)
+            slope = side.divide(turn, side.scaled_departure * side.largest)
+            return share * _zero_unless(departs[..., None, None], slope)
+
+        total = self.a.scaled_trace * self.a.largest + self.b.scaled_trace * self.b.largest
+        through_share = self.a.divide(correlation * identity, total)
+        return (
+            through_correlation(self.a, self.b) - share * through_share,
+            through_correlation(self.b, self.a) + (1 - share) * through_share,
         )
 
-    @cached_property
-    def _spectrum(self) -> Spectrum:
-        values = self._pairwise(
-            lambda a, b: (b - a).real if a.ndim == 2 else np.linalg.eigvalsh(b - a)
-        )
-        return Spectrum(values, self._norms[self._first], self._norms[self._second])
+    def _pairwise(self, function: Callable[[Matrices, Matrices], Array]) -> Array:
+        """A function of the pairs. Selections go a few at a time, and so stay in the cache."""
+        if self.a.rows is None:
+            return function(self.a, self.b)
+        parts = pieces(len(self.a.rows), 2 * self.a.item_bytes)
+        return np.concatenate([function(self.a.select(at), self.b.select(at)) for at in parts])
 
     @cached_property
-    def _products(self) -> np.ndarray:
-        return self._pairwise(_inner)
+    def _differences(self) -> Array:
+        """``λ``, the eigenvalues of ``B − A``."""
+        if self._mirror is not None:
+            return -self._mirror._differences
 
-    def _pairwise(self, function: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
-        return in_pieces(
-            function,
-            [(self._stack, self._first), (self._stack, self._second)],
-            self._stack[0].nbytes,
-        )
+        def eigenvalues(a: Matrices, b: Matrices) -> Array:
+            unit = self._xp.maximum(a.largest, b.largest)
+            return a.eigenvalues(a.divide(b.entries, unit) - a.divide(a.entries, unit))
 
-    @cached_property
-    def _eigen(self) -> tuple[np.ndarray, np.ndarray]:
-        """The eigenvalues at trace 1, and the eigenvectors."""
-        if self._stack.ndim == 3:
-            values, vectors = np.linalg.eigh(self._stack)
-        else:
-            values, size = self._stack.real, self._stack.shape[1]
-            vectors = np.broadcast_to(np.eye(size), (len(values), size, size))
-        values = _over(values, self._traces[:, None])
-        return values * (values > _ZERO), vectors
+        return self._pairwise(eigenvalues)
 
     @cached_property
-    def _overlap(self) -> np.ndarray:
-        return adjoint(self._eigen[1][self._first]) @ self._eigen[1][self._second]
+    def _larger_norm(self) -> Array:
+        norms = self._weight_a * self.a.scaled_norm, self._weight_b * self.b.scaled_norm
+        return detach(self._xp.maximum(*norms))[..., None]
 
-    def _within(
-        self, measure: str, a: np.ndarray, overlap: np.ndarray, b: np.ndarray
-    ) -> np.ndarray:
-        rho, sigma = self._eigen[0][a], self._eigen[0][b]
-        along = np.einsum("pi,pij->pj", rho, abs(overlap) ** 2)
-        supported = (along * (sigma == 0)).sum(1) <= _ZERO**0.75
-        if measure == "k_KL":
-            entropy = (rho * np.log(rho + (rho == 0)) - along * np.log(sigma + (sigma == 0))).sum(1)
-            return supported / (1 + entropy.clip(min=0))
-        excess = (
-            _singular_values(rho**0.5, overlap, _over(np.ones_like(sigma), sigma**0.5))[:, 0] ** 2
-        )
-        return supported / np.maximum(excess * _over(self._traces[a], self._traces[b]), 1)
+    @property
+    def _slack(self) -> Array:
+        """How far apart two computations of one matrix may be: 2e-12 of its norm in doubles."""
+        return epsilon(self._differences) ** 0.75 * self._larger_norm
+
+    @cached_property
+    def _significant_differences(self) -> Array:
+        """``λ``, with zero for those that are rounding error, and for all where ``A = B``."""
+        if self._mirror is not None:
+            return -self._mirror._significant_differences
+        sizes = abs(detach(self._differences))
+        unequal = (sizes > self._slack).any(-1)[..., None]
+        significant = sizes > 4 * epsilon(sizes) * self._larger_norm
+        return _zero_unless(unequal & significant, self._differences)
+
+    @cached_property
+    def _inner_product(self) -> Array:
+        """The inner product of the two scaled matrices."""
+        if self._mirror is not None:
+            return self._mirror._inner_product
+        return self._pairwise(lambda a, b: a.inner(a.scaled, b.scaled))
+
+    @cached_property
+    def _fidelity(self) -> Array:
+        if self._mirror is not None:
+            return self._mirror._fidelity
+        return self._pairwise(lambda a, b: a.singular_values(a.root, b.root).sum(-1))
+
+    @property
+    def _trace_a(self) -> Array:
+        return self._weight_a * self.a.scaled_trace
+
+    @property
+    def _trace_b(self) -> Array:
+        return self._weight_b * self.b.scaled_trace
+
+    @property
+    def _share_of_b(self) -> Array:
+        return self._trace_b / or_one(self._trace_a + self._trace_b)
+
+    @property
+    def _correlation(self) -> Array:
+        """The cosine of the departures from the identity: 1 if neither departs, 0 if one does."""
+        a, b = self.a, self.b
+        product = self._inner_product - a.scaled_trace * b.scaled_trace / a.size
+        lengths = a.scaled_departure * b.scaled_departure
+        cosine = _zero_unless(lengths > 0, product / or_one(lengths))
+        neither = a.scaled_departure + b.scaled_departure == 0
+        return self._xp.where(neither, self._xp.ones_like(cosine), cosine)
+
+    @cached_property
+    def _is_supported(self) -> Array:
+        """Whether the support of ``A`` lies in that of ``B``."""
+        outside = self._pairwise(lambda a, b: a.inner(a.state, a.support - b.support))
+        return outside <= _noise(outside) ** 0.75
 
 
-def _inner(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return (a.conj().reshape(len(a), 1, -1) @ b.reshape(len(b), -1, 1))[:, 0, 0].real
+def compare(a: Array, b: Array, *, check: bool = True) -> Comparison:
+    """The `Comparison` of two matrices, or of two batches that broadcast.
+
+    Args:
+        a: The premises, of shape (..., m, m).
+        b: The conclusions, likewise.
+        check: Whether to refuse matrices that are not psd. NaN and infinity are always refused.
+    """
+    a, b = map(factorisable, square([a, b], ["A", "B"]))
+    if check:
+        require_psd(a, "A")
+        require_psd(b, "B")
+    return Comparison(Matrices(a, "A"), Matrices(b, "B"))
 
 
-def _over(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
+def _noise(values: Array) -> float:
+    """The share of a trace that counts as rounding error: 1e-11 in double precision."""
+    return float(epsilon(values) ** 0.7)
 
 
-def _singular_values(left: np.ndarray, matrices: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return np.linalg.svd(left[:, :, None] * matrices * right[:, None, :], compute_uv=False)
+def _zero_unless(condition: Array, values: Array) -> Array:
+    xp = namespace(values)
+    return xp.where(condition, values, xp.zeros_like(values))
+
+
+def _root(squares: Array) -> Array:
+    """The square root, with gradient 0 at 0."""
+    return _zero_unless(squares > 0, or_one(squares) ** 0.5)
