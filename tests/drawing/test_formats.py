@@ -19,7 +19,7 @@ import catgut
 from catgut import _latex
 from catgut.drawing.curves import Bounds
 from catgut.drawing.figures import SUFFIXES
-from catgut.drawing.gallery import exhibits, gallery
+from catgut.drawing.gallery import exhibits, write_gallery
 from catgut.drawing.lettering import italic, plain
 from catgut.drawing.picture import BLUE, PAPER, RED, Canvas
 
@@ -74,7 +74,7 @@ def test_nothing_collides_in_the_gallery(figures):
 
 
 def test_the_committed_gallery_is_current(tmp_path):
-    made = {path.name: path.read_text(encoding="utf-8") for path in gallery(tmp_path)}
+    made = {path.name: path.read_text(encoding="utf-8") for path in write_gallery(tmp_path)}
     kept = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "diagrams").iterdir()}
     stale = [name for name in made | kept if made.get(name) != kept.get(name)]
     assert not stale, "run: catgut gallery diagrams"

@@ -7,9 +7,17 @@ import os
 import sys
 from collections.abc import Sequence
 
+# A shell reports 128 plus the number of the signal that ended a program.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command, and end with one line on standard error if it fails."""
+    """Run a command, and end with one line on standard error if it fails.
+
+    Args:
+        arguments: The words after ``catgut``. By default, those of this process.
+    """
     try:
         from catgut.cli.app import app
         from catgut.cli.common import printable_lines
@@ -25,11 +33,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(_INTERRUPTED)
     except MemoryError:
         sys.exit("catgut: out of memory")
     except OSError as error:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # Python flushes again as it exits.
-        sys.exit(141 if isinstance(error, BrokenPipeError) else f"catgut: {error}")
+        # Python flushes standard output again as it exits, and that must not fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED if isinstance(error, BrokenPipeError) else f"catgut: {error}")

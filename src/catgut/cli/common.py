@@ -1,4 +1,7 @@
-"""The options that commands share, and how they print. Users' text is never read as markup or control codes."""
+"""The options that commands share, and how they print.
+
+Users' text is never read as markup or control codes.
+"""
 
 from __future__ import annotations
 
@@ -6,20 +9,33 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Protocol
 
 import typer
+from typer.models import ArgumentInfo, OptionInfo
 
 from catgut.errors import CatgutError, excerpt, printable
 
+if TYPE_CHECKING:
+    from catgut.grammar.lexicon import Lexicon
 
-def option(name: str, metavar: str, help: str) -> Any:
+_SIZE = re.compile(
+    r"(?P<number>\d+(?:\.\d+)?(?:e\d\d?)?)\s*(?:(?P<prefix>[kmgt])(?P<binary>i?))?b?"
+)
+_POWER_OF_PREFIX = {None: 0, "k": 1, "m": 2, "g": 3, "t": 4}
+_NO_WRAPPING = 1_000_000
+"""A width that no line of a table reaches."""
+
+
+def option(name: str, metavar: str, help: str) -> OptionInfo:
+    """An option that takes a value, which the help calls ``metavar``."""
     return typer.Option(name, metavar=metavar, help=help)
 
 
-def argument(metavar: str, help: str) -> Any:
+def argument(metavar: str, help: str) -> ArgumentInfo:
+    """A positional argument, which the help calls ``metavar``."""
     return typer.Argument(metavar=metavar, help=help, show_default=False)
 
 
@@ -79,7 +95,8 @@ Budget = Annotated[
 Seed = Annotated[int, option("--seed", "N", "The seed of all random choices.")]
 
 
-def lexicon_of(path: str | None, extend: bool) -> Any:
+def lexicon_of(path: str | None, extend: bool) -> Lexicon | str | None:
+    """What ``--lexicon`` and ``--extend`` ask for, as the ``lexicon`` of `catgut.parse`."""
     if not extend:
         return path
     if path is None:
@@ -93,31 +110,35 @@ def rules_of(texts: Sequence[str] | None) -> dict[str, str] | None:
     """``--rule diag --rule adjective=mult`` as a mapping from roles."""
     rules: dict[str, str] = {}
     for text in texts or ():
-        role, rule = (
-            text.split("=", 1) if "=" in text and not os.path.exists(text) else ("default", text)
-        )
+        if "=" in text and not os.path.exists(text):
+            role, rule = text.split("=", 1)
+        else:
+            role, rule = "default", text
         if rules.setdefault(role.strip(), rule) != rule:
             raise CatgutError(
-                f"--rule names two rules for the role {excerpt(role)}: give each its own, as in verb=diag"
+                f"--rule names two rules for the role {excerpt(role)}: "
+                "give each its own, as in verb=diag"
             )
     return rules or None
 
 
 def bytes_of(size: str | None) -> float | None:
-    """
+    """The number of bytes in a size, as ``--budget`` takes it.
+
     >>> bytes_of("1.5 KiB"), bytes_of("500MB")
     (1536.0, 500000000.0)
     """
     if size is None:
         return None
-    match = re.fullmatch(r"(\d+(?:\.\d+)?(?:e\d\d?)?)\s*(?:([kmgt])(i?))?b?", size.strip().lower())
+    match = _SIZE.fullmatch(size.strip().lower())
     if not match:
         raise CatgutError(f"cannot read the size {excerpt(size)}: write it like 500MB or 2GiB")
-    return float(match[1]) * (1024 if match[3] else 1000) ** (" kmgt".index(match[2] or " "))
+    base = 1024 if match["binary"] else 1000
+    return float(match["number"]) * base ** _POWER_OF_PREFIX[match["prefix"]]
 
 
 def index_of(number: int) -> int:
-    """Commands count readings from 1."""
+    """The index of a reading. Commands count readings from 1, where Python counts from 0."""
     if number < 1:
         raise CatgutError(f"readings are numbered from 1, not {number}")
     return number - 1
@@ -128,44 +149,77 @@ def printable_lines(value: object) -> str:
     return "\n".join(map(printable, str(value).split("\n")))
 
 
+def first_few(items: Sequence[str], count: int) -> str:
+    """The first ``count`` items, and an ellipsis if there are more.
+
+    >>> first_few(["cat", "lion", "lynx"], 2)
+    'cat, lion, …'
+    """
+    shown = ", ".join(items[:count])
+    return f"{shown}, …" if len(items) > count else shown
+
+
 def say(text: object = "") -> None:
+    """Print something that may hold a user's text."""
     print(printable_lines(text))
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
+    """Print plain data as one line of standard JSON, which has no NaN or infinity."""
     print(json.dumps(value, allow_nan=False))
 
 
 def print_notes(notes: Iterable[str]) -> None:
+    """Print each distinct note once, in order."""
     for note in dict.fromkeys(notes):
         say(f"Note: {note}.")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns that are empty throughout are left out. Lines wrap on a terminal only."""
+    """Print a table. Lines wrap on a terminal only.
+
+    Args:
+        header: The title of each column.
+        rows: A cell for each column, or None for an empty one. A column that is empty in every
+            row is left out.
+    """
     from rich import box
     from rich.console import Console
     from rich.table import Table
-    from rich.text import Text as Plain
+    from rich.text import Text as PlainText
 
     cells = [["" if cell is None else printable_lines(cell) for cell in row] for row in rows]
-    kept = [index for index in range(len(header)) if not cells or any(row[index] for row in cells)]
+    columns = list(range(len(header)))
+    if cells:
+        columns = [column for column in columns if any(row[column] for row in cells)]
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index in kept:
-        table.add_column(Plain(printable_lines(header[index])), overflow="fold")
+    for column in columns:
+        table.add_column(PlainText(printable_lines(header[column])), overflow="fold")
     for row in cells:
-        table.add_row(*(Plain(row[index]) for index in kept))
-    console = Console(width=None if sys.stdout.isatty() else 1_000_000)
+        table.add_row(*(PlainText(row[column]) for column in columns))
+
+    console = Console(width=None if sys.stdout.isatty() else _NO_WRAPPING)
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
+class ShowProgress(Protocol):
+    """Says that ``done`` steps of a stage are done, out of ``total`` if that is known."""
+
+    def __call__(self, stage: str, done: int, total: int | None = None) -> None: ...
+
+
+def _show_nothing(stage: str, done: int, total: int | None = None) -> None:
+    """The progress bar where nobody is watching."""
+
+
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
-    """A function of (stage, done, total) that draws on standard error, if that is a terminal."""
+def progress_bar() -> Iterator[ShowProgress]:
+    """A progress bar on standard error, if that is a terminal. It is erased when the block ends."""
     if not sys.stderr.isatty():
-        yield lambda stage, done, total=None: None  # type: ignore[misc]
+        yield _show_nothing
         return
     from rich.console import Console
     from rich.markup import escape
@@ -173,6 +227,9 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
-        yield lambda stage, done, total=None: bar.update(  # type: ignore[misc]
-            task, description=escape(printable_lines(stage)), completed=done, total=total
-        )
+
+        def show(stage: str, done: int, total: int | None = None) -> None:
+            description = escape(printable_lines(stage))
+            bar.update(task, description=description, completed=done, total=total)
+
+        yield show

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 from catgut._files import check_target
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_notes, print_table, say
 from catgut.cli.sentences import describe, structure
 from catgut.errors import CatgutError, excerpt
+
+if TYPE_CHECKING:
+    from catgut.text.entailment import Entailment
+    from catgut.text.pairs import Chosen
+    from catgut.text.similarity import Meaning
 
 _SHOWN_HYPONYMS = 6
 
@@ -18,19 +24,26 @@ Second = Annotated[str, argument("B", "The second sentence.")]
 Goal = Annotated[
     str | None, option("--goal", "TYPE", "The type to derive. [default: s, or else np, or else n]")
 ]
-Numbers = Annotated[
+ReadingNumbers = Annotated[
     str, option("--reading", "N[,M]", "The readings of A and of B to use, as parse numbers them.")
 ]
 
 
-def _indices(numbers: str) -> tuple[int, int]:
+def _reading_indices(numbers: str) -> tuple[int, int]:
+    """The indices of the readings of A and of B. One number serves for both.
+
+    >>> _reading_indices("2,1"), _reading_indices("2")
+    ((1, 0), (1, 1))
+    """
     match = re.fullmatch(r"\s*(\d{1,9})\s*(?:,\s*(\d{1,9})\s*)?", numbers)
     if not match:
         raise CatgutError(f"--reading takes a number, or two as in 2,1, not {excerpt(numbers)}")
-    return common.index_of(int(match[1])), common.index_of(int(match[2] or match[1]))
+    first, second = match.groups()
+    return common.index_of(int(first)), common.index_of(int(second or first))
 
 
-def _described(chosen: Any) -> dict[str, Any]:
+def _describe_choice(chosen: Chosen) -> dict[str, object]:
+    """The reading that was used, and its place among the text's readings, for JSON."""
     return {
         "text": chosen.reading.text,
         "reading": chosen.index + 1,
@@ -39,22 +52,27 @@ def _described(chosen: Any) -> dict[str, Any]:
     }
 
 
-def _print_readings(sides: list[Any], title: str, details: list[str]) -> None:
-    rows = []
-    for name, chosen, detail in zip("AB", sides, details):
-        which = (
-            f"{chosen.index + 1} of {chosen.count}{'+' * chosen.more} {chosen.reading.label or ''}"
-        )
-        rows.append(
-            [name, chosen.reading.paraphrase, which.strip() if chosen.count > 1 else None, detail]
-        )
+def _which_reading(chosen: Chosen) -> str | None:
+    """Such as ``2 of 20+ sloppy``, or None for a text with one reading."""
+    if chosen.count <= 1:
+        return None
+    total = f"{chosen.count}+" if chosen.more else str(chosen.count)
+    return f"{chosen.index + 1} of {total} {chosen.reading.label or ''}".strip()
+
+
+def _print_readings(sides: Sequence[Chosen], title: str, details: Sequence[str]) -> None:
+    """A row for A and one for B. The last column has this title and these details."""
+    rows = [
+        [name, chosen.reading.paraphrase, _which_reading(chosen), detail]
+        for name, chosen, detail in zip("AB", sides, details)
+    ]
     print_table(["", "sentence", "reading", title], rows)
 
 
-def _ambiguity(sides: list[Any]) -> list[str]:
-    return ["a sentence is ambiguous; choose its reading with --reading"] * any(
-        side.count > 1 for side in sides
-    )
+def _ambiguity_notes(sides: Sequence[Chosen]) -> list[str]:
+    if any(side.count > 1 for side in sides):
+        return ["a sentence is ambiguous; choose its reading with --reading"]
+    return []
 
 
 def entails(
@@ -69,7 +87,7 @@ def entails(
     weights: common.Weights = "equal",
     whiten: common.Whiten = False,
     copy: common.Copy = "cartesian",
-    reading: Numbers = "1",
+    reading: ReadingNumbers = "1",
     grammar: common.Grammar = None,
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
@@ -81,49 +99,62 @@ def entails(
     """Grade how far sentence A entails sentence B."""
     import catgut
 
-    found = catgut.entails(
+    space = catgut.WordSpace(
+        vectors,
+        taxonomy,
+        pos=pos,
+        depth=depth,
+        normalise=normalise,
+        weights=weights,
+        whiten=whiten,
+    )
+    entailment = catgut.entails(
         a,
         b,
         rule=common.rules_of(rule),
-        vectors=catgut.WordSpace(
-            vectors,
-            taxonomy,
-            pos=pos,
-            depth=depth,
-            normalise=normalise,
-            weights=weights,
-            whiten=whiten,
-        ),
+        vectors=space,
         copy=copy,
         lexicon=common.lexicon_of(lexicon, extend),
         grammar=grammar,
         goal=goal,
-        readings=_indices(reading),
+        readings=_reading_indices(reading),
         budget=common.bytes_of(budget),
     )
     if draw is not None:
         check_target(draw, [lexicon, vectors, taxonomy])
-        catgut.draw(found, draw)
-    sides = [found.premise, found.conclusion]
+        catgut.draw(entailment, draw)
     if json:
-        scores = {"k_E": found.k_E, "k_BA": found.k_BA, "holds": found.holds, "rule": found.rule}
-        details = {"a": _described(sides[0]), "b": _described(sides[1]), "hyponyms": found.hyponyms}
-        return print_json(scores | details | {"notes": found.notes})
+        print_json(_describe_entailment(entailment))
+    else:
+        _print_entailment(entailment)
+
+
+def _describe_entailment(entailment: Entailment) -> dict[str, object]:
+    return {
+        "k_E": entailment.k_E,
+        "k_BA": entailment.k_BA,
+        "holds": entailment.holds,
+        "rule": entailment.rule,
+        "a": _describe_choice(entailment.premise),
+        "b": _describe_choice(entailment.conclusion),
+        "hyponyms": entailment.hyponyms,
+        "notes": entailment.notes,
+    }
+
+
+def _print_entailment(entailment: Entailment) -> None:
+    sides = [entailment.premise, entailment.conclusion]
     _print_readings(sides, "parse", [structure(side.reading) for side in sides])
     say()
     rows = [
-        [
-            word,
-            len(lemmas),
-            ", ".join(lemmas[:_SHOWN_HYPONYMS]) + ", …" * (len(lemmas) > _SHOWN_HYPONYMS),
-        ]
-        for word, lemmas in found.hyponyms.items()
+        [word, len(lemmas), common.first_few(lemmas, _SHOWN_HYPONYMS)]
+        for word, lemmas in entailment.hyponyms.items()
     ]
     print_table(["word", "hyponyms", "nearest"], rows)
-    say(f"\nrule  {found.rule}")
-    say(f"k_E  {found.k_E: .3f}   from 0 to 1, and 1 when A ≤ B")
-    say(f"k_BA {found.k_BA: .3f}   from -1 when B ≤ A, to 1 when A ≤ B")
-    print_notes([*found.notes, *_ambiguity(sides)])
+    say(f"\nrule  {entailment.rule}")
+    say(f"k_E  {entailment.k_E: .3f}   from 0 to 1, and 1 when A ≤ B")
+    say(f"k_BA {entailment.k_BA: .3f}   from -1 when B ≤ A, to 1 when A ≤ B")
+    print_notes([*entailment.notes, *_ambiguity_notes(sides)])
 
 
 def similar(
@@ -145,7 +176,7 @@ def similar(
     arrays: Annotated[
         str | None, option("--arrays", "FILE.npz", "For the tensor model: one axis a wire.")
     ] = None,
-    reading: Numbers = "1",
+    reading: ReadingNumbers = "1",
     grammar: common.Grammar = None,
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
@@ -156,7 +187,7 @@ def similar(
     import catgut
     from catgut._files import read_arrays
 
-    found = catgut.similar(
+    similarity = catgut.similar(
         a,
         b,
         model=model,
@@ -167,19 +198,28 @@ def similar(
         lexicon=common.lexicon_of(lexicon, extend),
         grammar=grammar,
         goal=goal,
-        readings=_indices(reading),
+        readings=_reading_indices(reading),
     )
-    meanings = [found.first, found.second]
-    sides, notes = [meaning.chosen for meaning in meanings], found.notes
+    first, second = similarity.first, similarity.second
     if json:
-        details = {
-            name: _described(m.chosen) | {"expression": m.expression}
-            for name, m in zip("ab", meanings)
-        }
-        options = {"model": model, "coordinator": coordinator, "copy": copy}
-        return print_json({"cosine": found.cosine, **options, **details, "notes": notes})
-    _print_readings(sides, "meaning", [meaning.expression for meaning in meanings])
-    say(
-        f"\ncosine {found.cosine:.4f}   {model} model, coordinator {coordinator}, {copy.capitalize()} copying"
-    )
-    print_notes([*notes, *_ambiguity(sides)])
+        print_json(
+            {
+                "cosine": similarity.cosine,
+                "model": model,
+                "coordinator": coordinator,
+                "copy": copy,
+                "a": _describe_meaning(first),
+                "b": _describe_meaning(second),
+                "notes": similarity.notes,
+            }
+        )
+        return
+    sides = [first.chosen, second.chosen]
+    _print_readings(sides, "meaning", [first.expression, second.expression])
+    settings = f"{model} model, coordinator {coordinator}, {copy.capitalize()} copying"
+    say(f"\ncosine {similarity.cosine:.4f}   {settings}")
+    print_notes([*similarity.notes, *_ambiguity_notes(sides)])
+
+
+def _describe_meaning(meaning: Meaning) -> dict[str, object]:
+    return {**_describe_choice(meaning.chosen), "expression": meaning.expression}

@@ -1,8 +1,8 @@
-"""``catgut count``."""
+"""The command that builds word vectors from a corpus: count."""
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -39,20 +39,34 @@ def count(
     from catgut.words.vectors import check_save
 
     check_save(output, corpus)
-    options: dict[str, Any] = {
-        "window": window,
-        "contexts": contexts,
-        "min_count": min_count,
-        "smoothing": smoothing,
-        "dim": dim,
-    }
     with progress_bar() as show:
         space = count_space(
-            *corpus, **options, progress=lambda stage, n: show(f"{stage}: {n:,} tokens", n, None)
+            *corpus,
+            window=window,
+            contexts=contexts,
+            min_count=min_count,
+            smoothing=smoothing,
+            dim=dim,
+            progress=lambda stage, tokens: show(f"{stage}: {tokens:,} tokens", tokens),
         )
-        show("saving", 0, None)
+        show("saving", 0)
         space.save(output)
-    if json:
-        found = {"output": output, "words": len(space), "dim": space.dim}
-        return print_json({**found, "corpus": corpus, "options": options, "version": __version__})
-    say(f"Wrote {output}: {len(space):,} words, {space.dim:,} dimensions.")
+    if not json:
+        say(f"Wrote {output}: {len(space):,} words, {space.dim:,} dimensions.")
+        return
+    print_json(
+        {
+            "output": output,
+            "words": len(space),
+            "dim": space.dim,
+            "corpus": corpus,
+            "options": {
+                "window": window,
+                "contexts": contexts,
+                "min_count": min_count,
+                "smoothing": smoothing,
+                "dim": dim,
+            },
+            "version": __version__,
+        }
+    )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -10,7 +11,12 @@ from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, say
 from catgut.errors import CatgutError, choose, excerpt
 
+if TYPE_CHECKING:
+    from catgut.text.readings import Reading, Readings
+
 _VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "proof")
+_COUNTED_READINGS = 20
+"""How far the readings are counted, to say how many were not drawn."""
 
 
 def draw(
@@ -56,57 +62,79 @@ def draw(
     """Draw a sentence, a rule, the sheet of rules or a saved diagram."""
     import catgut
     from catgut._files import check_target, read_text
-    from catgut.drawing.figures import format_of
+    from catgut.drawing.figures import MAX_PARTS, format_of
 
     format_of(output)
     check_target(output, [lexicon, diagram])
     is_sentence = text is not None or diagram is not None
-    if [text is not None, diagram is not None, sheet, bool(rule) and not is_sentence].count(
-        True
-    ) != 1:
+    sources = {
+        "TEXT": text is not None,
+        "--rule": bool(rule) and not is_sentence,
+        "--sheet": sheet,
+        "--diagram": diagram is not None,
+    }
+    given = [name for name, is_given in sources.items() if is_given]
+    if len(given) != 1:
         raise CatgutError("say what to draw with one of TEXT, --rule, --sheet and --diagram")
     if not sheet and (inputs is not None or env is not None):
         raise CatgutError("--inputs and --env need --sheet")
     view = view and choose("view", view, _VIEWS)
     if text is None and (reading is not None or view == "proof"):
         raise CatgutError("--reading and --view proof need a sentence")
+
+    things: Sequence[object]
     note = ""
     if text is not None:
-        options = {"grammar": grammar, "lexicon": common.lexicon_of(lexicon, extend), "goal": goal}
-        thing, note = _readings(text, reading or "1", all_types=all_types, **options)
+        number = _number_or_all(reading or "1", "--reading")
+        readings = catgut.parse(
+            text,
+            grammar=grammar,
+            lexicon=common.lexicon_of(lexicon, extend),
+            goal=goal,
+            limit=MAX_PARTS if number == "all" else max(number, _COUNTED_READINGS),
+            all_types=all_types,
+        )
+        wanted, note = _select(readings, number)
+        things = wanted
         if view == "proof":
-            thing, view = [found.proof for found in thing], None
+            things = [each.proof for each in wanted]
+            view = None
     elif diagram is not None:
-        thing = [catgut.from_json(read_text(diagram))]
+        things = [catgut.from_json(read_text(diagram))]
     elif sheet:
-        thing = catgut.rules(2 if inputs is None else inputs, _count(env or "1", "--env"))
+        things = catgut.rules(2 if inputs is None else inputs, _number_or_all(env or "1", "--env"))
     else:
-        thing = [catgut.rule(source) for source in rule or ()]
-    wiring = common.rules_of(rule) if is_sentence else None
-    catgut.draw(thing[0] if len(thing) == 1 else thing, output, view=view, rule=wiring, title=title)
+        things = [catgut.rule(source) for source in rule or ()]
+
+    thing = things[0] if len(things) == 1 else things
+    wiring_rules = common.rules_of(rule) if is_sentence else None
+    catgut.draw(thing, output, view=view, rule=wiring_rules, title=title)
     if json:
-        return print_json({"files": [output]})
-    say(f"Wrote {output}{note}.")
+        print_json({"files": [output]})
+    else:
+        say(f"Wrote {output}{note}.")
 
 
-def _count(text: str, name: str) -> Any:
-    if text != "all" and not (text.isdecimal() and len(text) < 10):
-        raise CatgutError(f"{name} takes a whole number or all, not {excerpt(text)}")
-    return text if text == "all" else int(text)
+def _number_or_all(text: str, flag: str) -> int | Literal["all"]:
+    if text == "all":
+        return "all"
+    if not text.isdecimal() or len(text) >= 10:
+        raise CatgutError(f"{flag} takes a whole number or all, not {excerpt(text)}")
+    return int(text)
 
 
-def _readings(text: str, wanted: str, **options: Any) -> tuple[Any, str]:
+def _select(readings: Readings, number: int | Literal["all"]) -> tuple[list[Reading], str]:
     """The readings to draw, and what to say about the rest."""
-    from catgut.drawing.figures import MAX_PARTS
-    from catgut.text.readings import parse, pick
+    from catgut.text.readings import pick
 
-    number = _count(wanted, "--reading")
-    readings = parse(text, limit=MAX_PARTS if number == "all" else max(number, 20), **options)
-    total = "more than " * readings.truncated + str(len(readings))
     if number == "all":
-        return readings, f": the first {len(readings)} readings" * readings.truncated
-    note = f": reading {number} of {total} (choose with --reading)"
-    return [pick(readings, common.index_of(number))], note * (len(readings) > 1)
+        note = f": the first {len(readings)} readings" if readings.truncated else ""
+        return readings, note
+    chosen = pick(readings, common.index_of(number))
+    if len(readings) == 1:
+        return [chosen], ""
+    total = f"more than {len(readings)}" if readings.truncated else str(len(readings))
+    return [chosen], f": reading {number} of {total} (choose with --reading)"
 
 
 def gallery(
@@ -114,9 +142,10 @@ def gallery(
     json: common.Json = False,
 ) -> None:
     """Draw the figures of both papers as SVG and TikZ, with an index page."""
-    from catgut.drawing.gallery import gallery
+    from catgut.drawing.gallery import write_gallery
 
-    files = gallery(folder)
+    files = write_gallery(folder)
     if json:
-        return print_json({"files": list(map(str, files))})
-    say(f"Wrote {len(files)} files. The index is {files[-1]}.")
+        print_json({"files": [str(file) for file in files]})
+    else:
+        say(f"Wrote {len(files)} files. The index is {files[-1]}.")

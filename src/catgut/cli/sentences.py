@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,35 +11,49 @@ from catgut.cli import common
 from catgut.cli.common import option, print_json, print_notes, print_table, say
 from catgut.errors import CatgutError
 
+if TYPE_CHECKING:
+    from catgut._arrays import Array
+    from catgut.network.steps import Plan
+    from catgut.text.copying import Copied
+    from catgut.text.readings import Reading, Readings
+
 _SHOWN_COSINES = 12
+"""The most readings for which the table of cosines is printed."""
 
 
-def describe(reading: Any) -> dict[str, Any]:
-    words = [{"word": word, "type": type_} for word, type_ in reading.words]
+def describe(reading: Reading) -> dict[str, object]:
+    """A reading as plain data, for JSON."""
+    words = [{"word": word, "type": word_type} for word, word_type in reading.words]
     if reading.grammar == "pregroup":
         return {"cups": reading.cups, "words": words, "notes": reading.notes}
-    details = {
+    return {
+        "term": reading.term,
         "label": reading.label,
         "paraphrase": reading.paraphrase,
         "words": words,
         "notes": reading.notes,
     }
-    return {"term": reading.term, **details}
 
 
-def structure(reading: Any) -> str:
-    return (
-        " ".join(f"{a}–{b}" for a, b in reading.cups)
-        if reading.grammar == "pregroup"
-        else str(reading.term)
-    )
+def structure(reading: Reading) -> str:
+    """A reading in one line: its cups in a pregroup, and otherwise its term."""
+    if reading.grammar == "pregroup":
+        return " ".join(f"{left}–{right}" for left, right in reading.cups or ())
+    return reading.term
 
 
-def _print_ending(readings: Any) -> None:
-    more = [
-        f"there are more than these {len(readings)} readings; raise --limit to see them"
-    ] * readings.truncated
-    print_notes([*(note for reading in readings for note in reading.notes), *more])
+def _describe_readings(readings: Readings) -> dict[str, object]:
+    described = [describe(reading) for reading in readings]
+    return {"readings": described, "truncated": readings.truncated}
+
+
+def _print_reading_notes(readings: Readings) -> None:
+    notes = [note for reading in readings for note in reading.notes]
+    if readings.truncated:
+        notes.append(
+            f"there are more than these {len(readings)} readings; raise --limit to see them"
+        )
+    print_notes(notes)
 
 
 def parse(
@@ -64,50 +79,54 @@ def parse(
     import catgut
     from catgut._files import check_target, write_text
 
-    words = common.lexicon_of(lexicon, extend)
     readings = catgut.parse(
-        text, grammar=grammar, lexicon=words, goal=goal, limit=limit, all_types=all_types
+        text,
+        grammar=grammar,
+        lexicon=common.lexicon_of(lexicon, extend),
+        goal=goal,
+        limit=limit,
+        all_types=all_types,
     )
-    proofs = (
-        [reading.proof.latex if latex else str(reading.proof) for reading in readings]
-        if proof or latex
-        else []
-    )
+    proofs = []
+    if latex:
+        proofs = [reading.proof.latex for reading in readings]
+    elif proof:
+        proofs = [str(reading.proof) for reading in readings]
     if save is not None:
         check_target(save, [lexicon])
         write_text(save, catgut.to_json(readings[0]))
+
     if json:
-        rows = list(map(describe, readings))
-        for row, tree in zip(rows, proofs):
-            row["proof"] = tree
-        return print_json({"readings": rows, "truncated": readings.truncated})
-    if latex:
-        return say("\n\n".join(proofs))
+        records = [describe(reading) for reading in readings]
+        for record, proof_text in zip(records, proofs):
+            record["proof"] = proof_text
+        print_json({"readings": records, "truncated": readings.truncated})
+    elif latex:
+        say("\n\n".join(proofs))
+    else:
+        _print_parses(readings)
+        for number, proof_text in enumerate(proofs, 1):
+            say(f"\nReading {number}\n\n{proof_text}")
+        _print_reading_notes(readings)
+
+
+def _print_parses(readings: Readings) -> None:
+    """Print each choice of types for the words, and then a row for each reading."""
     typings = list(dict.fromkeys(tuple(reading.words) for reading in readings))
+    types_differ = len(typings) > 1
     for number, typing in enumerate(typings, 1):
-        say(
-            (f"Types {number}: " if len(typings) > 1 else "")
-            + "   ".join(f"{w} : {t}" for w, t in typing)
-        )
+        line = "   ".join(f"{word} : {word_type}" for word, word_type in typing)
+        say(f"Types {number}: {line}" if types_differ else line)
     say()
+
     is_lcc = readings[0].grammar == "lcc"
-    resolved = is_lcc and any("|" in type_ for typing in typings for _, type_ in typing)
-    print_table(
-        ["#", "types", "kind", "resolved", "term" if is_lcc else "cups"],
-        [
-            [
-                n,
-                len(typings) > 1 and typings.index(tuple(r.words)) + 1 or None,
-                r.label,
-                resolved and r.paraphrase or None,
-                structure(r),
-            ]
-            for n, r in enumerate(readings, 1)
-        ],
-    )
-    for number, tree in enumerate(proofs, 1):
-        say(f"\nReading {number}\n\n{tree}")
-    _print_ending(readings)
+    has_anaphor = is_lcc and any("|" in word_type for typing in typings for _, word_type in typing)
+    rows = []
+    for number, reading in enumerate(readings, 1):
+        typing_number = typings.index(tuple(reading.words)) + 1 if types_differ else None
+        paraphrase = reading.paraphrase if has_anaphor else None
+        rows.append([number, typing_number, reading.label, paraphrase, structure(reading)])
+    print_table(["#", "types", "kind", "resolved", "term" if is_lcc else "cups"], rows)
 
 
 def evaluate(
@@ -147,50 +166,69 @@ def evaluate(
 
     if arrays is not None and vectors is not None:
         raise CatgutError("give --arrays or --vectors, not both")
-    words = common.lexicon_of(lexicon, extend)
     readings = catgut.parse(
-        text, grammar=grammar, lexicon=words, goal=goal, limit=limit, all_types=all_types
+        text,
+        grammar=grammar,
+        lexicon=common.lexicon_of(lexicon, extend),
+        goal=goal,
+        limit=limit,
+        all_types=all_types,
     )
-    options: dict[str, Any] = {
-        "semantics": semantics,
-        "rule": common.rules_of(rule),
-        "copy": copy,
-        "budget": common.bytes_of(budget),
-    }
-    # single_value checks the arrays itself, so only a plan leaves that to the run.
-    runs = [catgut.compile(reading, check=plan, **options) for reading in readings]
+    rules = common.rules_of(rule)
+    budget_bytes = common.bytes_of(budget)
+    # single_value checks the arrays itself, so only a plan leaves that to the compiled reading.
+    compiled_readings = [
+        catgut.compile(
+            reading, semantics=semantics, rule=rules, copy=copy, budget=budget_bytes, check=plan
+        )
+        for reading in readings
+    ]
     source = word_arrays(readings, semantics, arrays, vectors)
+    if plan:
+        _show_plans(readings, [compiled.plan(source) for compiled in compiled_readings], json)
+        return
     with np.errstate(all="ignore"):
-        results: list[Any] = [
-            run.plan(source) if plan else single_value(run, source) for run in runs
-        ]
-    for value in () if plan else results:
+        values = [single_value(compiled, source) for compiled in compiled_readings]
+    for value in values:
         require_finite(value, "the value, which overflowed,")
-    ending = {"readings": list(map(describe, readings)), "truncated": readings.truncated}
-    if json and plan:
-        return print_json(
-            {
-                "plans": [
-                    {"cost": p.cost, "peak_bytes": p.peak_bytes, "shape": p.shape} for p in results
-                ],
-                **ending,
-            }
-        )
-    if json:
-        is_complex = any(np.iscomplexobj(value) for value in results)
-        values = [np.stack([v.real, v.imag], -1) if is_complex else v for v in results]
-        return print_json(
-            {"values": [value.tolist() for value in values], "complex": is_complex, **ending}
-        )
-    for number, (reading, result) in enumerate(zip(readings, results), 1):
-        say(f"Reading {number}{f' ({reading.label})' * bool(reading.label)}: {structure(reading)}")
-        say(
-            result
-            if plan
-            else f"shape {result.shape}\n{np.array2string(result, 110, 4, threshold=100)}"
-        )
-        say()
-    _print_ending(readings)
+    _show_values(readings, values, json)
+
+
+def _show_plans(readings: Readings, plans: Sequence[Plan], as_json: bool) -> None:
+    if as_json:
+        records = [
+            {"cost": plan.cost, "peak_bytes": plan.peak_bytes, "shape": plan.shape}
+            for plan in plans
+        ]
+        print_json({"plans": records, **_describe_readings(readings)})
+    else:
+        _print_under_readings(readings, [str(plan) for plan in plans])
+
+
+def _show_values(readings: Readings, values: Sequence[Array], as_json: bool) -> None:
+    """JSON has no complex numbers, so there they get a last axis of real and imaginary parts."""
+    import numpy as np
+
+    if as_json:
+        is_complex = any(np.iscomplexobj(value) for value in values)
+        if is_complex:
+            values = [np.stack([value.real, value.imag], axis=-1) for value in values]
+        lists = [value.tolist() for value in values]
+        print_json({"values": lists, "complex": is_complex, **_describe_readings(readings)})
+        return
+    texts = []
+    for value in values:
+        entries = np.array2string(value, max_line_width=110, precision=4, threshold=100)
+        texts.append(f"shape {value.shape}\n{entries}")
+    _print_under_readings(readings, texts)
+
+
+def _print_under_readings(readings: Readings, texts: Sequence[str]) -> None:
+    """Print each text under a heading that names its reading."""
+    for number, (reading, text) in enumerate(zip(readings, texts), 1):
+        label = f" ({reading.label})" if reading.label else ""
+        say(f"Reading {number}{label}: {structure(reading)}\n{text}\n")
+    _print_reading_notes(readings)
 
 
 def copying(
@@ -206,56 +244,65 @@ def copying(
     """Compare Frobenius and Cartesian copying on a sentence's readings."""
     import catgut
 
-    found = catgut.copying(
+    comparison = catgut.copying(
         text, lexicon=common.lexicon_of(lexicon, extend), goal=goal, limit=limit, dim=dim, seed=seed
     )
-    sides, readings = {"cartesian": found.cartesian, "frobenius": found.frobenius}, found.readings
+    readings = comparison.readings
+    sides = {"cartesian": comparison.cartesian, "frobenius": comparison.frobenius}
     if json:
-        rows = [
-            describe(reading)
-            | {
-                name: {"form": s.forms[i], "meaning": s.meanings[i] + 1}
-                for name, s in sides.items()
-            }
-            for i, reading in enumerate(readings)
-        ]
-        return print_json(
-            {
-                "distinct": {name: side.distinct for name, side in sides.items()},
-                "confirmed": all(side.confirmed for side in sides.values()),
-                "cosines": {name: side.cosines.tolist() for name, side in sides.items()},
-                "readings": rows,
-                "truncated": readings.truncated,
-            }
-        )
-    print_table(
-        ["#", "kind", "resolved"], [[n, r.label, r.paraphrase] for n, r in enumerate(readings, 1)]
-    )
+        print_json(_describe_copying(readings, sides))
+        return
+
+    rows = [
+        [number, reading.label, reading.paraphrase] for number, reading in enumerate(readings, 1)
+    ]
+    print_table(["#", "kind", "resolved"], rows)
     for name, side in sides.items():
-        check = (
-            "confirmed on random tensors"
-            if side.confirmed
-            else "but random tensors do not show the same"
-        )
-        say(
-            f"\n{name.capitalize()} copying: {side.distinct} meaning{'s' * (side.distinct > 1)}, {check}\n"
-        )
-        numbers = range(1, len(readings) + 1)
-        groups = [
-            [n for n in numbers if side.meanings[n - 1] == meaning]
-            for meaning in range(side.distinct)
-        ]
-        print_table(
-            ["readings", "closed form"],
-            [[" = ".join(map(str, g)), side.forms[g[0] - 1]] for g in groups],
-        )
+        _print_meanings(name, side)
         if 1 < len(readings) <= _SHOWN_COSINES:
             say()
-            print_table(
-                ["cosine", *map(str, numbers)],
-                [[n, *(f"{c: .3f}" for c in side.cosines[n - 1])] for n in numbers],
-            )
-    print_notes(
-        ["--json gives the cosines between all the readings"] * (len(readings) > _SHOWN_COSINES)
-    )
-    _print_ending(readings)
+            _print_cosines(side)
+    if len(readings) > _SHOWN_COSINES:
+        print_notes(["--json gives the cosines between all the readings"])
+    _print_reading_notes(readings)
+
+
+def _describe_copying(readings: Readings, sides: dict[str, Copied]) -> dict[str, object]:
+    """The readings under each named kind of copying, for JSON."""
+    records = []
+    for index, reading in enumerate(readings):
+        record = describe(reading)
+        for name, side in sides.items():
+            record[name] = {"form": side.forms[index], "meaning": side.meanings[index] + 1}
+        records.append(record)
+    return {
+        "distinct": {name: side.distinct for name, side in sides.items()},
+        "confirmed": all(side.confirmed for side in sides.values()),
+        "cosines": {name: side.cosines.tolist() for name, side in sides.items()},
+        "readings": records,
+        "truncated": readings.truncated,
+    }
+
+
+def _print_meanings(name: str, side: Copied) -> None:
+    """Print which readings are equal under one kind of copying, and their closed forms."""
+    noun = "meanings" if side.distinct > 1 else "meaning"
+    check = "confirmed on random tensors"
+    if not side.confirmed:
+        check = "but random tensors do not show the same"
+    say(f"\n{name.capitalize()} copying: {side.distinct} {noun}, {check}\n")
+
+    rows = []
+    for meaning in range(side.distinct):
+        indices = [index for index, its_own in enumerate(side.meanings) if its_own == meaning]
+        rows.append([" = ".join(str(index + 1) for index in indices), side.forms[indices[0]]])
+    print_table(["readings", "closed form"], rows)
+
+
+def _print_cosines(side: Copied) -> None:
+    numbers = [str(number) for number in range(1, len(side.cosines) + 1)]
+    rows = [
+        [number, *(f"{cosine: .3f}" for cosine in cosines)]
+        for number, cosines in zip(numbers, side.cosines)
+    ]
+    print_table(["cosine", *numbers], rows)

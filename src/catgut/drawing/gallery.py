@@ -136,7 +136,7 @@ def exhibits() -> Iterator[Exhibit]:
     )
 
 
-def gallery(folder: PathLike) -> list[Path]:
+def write_gallery(folder: PathLike) -> list[Path]:
     """Write each figure as SVG and TikZ, and an index page. Return the files."""
     files, index = {}, [_INTRODUCTION]
     for name, heading, caption, picture in exhibits():
