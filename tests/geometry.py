@@ -4,19 +4,19 @@ import itertools
 
 import numpy as np
 
+from catgut.drawing.canvas import DOT_RADIUS
 from catgut.drawing.curves import Bounds, flatten
-from catgut.drawing.picture import DOT
 from catgut.network.graph import Builder, Node
 
 ATOM = ("x", 0)
 
 
 def shapes(picture, *kinds):
-    return [shape for shape in picture._shapes if shape.kind in kinds]
+    return [shape for shape in picture.shapes if shape.kind in kinds]
 
 
 def texts(picture):
-    return ["".join(run.text for run in label.text) for label in picture._labels]
+    return ["".join(run.text for run in label.text) for label in picture.labels]
 
 
 def extent(shape):
@@ -47,13 +47,13 @@ def within(points, bounds):
 def collisions(picture):
     """Each label that touches a label or a line, and each box or spider that lies on something not its own."""
     found, names = [], texts(picture)
-    boxes = [label.bounds for label in picture._labels]
+    boxes = [label.bounds for label in picture.labels]
     found += [
         (names[i], names[j])
         for i, j in itertools.combinations(range(len(boxes)), 2)
         if boxes[i].meets(boxes[j])
     ]
-    lines = [shape for shape in picture._shapes if shape.stroke or shape.kind != "region"]
+    lines = [shape for shape in picture.shapes if shape.stroke or shape.kind != "region"]
     inks = [ink(shape) for shape in lines]
     owner = np.repeat(np.arange(len(lines)), [len(points) for points in inks])
     points = np.concatenate([np.zeros(0), *inks])
@@ -64,7 +64,7 @@ def collisions(picture):
     for own, shape in enumerate(lines):
         bounds = extent(shape)
         if shape.kind == "dot":
-            near = set(owner[abs(points - bounds.centre) < DOT + 1.2]) - {own}
+            near = set(owner[abs(points - bounds.centre) < DOT_RADIUS + 1.2]) - {own}
             ends = [(lines[index].curve[0], lines[index].curve[-1]) for index in near]
             found += [
                 ("dot", pair)

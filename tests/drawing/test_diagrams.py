@@ -11,8 +11,8 @@ from random_diagrams import random_diagram
 import catgut
 from catgut.diagram.category import closed_type, placed_boxes
 from catgut.diagram.to_network import to_network
+from catgut.drawing.canvas import Canvas
 from catgut.drawing.curves import Bounds, line
-from catgut.drawing.picture import Canvas
 from catgut.grammar.formulas import parse_formula
 from catgut.network.compare import same_network
 from catgut.network.graph import Builder, Node

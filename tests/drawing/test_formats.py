@@ -17,11 +17,11 @@ from support import REFERENCE, ROOT, clauses, random_psd
 
 import catgut
 from catgut import _latex
+from catgut.drawing.canvas import BLUE, PAPER, RED, Canvas
 from catgut.drawing.curves import Bounds
 from catgut.drawing.figures import SUFFIXES
 from catgut.drawing.gallery import exhibits, write_gallery
 from catgut.drawing.lettering import italic, plain
-from catgut.drawing.picture import BLUE, PAPER, RED, Canvas
 
 AWKWARD = ["R&D_50%", "$5", "$x$", "<b>", "café", r"\input{x}", "a--b#~^", "кот", "λόγος", "Łódź"]
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
@@ -147,8 +147,8 @@ def test_real_text_stays_in_its_room_on_an_axis_of_any_size(inches):
     figure = Figure(figsize=(inches, inches), dpi=300)
     assert catgut.draw(canvas, ax=(ax := figure.add_subplot())) is None
     FigureCanvasAgg(figure).draw()
-    assert len(ax.texts) == len(canvas._labels)
-    for text, label in zip(ax.texts, canvas._labels):
+    assert len(ax.texts) == len(canvas.labels)
+    for text, label in zip(ax.texts, canvas.labels):
         drawn = text.get_window_extent().transformed(ax.transData.inverted())
         room = label.bounds.padded(
             1 + 0.015 * label.bounds.width

@@ -10,8 +10,8 @@ import catgut
 from catgut.diagram.equality import diagram_network
 from catgut.diagram.sentences import sentence_network
 from catgut.diagram.to_network import to_network
+from catgut.drawing.canvas import bounds_of, strokes
 from catgut.drawing.curves import Bounds
-from catgut.drawing.picture import bounds_of, strokes
 from catgut.grammar.analysis import Token
 from catgut.network.compare import same_network
 from catgut.network.graph import Builder
@@ -125,7 +125,9 @@ def test_a_reduction_is_one_row_over_cups_that_never_cross(text):
 
 def test_adjoints_are_superscripts():
     picture = catgut.draw(catgut.parse("men that bob likes laugh", lexicon=PREGROUP)[0])
-    scripts = {run.text for label in picture._labels for run in label.text if run.script == 1}
+    scripts = {
+        run.text for label in picture.labels for run in label.text if run.script == "superscript"
+    }
     assert scripts == {"r", "l", "ll"}
 
 

@@ -163,6 +163,18 @@ def formula_of(typ: closed.Ty) -> Formula:
     return formula if len(typ) == 1 else Product(formula, formula_of(closed.Ty(*typ.inside[1:])))
 
 
+def objects(typ: monoidal.Ty) -> tuple[cat.Ob, ...]:
+    """The objects of a type, one for each wire."""
+    return tuple(typ.inside)
+
+
+def has_formula(typ: closed.Ty) -> bool:
+    """Whether no function in a closed type has an empty side, which no formula could write."""
+    functions = [part for part in objects(typ) if isinstance(part, closed.Exp)]
+    sides = [side for function in functions for side in (function.base, function.exponent)]
+    return all(len(side) > 0 and has_formula(side) for side in sides)
+
+
 def placed_boxes(diagram: Any) -> Iterator[tuple[Any, int]]:
     """Each box with the number of wires on its left, as if the boxes of a layer came one after another."""
     if isinstance(diagram, monoidal.Box):

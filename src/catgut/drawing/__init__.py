@@ -1,1 +1,5 @@
-"""Figures. A layout makes a `Picture` of curves and labels, and a back end writes it as SVG, PNG, PDF or TikZ."""
+"""Figures.
+
+A layout puts curves and labels on a `Canvas`, and a back end writes that as SVG, PNG, PDF or TikZ.
+`figures.draw` chooses the layout and the back end.
+"""

@@ -4,129 +4,181 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from catgut.drawing.canvas import Canvas
 from catgut.drawing.curves import Curve, bend, ease, join, line
-from catgut.drawing.picture import Canvas
 
 STEP = 8.0
 """The distance between nested arcs."""
+_LEAST_DROP = 11
+"""An arc goes at least this far past the lowest of its ends."""
+_MOST_BEND = 24
+"""The curved part of an arc is no higher than this."""
+_CLEARANCE = 9
+"""The distance that a spider's onward leg keeps from other wires, where it can."""
+
+
+class _Span(NamedTuple):
+    left: float
+    right: float
+    depth: float
 
 
 class Skyline:
-    """How far from the row things reach, along its length."""
+    """How far from the row things reach, along its length. It is nowhere less than ``floor``."""
 
     def __init__(self, floor: float) -> None:
         self.floor = floor
-        self.spans: list[tuple[float, float, float]] = []
+        self._spans: list[_Span] = []
 
     def over(self, left: float, right: float) -> float:
-        return max(
-            [
-                self.floor,
-                *(depth for start, stop, depth in self.spans if start <= right and left <= stop),
-            ]
-        )
+        """The greatest depth between two places."""
+        depths = [span.depth for span in self._spans if span.left <= right and left <= span.right]
+        return max([self.floor, *depths])
 
     def reach(self, left: float, right: float, depth: float) -> None:
-        self.spans.append((left, right, depth))
+        """Record that something reaches this depth between two places."""
+        self._spans.append(_Span(left, right, depth))
 
     @property
     def deepest(self) -> float:
-        return max([self.floor, *(depth for _, _, depth in self.spans)])
+        """The greatest depth anywhere."""
+        return max([self.floor, *(span.depth for span in self._spans)])
 
 
 class Arcs:
-    """Joins the ends of wires, each arc outside those before it. Arcs hang down, or stand up if ``sign`` is -1.
+    """Joins the ends of wires, each arc outside those before it.
 
-    The row is at height 0, and no wire bends within ``floor`` of it.
+    The row is at height 0, and no wire bends within ``floor`` of it. Arcs hang down from the row,
+    or stand on it if ``upwards``. Either way, a depth is a distance from the row.
     """
 
-    def __init__(self, canvas: Canvas, floor: float, sign: int = 1) -> None:
-        self.canvas, self.skyline, self.sign = canvas, Skyline(floor), sign
+    def __init__(self, canvas: Canvas, floor: float, *, upwards: bool = False) -> None:
+        self.canvas = canvas
+        self.skyline = Skyline(floor)
+        self._direction = -1 if upwards else 1
 
-    def at(self, x: float, depth: float) -> complex:
-        return complex(x, depth * self.sign)
+    def _at(self, x: float, depth: float) -> complex:
+        return complex(x, depth * self._direction)
 
-    def join(self, ends: Sequence[complex], onward: float | None = None) -> complex | None:
-        """A cup for two ends, and spiders for any other number. Return where a leg at ``onward`` starts."""
-        ends = sorted(ends, key=lambda end: end.real)
-        left, right = ends[0].real, ends[-1].real
+    def join(self, ends: Sequence[complex]) -> None:
+        """Join two ends by a cup, and any other number by spiders."""
+        if len(ends) > 1:
+            self._arc(ends, onward=None)
+            return
+        x = ends[0].real
+        depth = self.skyline.over(x, x) + 4
+        self.canvas.wire(line(ends[0], self._at(x, depth)))
+        self.canvas.dot(self._at(x, depth))
+        self.skyline.reach(x - 3, x + 3, depth + 2)
+
+    def _join_and_go_on(self, ends: Sequence[complex], onward: float) -> complex:
+        """Join ends by spiders with one more leg at ``onward``. Return where that leg starts."""
         if len(ends) == 1:
-            if onward is not None:
-                return ends[0]
-            depth = self.skyline.over(left, left) + 4
-            self.canvas.wire(line(ends[0], self.at(left, depth)))
-            self.canvas.dot(self.at(left, depth))
-            self.skyline.reach(left - 3, left + 3, depth + 2)
-            return None
-        stops = sorted(
-            {end.real for end in ends[1:-1]} | ({onward} if onward is not None else set())
-        )
-        start = max(self.skyline.floor, *(end.imag * self.sign for end in ends))
-        depth = max(self.skyline.over(left, right) + STEP + bool(stops), start + 11)
-        height = min(depth - max(start, *(self.skyline.over(x, x) for x in (left, right))), 24)
-        inner = (stops[0], stops[-1]) if stops else ((left + right) / 2,) * 2
-        halves = [self._half(end, x, depth, height) for end, x in zip((ends[0], ends[-1]), inner)]
-        if stops:
-            legs = [line(end, self.at(end.real, depth)) for end in ends[1:-1]]
-            between = [
-                line(self.at(a, depth), self.at(b, depth)) for a, b in itertools.pairwise(stops)
-            ]
-            for curve in (*halves, *between, *legs):
-                self.canvas.wire(curve)
-            for x in stops:
-                self.canvas.dot(self.at(x, depth))
-        else:
-            self.canvas.wire(halves[0], halves[1][::-1])
-        self.skyline.reach(left, right, depth + bool(stops))
-        return None if onward is None else self.at(onward, depth)
+            return ends[0]
+        return self._at(onward, self._arc(ends, onward))
+
+    def _arc(self, ends: Sequence[complex], onward: float | None) -> float:
+        """Draw an arc between the outer ends, with a dot for each other leg. Return its depth."""
+        first, *inner_ends, last = sorted(ends, key=lambda end: end.real)
+        left, right = first.real, last.real
+        places = {end.real for end in inner_ends}
+        if onward is not None:
+            places.add(onward)
+        dots = sorted(places)
+        dot_room = 1 if dots else 0
+
+        start = max(self.skyline.floor, *(end.imag * self._direction for end in ends))
+        depth = max(self.skyline.over(left, right) + STEP + dot_room, start + _LEAST_DROP)
+        straight_until = max(start, self.skyline.over(left, left), self.skyline.over(right, right))
+        height = min(depth - straight_until, _MOST_BEND)
+        self.skyline.reach(left, right, depth + dot_room)
+
+        if not dots:
+            middle = (left + right) / 2
+            left_half = self._half(first, middle, depth, height)
+            right_half = self._half(last, middle, depth, height)
+            self.canvas.wire(left_half, right_half[::-1])
+            return depth
+        self.canvas.wire(self._half(first, dots[0], depth, height))
+        self.canvas.wire(self._half(last, dots[-1], depth, height))
+        for x, next_x in itertools.pairwise(dots):
+            self.canvas.wire(line(self._at(x, depth), self._at(next_x, depth)))
+        for end in inner_ends:
+            self.canvas.wire(line(end, self._at(end.real, depth)))
+        for x in dots:
+            self.canvas.dot(self._at(x, depth))
+        return depth
 
     def _half(self, end: complex, x: float, depth: float, height: float) -> Curve:
-        width = min(abs(x - end.real), 1.5 * height) * (1 if x > end.real else -1)
-        corner = self.at(end.real, depth)
-        start = self.at(end.real, depth - min(height, 1.4 * abs(width)))
-        return join((end,), bend(start, corner, corner + width), (self.at(x, depth),))
+        """A wire that leaves an end, bends over at most ``height``, and runs level to ``x``."""
+        width = min(abs(x - end.real), 1.5 * height)
+        corner = self._at(end.real, depth)
+        bend_start = self._at(end.real, depth - min(height, 1.4 * width))
+        bend_end = corner + width if x > end.real else corner - width
+        return join((end,), bend(bend_start, corner, bend_end), (self._at(x, depth),))
 
     def join_all(
         self, wires: Mapping[int, Sequence[complex]], onward: Sequence[int]
     ) -> list[complex]:
-        """Join each wire's ends, narrowest first. Return where the legs of the ``onward`` wires start."""
-        spans = {wire: sorted(end.real for end in ends) for wire, ends in wires.items()}
-        waiting = {wire: list(xs) for wire, xs in spans.items()}
+        """Join the ends of each wire, the narrowest first.
+
+        Args:
+            wires: The ends of each wire.
+            onward: The wires that have one more leg, which leaves the row behind.
+
+        Returns:
+            Where that leg starts, for each of the ``onward`` wires.
+        """
+        places = {wire: sorted(end.real for end in ends) for wire, ends in wires.items()}
+
+        def width_and_place(wire: int) -> tuple[float, float]:
+            return round(places[wire][-1] - places[wire][0], 3), places[wire][0]
+
+        order = sorted(wires, key=width_and_place)
         starts = {}
-        for wire in sorted(
-            wires, key=lambda wire: (round(spans[wire][-1] - spans[wire][0], 3), spans[wire][0])
-        ):
-            del waiting[wire]
-            if wire in onward:
-                x = _clear_place(spans[wire], [x for xs in waiting.values() for x in xs])
-                starts[wire], waiting[~wire] = self.join(wires[wire], x) or 0j, [x]
-            else:
+        onward_places: list[float] = []
+        for index, wire in enumerate(order):
+            if wire not in onward:
                 self.join(wires[wire])
+                continue
+            still_hanging = [x for later in order[index + 1 :] for x in places[later]]
+            x = _clear_place(places[wire], still_hanging + onward_places)
+            starts[wire] = self._join_and_go_on(wires[wire], x)
+            onward_places.append(x)
         return [starts[wire] for wire in onward]
 
     def run_out(self, starts: Sequence[complex], depth: float) -> list[complex]:
-        """Carry wires to a depth, and past it if they must cross to come out in order. Return their ends."""
+        """Carry wires to a depth, and past it if they must cross to come out in order.
+
+        Returns:
+            Their ends, from left to right.
+        """
         places = sorted(start.real for start in starts)
-        extra = (
-            0 if places == [start.real for start in starts] else 12 + (places[-1] - places[0]) / 4
-        )
-        for start, x in zip(starts, places):
-            turn = self.at(start.real, depth)
-            self.canvas.wire(
-                line(start, turn), ease(turn, self.at(x, depth + extra)) if extra else (turn,)
-            )
-        return [self.at(x, depth + extra) for x in places]
+        must_cross = places != [start.real for start in starts]
+        crossing_room = 12 + (places[-1] - places[0]) / 4 if must_cross else 0
+        ends = [self._at(x, depth + crossing_room) for x in places]
+        for start, end in zip(starts, ends):
+            turn = self._at(start.real, depth)
+            if must_cross:
+                self.canvas.wire(line(start, turn), ease(turn, end))
+            else:
+                self.canvas.wire(line(start, turn))
+        return ends
 
 
 def _clear_place(own: Sequence[float], others: Sequence[float]) -> float:
-    """A place for a spider's onward leg: under one of its inner legs, or else between the wires that pass it."""
+    """A place for a spider's onward leg, as near the middle of its own legs as can be.
+
+    It is under one of the inner legs, or else between the other wires that pass the spider.
+    """
     middle = (own[0] + own[-1]) / 2
     if len(own) != 2:
-        return min(own[1:-1] or own, key=lambda x: round(abs(x - middle), 3))
-    if all(abs(x - middle) > 9 for x in others):
-        return middle
-    posts = sorted([*own, *(x for x in others if own[0] < x < own[1])])
-    return min(
-        ((a + b) / 2 for a, b in itertools.pairwise(posts)), key=lambda x: round(abs(x - middle), 3)
-    )
+        candidates = own[1:-1] or own
+    elif all(abs(x - middle) > _CLEARANCE for x in others):
+        candidates = [middle]
+    else:
+        obstacles = sorted([*own, *(x for x in others if own[0] < x < own[1])])
+        candidates = [(left + right) / 2 for left, right in itertools.pairwise(obstacles)]
+    return min(candidates, key=lambda x: round(abs(x - middle), 3))

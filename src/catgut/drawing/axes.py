@@ -1,4 +1,4 @@
-"""Pictures through matplotlib: onto an axis, or as PNG or PDF. Pyplot is never imported."""
+"""Figures through matplotlib: onto an axis, or as PNG or PDF. Pyplot is never imported."""
 
 from __future__ import annotations
 
@@ -7,143 +7,178 @@ import io
 import itertools
 import math
 import os
-from typing import Any
+from collections.abc import Iterator
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 
+from catgut.drawing.canvas import PAPER, SHARE_ON_THE_LEFT, Canvas, Label, Shape, page_of, strokes
 from catgut.drawing.curves import is_straight, segments
-from catgut.drawing.lettering import RISE, SCRIPT, TIMES
-from catgut.drawing.picture import PAPER, Label, Picture, Shape, page_of, strokes
+from catgut.drawing.lettering import RISE, SCRIPT_SCALE, TIMES_SCALE, FontStyle, Run
 from catgut.errors import CatgutError, excerpt
 
 _FONTS = {"roman": "STIXGeneral", "italic": "STIXGeneralItalic", "bold": "STIXGeneralBol"}
+_POINTS_PER_INCH = 72
 _DPI = 216
-_MOST_PIXELS, _LONGEST_SIDE = 40e6, 30_000
+_MOST_PIXELS = 40e6
+_MOST_PIXELS_ON_A_SIDE = 30_000
+_NO_STAMPS = {
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+"""The metadata to leave out, so that the same figure always gives the same bytes."""
 
 
-def to_bytes(picture: Picture, suffix: str) -> bytes:
-    """A PNG or PDF file, whatever the user's settings are."""
-    page, file = page_of(picture), io.BytesIO()
-    width, height = page.width / 72, page.height / 72
-    dpi = min(_DPI, math.sqrt(_MOST_PIXELS / width / height), _LONGEST_SIDE / max(width, height))
-    settings: Any = {
+def to_bytes(canvas: Canvas, suffix: str) -> bytes:
+    """A ``png`` or ``pdf`` file, whatever the user's matplotlib settings are."""
+    page = page_of(canvas)
+    width, height = page.width / _POINTS_PER_INCH, page.height / _POINTS_PER_INCH
+    dpi = min(
+        _DPI,
+        math.sqrt(_MOST_PIXELS / width / height),
+        _MOST_PIXELS_ON_A_SIDE / max(width, height),
+    )
+    defaults = {
         key: value for key, value in matplotlib.rcParamsDefault.items() if "backend" not in key
     }
-    with matplotlib.rc_context(settings | {"pdf.fonttype": 42, "text.hinting": "none"}):
+    file = io.BytesIO()
+    with matplotlib.rc_context(defaults):
+        matplotlib.rcParams["pdf.fonttype"] = 42  # TrueType, whose text can be searched.
+        matplotlib.rcParams["text.hinting"] = "none"
         figure = Figure(figsize=(width, height), facecolor=PAPER)
-        paint(picture, figure.add_axes((0, 0, 1, 1)))
-        unstamped = (
-            {"Software": None}
-            if suffix == "png"
-            else {"CreationDate": None, "Creator": None, "Producer": None}
-        )
-        figure.savefig(file, format=suffix, dpi=dpi, metadata=unstamped)
+        paint(canvas, figure.add_axes((0, 0, 1, 1)))
+        figure.savefig(file, format=suffix, dpi=dpi, metadata=_NO_STAMPS[suffix])
     return file.getvalue()
 
 
-def paint(picture: Picture, ax: Any) -> None:
+def paint(canvas: Canvas, ax: Axes) -> None:
     """Fill an axis. Text and lines scale with it, so that nothing overlaps at any size."""
-    artists = [
-        *map(_Patch, strokes(picture)),
-        *(text for label in picture._labels for text in _texts(label)),
-    ]
-    for artist in artists:
+    patches = [_ScalingPatch(shape) for shape in strokes(canvas)]
+    texts = [text for label in canvas.labels for text in _texts(label)]
+    for artist in [*patches, *texts]:
         ax.add_artist(artist)
-    page = page_of(picture)
+    page = page_of(canvas)
     ax.set(xlim=(page.left, page.right), ylim=(page.bottom, page.top), aspect="equal")
     ax.set_axis_off()
 
 
-def _scale(artist: Any) -> float:
-    """Points on the page for one point of the picture."""
+def _magnification(artist: PathPatch | Text) -> float:
+    """How many points on the page one point of the figure takes."""
+    assert artist.axes is not None and artist.figure is not None, "it is drawn on an axis"
     (left, _), (right, _) = artist.axes.transData.transform([(0, 0), (1, 0)])
-    return float(abs(right - left) * 72 / artist.figure.dpi)
+    return float(abs(right - left) * _POINTS_PER_INCH / artist.figure.dpi)
 
 
-class _Patch(PathPatch):
+def _path(shape: Shape) -> Path:
+    points, codes = [shape.curve[0]], [Path.MOVETO]
+    for segment in segments(shape.curve):
+        if is_straight(segment):
+            points.append(segment[-1])
+            codes.append(Path.LINETO)
+        else:
+            points += segment[1:]
+            codes += [Path.CURVE4] * 3
+    if shape.closed:
+        points.append(points[0])
+        codes.append(Path.CLOSEPOLY)
+    return Path([(point.real, point.imag) for point in points], codes)
+
+
+class _ScalingPatch(PathPatch):
+    """A shape whose outline gets thicker as its axis gets larger."""
+
     def __init__(self, shape: Shape) -> None:
-        points, codes = [shape.curve[0]], [Path.MOVETO]
-        for segment in segments(shape.curve):
-            points += segment[3:] if is_straight(segment) else segment[1:]
-            codes += [Path.LINETO] if is_straight(segment) else [Path.CURVE4] * 3
-        points, codes = points + points[:1] * shape.closed, codes + [Path.CLOSEPOLY] * shape.closed
+        has_straight_sides = all(is_straight(segment) for segment in segments(shape.curve))
         super().__init__(
-            Path([(point.real, point.imag) for point in points], codes),
+            _path(shape),
             facecolor=shape.fill or "none",
             edgecolor=shape.stroke or "none",
             linestyle=(0, (3 / shape.width, 2 / shape.width)) if shape.dashed else "solid",
             joinstyle="round",
-            snap=shape.kind == "mark"
-            and not shape.stroke
-            and all(map(is_straight, segments(shape.curve))),
+            # Bars look sharper when their sides lie between pixels.
+            snap=shape.kind == "mark" and not shape.stroke and has_straight_sides,
         )
         self.thickness = shape.width if shape.stroke else 0
 
-    def draw(self, renderer: Any) -> None:
-        self.set_linewidth(self.thickness * _scale(self))
+    def draw(self, renderer: RendererBase) -> None:
+        self.set_linewidth(self.thickness * _magnification(self))
         super().draw(renderer)
 
 
-class _Text(Text):
-    def __init__(self, text: str, at: complex, size: float, font: str, colour: str) -> None:
-        properties = font_manager.FontProperties(fname=font, size=size)
+class _ScalingText(Text):
+    """Text that gets larger as its axis does, and that is never read as mathematics."""
+
+    def __init__(self, text: str, at: complex, *, size: float, font: str, colour: str) -> None:
         super().__init__(
             at.real,
             at.imag,
             text,
             color=colour,
-            fontproperties=properties,
+            fontproperties=font_manager.FontProperties(fname=font, size=size),
             usetex=False,
             parse_math=False,
         )
         self.points = size
 
-    def draw(self, renderer: Any) -> None:
-        self.set_fontsize(max(self.points * _scale(self), 1))
+    def draw(self, renderer: RendererBase) -> None:
+        self.set_fontsize(max(self.points * _magnification(self), 1))
         super().draw(renderer)
 
 
-def _texts(label: Label) -> list[_Text]:
-    """A piece for each change of style or font."""
-    pieces, width = [], 0.0
+def _texts(label: Label) -> list[_ScalingText]:
+    """A label in pieces, since each of matplotlib's texts has one font and one size."""
+    texts, offsets = [], []
+    width = 0.0
     for run in label.text:
-        size = label.size * TIMES * (SCRIPT if run.script else 1)
-        fonts = [_font_for(sign, run.style) for sign in run.text]
-        for font, group in itertools.groupby(zip(fonts, run.text), lambda pair: pair[0]):
-            text = "".join(sign for _, sign in group)
-            if font is None:
-                raise CatgutError(
-                    f"no installed font has {excerpt(text)}: install one that does, or draw it as .svg"
-                )
-            pieces.append((text, complex(width, -RISE[run.script] * label.size), size, font))
-            width += size * sum(_advance(font, sign) for sign in text)
-    start = label.at - width * label.align
-    texts = [
-        _Text(text, start + offset, size, font, label.colour) for text, offset, size, font in pieces
-    ]
-    if len(texts) == 1 and label.align == 0.5:  # Hinting changes the width a little.
+        size = label.size * TIMES_SCALE
+        if run.script != "normal":
+            size *= SCRIPT_SCALE
+        for font, text in _by_font(run):
+            texts.append(_ScalingText(text, label.at, size=size, font=font, colour=label.colour))
+            offsets.append(complex(width, -RISE[run.script] * label.size))
+            width += size * sum(_advance(font, character) for character in text)
+
+    start = label.at - width * SHARE_ON_THE_LEFT[label.align]
+    for piece, offset in zip(texts, offsets):
+        piece.set_position(((start + offset).real, (start + offset).imag))
+    if len(texts) == 1 and label.align == "centre":  # Hinting changes the width a little.
         texts[0].set(x=label.at.real, horizontalalignment="center")
     return texts
 
 
+def _by_font(run: Run) -> Iterator[tuple[str, str]]:
+    """The path of a font and a stretch of the run, for each stretch that one font can set."""
+    stretches = itertools.groupby(run.text, lambda character: _font_for(character, run.style))
+    for font, characters in stretches:
+        text = "".join(characters)
+        if font is None:
+            raise CatgutError(
+                f"no installed font has {excerpt(text)}: install one that does, or draw it as .svg"
+            )
+        yield font, text
+
+
 @functools.cache
-def _font_for(sign: str, style: str) -> str | None:
-    """The first font that has a character: of those that come with matplotlib, and then of the system's."""
+def _font_for(character: str, style: FontStyle) -> str | None:
+    """The first font that has a character: of matplotlib's own, and then of the system's."""
     names = [_FONTS[style], _FONTS["roman"], "DejaVuSerif", "DejaVuSans"]
-    bundled = [
-        os.path.join(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf") for name in names
-    ]
-    others = {
-        font.fname for font in font_manager.fontManager.ttflist if "LastResort" not in font.fname
-    }
-    for path in [*bundled, *sorted(others, key=lambda path: (len(os.path.basename(path)), path))]:
+    folder = os.path.join(matplotlib.get_data_path(), "fonts", "ttf")
+    bundled = [os.path.join(folder, f"{name}.ttf") for name in names]
+    installed = sorted(
+        {font.fname for font in font_manager.fontManager.ttflist if "LastResort" not in font.fname},
+        # The regular face of a family has the shortest name.
+        key=lambda path: (len(os.path.basename(path)), path),
+    )
+    for path in [*bundled, *installed]:
         try:
-            if (font := font_manager.get_font(path)).scalable and font.get_char_index(ord(sign)):
+            font = font_manager.get_font(path)
+            if font.scalable and font.get_char_index(ord(character)) != 0:
                 return path
         except (OSError, RuntimeError):  # Matplotlib's list can name fonts that are gone.
             continue
@@ -151,7 +186,10 @@ def _font_for(sign: str, style: str) -> str | None:
 
 
 @functools.cache
-def _advance(path: str, sign: str) -> float:
-    font = font_manager.get_font(path)
-    font.set_size(100, 72)
-    return float(font.load_char(ord(sign)).linearHoriAdvance / 65536 / 100)
+def _advance(font_path: str, character: str) -> float:
+    """The width of a character, as a share of the size."""
+    size = 100
+    font = font_manager.get_font(font_path)
+    font.set_size(size, _POINTS_PER_INCH)
+    # FreeType counts this length in 65,536ths of a pixel.
+    return float(font.load_char(ord(character)).linearHoriAdvance / 65536 / size)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import textwrap
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard, overload
 
 from discopy import monoidal
 
@@ -13,186 +13,283 @@ from catgut._arrays import is_tensor
 from catgut._files import PathLike, write_whole
 from catgut._limits import bounded_depth, check_text
 from catgut.compr.base import Rule
-from catgut.drawing.lettering import plain, text_width
-from catgut.drawing.picture import Canvas, Picture, bounds_of, stacked, written
+from catgut.drawing.canvas import Canvas, bounds_of, stacked, written
+from catgut.drawing.lettering import Text, plain, text_width
+from catgut.drawing.picture import Picture
 from catgut.drawing.plots import heat_map, spectrum_plot
 from catgut.drawing.proofs import proof_tree
 from catgut.drawing.rules import equation, rule_title, sheet
-from catgut.drawing.tikz import to_tex
+from catgut.drawing.svg import to_svg
+from catgut.drawing.tikz import to_tex, to_tikz
 from catgut.drawing.views import diagram_view, reading_view
 from catgut.errors import CatgutError, LimitError, choose, excerpt
 from catgut.grammar.proofs import Proof
 from catgut.text.entailment import Entailment
 from catgut.text.readings import Reading, Readings
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+WiringRule = Rule | PathLike | Mapping[str, Rule | PathLike] | None
+"""The rule that the view ``wiring`` shows, or one for each role."""
+
 VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers")
 SUFFIXES = ("svg", "png", "pdf", "tex", "tikz")
 MAX_PARTS = 500
-"""Readings or rules in one figure."""
-_SHOWN = 8
+"""The most readings or rules in one figure."""
+
+_TEXT_FORMATS = {"svg": to_svg, "tikz": to_tikz, "tex": to_tex}
+_READINGS_IN_A_NOTEBOOK = 8
+_TITLE_SIZE = 10
+_LEAST_TITLE_WIDTH = 260
+_LEAST_CHARACTERS_IN_A_LINE = 20
+
+
+class _Title(NamedTuple):
+    """A title: its ``lead`` is in bold, such as ``sloppy``, and its ``text`` follows."""
+
+    lead: str = ""
+    text: str = ""
+
+
+@overload
+def draw(
+    thing: object,
+    path: None = None,
+    *,
+    ax: None = None,
+    view: str | None = None,
+    rule: WiringRule = None,
+    title: str | None = None,
+) -> Picture: ...
+
+
+@overload
+def draw(
+    thing: object,
+    path: PathLike | None = None,
+    *,
+    ax: Axes | None = None,
+    view: str | None = None,
+    rule: WiringRule = None,
+    title: str | None = None,
+) -> Picture | None: ...
 
 
 def draw(
-    thing: Any,
+    thing: object,
     path: PathLike | None = None,
     *,
-    ax: Any = None,
+    ax: Axes | None = None,
     view: str | None = None,
-    rule: Any = None,
+    rule: WiringRule = None,
     title: str | None = None,
 ) -> Picture | None:
-    """Draw a reading, diagram, rule, proof, matrix or entailment, or a list of them.
+    """Draw a reading, a diagram, a rule, a proof, a matrix or an entailment, or a list of them.
 
-    The suffix of ``path`` is the format: svg, png, pdf, tex (a document) or tikz (a fragment). ``ax`` is a matplotlib
-    axis. With neither, the result is a picture that shows itself in a notebook, and has ``.svg`` and ``.tikz``.
+    Args:
+        thing: A `Reading`, a DisCoPy diagram, a `Rule` that has a diagram, a reading's proof, a
+            matrix of shape ``(m, m)``, the result of `entails`, or a picture that `draw` returned.
+            A list of up to 500 is drawn one under another, and a list of rules as a sheet.
+        path: The file to write. Its suffix is the format: svg, png, pdf, tex (a whole document)
+            or tikz (a fragment for a document that loads TikZ).
+        ax: A matplotlib axis to draw on. Text and lines scale with it.
+        view: How to show a reading or a diagram. ``"reading"``, the default, has the words in a
+            row, and an arrow to each anaphor. ``"resolved"`` and ``"frobenius"`` are the diagrams
+            under Cartesian and Frobenius copying. ``"wiring"`` opens each word to show how it is
+            lifted. ``"layers"`` goes box by box.
+        rule: The rule that lifts the words, as for `evaluate`. It implies ``view="wiring"``.
+        title: Text in place of the figure's own title. ``""`` leaves the title out.
 
-    Readings and diagrams have the views ``reading``, ``resolved``, ``frobenius``, ``layers`` (box by box) and
-    ``wiring``, which opens each word to show how ``rule`` lifts it. ``title`` replaces the title; ``""`` removes it.
+    Returns:
+        None if there is a ``path`` or an ``ax``. Otherwise a picture, which shows itself in a
+        notebook and has its source as ``.svg`` and ``.tikz``.
 
-    >>> from catgut import parse
-    >>> ">herself</text>" in draw(parse("Alice loves herself")[0]).svg
-    True
+    Raises:
+        CatgutError: If the thing cannot be drawn in this view, if the format has no font for one
+            of its characters, or if the file cannot be written. No file is left half written.
+
+    Example:
+        >>> from catgut import parse
+        >>> reading = parse("Alice loves herself")[0]
+        >>> ">herself</text>" in draw(reading).svg
+        True
+        >>> ">herself</text>" in draw(reading, view="resolved").svg
+        False
     """
-    suffix = None if path is None else format_of(path)
+    if path is not None:
+        format_of(path)  # Refuse a bad name before any work is done.
     if ax is not None and not hasattr(ax, "transData"):
         raise CatgutError(f"ax must be one matplotlib axis, not {type(ax).__name__}")
-    view = choose(
-        "view", ("reading" if rule is None else "wiring") if view is None else view, VIEWS
-    )
+    if view is None:
+        view = "reading" if rule is None else "wiring"
+    view = choose("view", view, VIEWS)
     if rule is not None and view != "wiring":
         raise CatgutError(f"a rule shows only in the view 'wiring', not in {view!r}")
+
     with bounded_depth("the figure"):
-        picture, kind, own = _figure(thing, view, rule)
-    picture = (
-        _titled(picture, kind, own)
-        if title is None
-        else _titled(picture, "", check_text(title, "the title"))
-    )
-    if path is not None and suffix is not None:
-        data = _encoded(picture, suffix)
-        with write_whole(path) as file:
-            file.write(data)
+        canvas = _lay_out(thing, view, rule)
+        if title is None:
+            canvas = _titled(canvas, _own_title(thing, view))
+        else:
+            canvas = _titled(canvas, _Title(text=check_text(title, "the title")))
+
+    if path is None and ax is None:
+        return Picture(canvas)
+    if path is not None:
+        _write(canvas, path)
     if ax is not None:
         from catgut.drawing.axes import paint
 
-        paint(picture, ax)
-    return picture if path is None and ax is None else None
+        paint(canvas, ax)
+    return None
 
 
-def shown(thing: Any) -> str:
+def shown(thing: object) -> str:
     """The SVG that a notebook shows."""
     with bounded_depth("the figure"):
-        return _titled(*_figure(thing, "reading", None)).svg
+        canvas = _lay_out(thing, "reading", rule=None)
+        return to_svg(_titled(canvas, _own_title(thing, "reading")))
 
 
 def shown_readings(readings: Readings) -> str:
-    """The first few, so that a notebook stays quick."""
-    left = len(readings) - _SHOWN
-    more = (
-        f"… and {'over ' * readings.truncated}{left} more"
-        if left > 0
-        else "… and more" * readings.truncated
-    )
-    return shown([*readings[:_SHOWN], *[written(more)] * bool(more)])
+    """The SVG of the first few readings, so that a notebook stays quick."""
+    parts: list[Reading | Canvas] = list(readings[:_READINGS_IN_A_NOTEBOOK])
+    hidden = len(readings) - _READINGS_IN_A_NOTEBOOK
+    if hidden > 0:
+        count = f"over {hidden}" if readings.truncated else str(hidden)
+        parts.append(written(f"… and {count} more"))
+    elif readings.truncated:
+        parts.append(written("… and more"))
+    return shown(parts)
 
 
 def format_of(path: PathLike) -> str:
+    """The one of `SUFFIXES` in which a file's name ends."""
     if not isinstance(path, str | os.PathLike):
         raise CatgutError(
             f"the path must be a file's name, not {type(path).__name__}; pass an axis as ax="
         )
-    suffix = os.path.splitext(path)[1][1:].lower()
+    _, extension = os.path.splitext(path)
+    suffix = extension.removeprefix(".").lower()
     if suffix not in SUFFIXES:
         endings = ", ".join(f".{known}" for known in SUFFIXES)
         raise CatgutError(
-            f"cannot tell the format of {excerpt(os.fspath(path))}: end the name in one of {endings}"
+            f"cannot tell the format of {excerpt(os.fspath(path))}: "
+            f"end the name in one of {endings}"
         )
     return suffix
 
 
-def _encoded(picture: Picture, suffix: str) -> bytes:
-    if suffix in ("png", "pdf"):
+def _write(canvas: Canvas, path: PathLike) -> None:
+    suffix = format_of(path)
+    if suffix in _TEXT_FORMATS:
+        contents = _TEXT_FORMATS[suffix](canvas).encode()
+    else:
         from catgut.drawing.axes import to_bytes
 
-        return to_bytes(picture, suffix)
-    return (
-        picture.svg if suffix == "svg" else picture.tikz if suffix == "tikz" else to_tex(picture)
-    ).encode()
+        contents = to_bytes(canvas, suffix)
+    with write_whole(path) as file:
+        file.write(contents)
 
 
-def _figure(thing: Any, view: str, rule: Any) -> tuple[Picture, str, str]:
-    """The picture, and its own title: a word in bold, and the rest."""
+def _lay_out(thing: object, view: str, rule: WiringRule) -> Canvas:
+    """The figure of a thing, without its title."""
     if isinstance(thing, Reading):
-        has_anaphor = thing.grammar == "lcc" and any("|" in type_ for _, type_ in thing.words)
-        kind, text = (thing.label or "", thing.paraphrase) if has_anaphor else ("", "")
-        return reading_view(thing, view, rule), *(("", "") if view == "frobenius" else (kind, text))
+        return reading_view(thing, view, rule)
     if isinstance(thing, monoidal.Diagram):
-        return diagram_view(thing, view, rule), "", ""
+        return diagram_view(thing, view, rule)
     if isinstance(thing, str | bytes):
         raise CatgutError(
-            f"draw takes a reading or a rule, not text: call parse or rule on {excerpt(str(thing))} first"
+            "draw takes a reading or a rule, not text: "
+            f"call parse or rule on {excerpt(str(thing))} first"
         )
     if isinstance(thing, Sequence) and not _is_matrix(thing):
-        return _many(thing, view, rule), "", ""
+        return _lay_out_list(thing, view, rule)
     if view != "reading":
         raise CatgutError(
             f"the view {view!r} is for readings and diagrams, not for {type(thing).__name__}"
         )
-    if isinstance(thing, Picture):
-        return thing, "", ""
+    if isinstance(thing, Canvas):
+        return thing
     if isinstance(thing, Rule):
-        return equation(thing), "", rule_title(thing)
+        return equation(thing)
     if isinstance(thing, Proof):
-        return proof_tree(thing), "", ""
+        return proof_tree(thing)
     if isinstance(thing, Entailment):
-        return spectrum_plot(thing), "", ""
+        return spectrum_plot(thing)
     if _is_matrix(thing):
-        return heat_map(thing), "", ""
+        return heat_map(thing)
     raise CatgutError(
-        f"cannot draw {type(thing).__name__}: give a reading, a DisCoPy diagram, a rule, a proof, a matrix, "
-        "an entailment, or a list of them"
+        f"cannot draw {type(thing).__name__}: give a reading, a DisCoPy diagram, a rule, a proof, "
+        "a matrix, an entailment, or a list of them"
     )
 
 
-def _is_matrix(thing: Any) -> bool:
-    """An array, or rows of numbers."""
+def _is_matrix(thing: object) -> bool:
+    """Whether a thing is an array or rows of numbers, and not a list of things to draw."""
     if not isinstance(thing, list | tuple):
         return is_tensor(thing) or hasattr(thing, "__array__")
-    row = thing[0] if thing else None
-    first = row[0] if isinstance(row, list | tuple) and row else row
-    return isinstance(first, int | float | complex) or getattr(first, "ndim", 2) < 2
+    if not thing:
+        return False
+    first = thing[0]
+    if isinstance(first, list | tuple) and first:
+        first = first[0]
+    is_row_or_scalar = hasattr(first, "ndim") and first.ndim < 2
+    return is_row_or_scalar or isinstance(first, int | float | complex)
 
 
-def _many(things: Sequence[Any], view: str, rule: Any) -> Canvas:
+def _are_rules(things: Sequence[object]) -> TypeGuard[Sequence[Rule]]:
+    return all(isinstance(thing, Rule) for thing in things)
+
+
+def _lay_out_list(things: Sequence[object], view: str, rule: WiringRule) -> Canvas:
+    """Each thing under its own title. Readings are numbered, and rules make a sheet."""
     if not things:
         raise CatgutError("there is nothing to draw: the list is empty")
     if len(things) > MAX_PARTS:
         raise LimitError(
-            f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: draw a slice of the list"
+            f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: "
+            "draw a slice of the list"
         )
-    if view == "reading" and all(isinstance(thing, Rule) for thing in things):
+    if view == "reading" and _are_rules(things):
         return sheet(things)
-    is_numbered = len(things) > 1 and all(isinstance(other, Reading) for other in things)
+    is_numbered = len(things) > 1 and all(isinstance(thing, Reading) for thing in things)
     parts = []
     for number, thing in enumerate(things, 1):
-        picture, kind, text = _figure(thing, view, rule)
-        parts.append(_titled(picture, f"{number}. {kind}".strip() if is_numbered else kind, text))
-    return stacked(parts, 20)
+        canvas = _lay_out(thing, view, rule)
+        title = _own_title(thing, view)
+        if is_numbered:
+            title = _Title(lead=f"{number}. {title.lead}".strip(), text=title.text)
+        parts.append(_titled(canvas, title))
+    return stacked(parts, gap=20)
 
 
-def _titled(picture: Picture, kind: str, text: str) -> Picture:
-    if not kind and not text:
-        return picture
-    lead = (
-        plain(kind + ":" * (bool(text) and kind[-1:].isalpha()), "bold") + plain(" ")
-        if kind
-        else ()
-    )
-    room = max(bounds_of(picture).width, 260) - text_width(lead, 10)
-    lines = textwrap.wrap(
-        text, max(int(len(text) * room / (text_width(plain(text), 10) or 1)), 20)
-    ) or [""]
-    heading = stacked(
-        [written(lead * (not index) + plain(line)) for index, line in enumerate(lines)], 2
-    )
-    return stacked([heading, picture], 8)
+def _own_title(thing: object, view: str) -> _Title:
+    """A rule's name, or what a reading's anaphors resolve to. Other things have no title."""
+    if isinstance(thing, Rule):
+        return _Title(text=rule_title(thing))
+    # Frobenius copying does not tell the readings apart, so a paraphrase would mislead there.
+    if isinstance(thing, Reading) and thing.grammar == "lcc" and view != "frobenius":
+        has_anaphor = any("|" in word_type for _, word_type in thing.words)
+        if has_anaphor:
+            return _Title(lead=thing.label or "", text=thing.paraphrase)
+    return _Title()
+
+
+def _titled(canvas: Canvas, title: _Title) -> Canvas:
+    """The figure under its title, which is wrapped to about the figure's width."""
+    if not title.lead and not title.text:
+        return canvas
+    lead: Text = ()
+    if title.lead:
+        colon = ":" if title.text and title.lead[-1].isalpha() else ""
+        lead = plain(title.lead + colon, "bold") + plain(" ")
+
+    room = max(bounds_of(canvas).width, _LEAST_TITLE_WIDTH) - text_width(lead, _TITLE_SIZE)
+    full_width = text_width(plain(title.text), _TITLE_SIZE) or 1
+    characters = max(int(len(title.text) * room / full_width), _LEAST_CHARACTERS_IN_A_LINE)
+    first, *others = textwrap.wrap(title.text, characters) or [""]
+    lines = [lead + plain(first), *(plain(line) for line in others)]
+    heading = stacked([written(line, _TITLE_SIZE) for line in lines], gap=2)
+    return stacked([heading, canvas], gap=8)

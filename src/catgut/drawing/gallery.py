@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from catgut._files import PathLike, write_text
 from catgut.compr.catalogue import rule
 from catgut.compr.structural import rules
 from catgut.drawing.figures import draw
+from catgut.drawing.picture import Picture
 from catgut.errors import CatgutError
 from catgut.grammar.lexicon import Lexicon
 from catgut.text.readings import Reading, parse
@@ -31,77 +32,92 @@ and, before : (s\s)/s
 his : np|(np/n)
 does too, did too, did : (np\s)|(np\s) = \x. x
 """
-_INTRODUCTION = """# Gallery
-
-`catgut gallery diagrams` makes every file in this folder. [Drawing](../docs/drawing.md) says how to read the figures
-and how to make your own. To use one in a paper, load `tikz` and `\\input` its TikZ file.
-"""
+_INTRODUCTION = (
+    "# Gallery\n\n"
+    "`catgut gallery diagrams` makes every file in this folder. [Drawing](../docs/drawing.md) says "
+    "how to read the figures\n"
+    "and how to make your own. To use one in a paper, load `tikz` and `\\input` its TikZ file.\n"
+)
+_START_OF_AN_INDEX = _INTRODUCTION[:30].encode()
+"""A README that starts like this was written here, and so may be replaced."""
 
 
 class Exhibit(NamedTuple):
+    """One figure of the gallery. ``name`` is that of its files, without their suffixes."""
+
     name: str
     heading: str
     caption: str
-    picture: Any
+    picture: Picture
 
 
-def exhibits() -> Iterator[Exhibit]:
-    def pregroup(text: str) -> Reading:
-        return parse(text, grammar="pregroup", lexicon=Lexicon.parse(PREGROUP))[0]
+def _pregroup_reading(text: str) -> Reading:
+    return parse(text, grammar="pregroup", lexicon=Lexicon.parse(PREGROUP))[0]
 
-    def lcc(text: str) -> list[Reading]:
-        return parse(text, lexicon=Lexicon.parse(LCC))
 
-    (ellipsis,), clowns = (
-        lcc("Alice drinks and Bob does too"),
-        pregroup("Clowns who tell the truth laugh"),
-    )
-    readings = {reading.label: reading for reading in lcc("Gary loves his code and Bob does too")}
-    strict, sloppy = readings["strict"], readings["sloppy"]
+def _lcc_readings(text: str) -> list[Reading]:
+    return parse(text, lexicon=Lexicon.parse(LCC))
+
+
+def exhibits() -> list[Exhibit]:
+    """Every figure, in the order of the index page."""
+    return [*_pregroup_exhibits(), *_ellipsis_exhibits(), *_rule_exhibits()]
+
+
+def _pregroup_exhibits() -> Iterator[Exhibit]:
     yield Exhibit(
-        "pregroup",
-        "A pregroup reduction",
-        "Each cup cancels a type against its adjoint.",
-        draw(pregroup("Clowns tell the truth")),
-    )
-    yield Exhibit(
-        "wiring",
-        "Inside the words",
-        "The relative pronoun and the article are only wires and spiders. Mult lifts each verb's own state, the "
-        "triangle, to the verb's type.",
-        draw(clowns, rule="mult"),
+        name="pregroup",
+        heading="A pregroup reduction",
+        caption="Each cup cancels a type against its adjoint.",
+        picture=draw(_pregroup_reading("Clowns tell the truth")),
     )
     yield Exhibit(
-        "lift",
-        "A lift with an environment",
-        "Traced noun discards the subject and the object, and passes the verb's state on.",
-        draw(pregroup("Cats chase clowns"), rule="traced-noun"),
+        name="wiring",
+        heading="Inside the words",
+        caption="The relative pronoun and the article are only wires and spiders. "
+        "Mult lifts each verb's own state, the triangle, to the verb's type.",
+        picture=draw(_pregroup_reading("Clowns who tell the truth laugh"), rule="mult"),
     )
     yield Exhibit(
-        "ellipsis",
-        "Ellipsis",
-        "The tinted phrase is copied. One copy stays in its clause, and the arrow takes the other to the anaphor.",
-        draw(ellipsis),
+        name="lift",
+        heading="A lift with an environment",
+        caption="Traced noun discards the subject and the object, and passes the verb's state on.",
+        picture=draw(_pregroup_reading("Cats chase clowns"), rule="traced-noun"),
+    )
+
+
+def _ellipsis_exhibits() -> Iterator[Exhibit]:
+    (ellipsis,) = _lcc_readings("Alice drinks and Bob does too")
+    readings = _lcc_readings("Gary loves his code and Bob does too")
+    by_label = {reading.label: reading for reading in readings}
+    strict, sloppy = by_label["strict"], by_label["sloppy"]
+    yield Exhibit(
+        name="ellipsis",
+        heading="Ellipsis",
+        caption="The tinted phrase is copied. "
+        "One copy stays in its clause, and the arrow takes the other to the anaphor.",
+        picture=draw(ellipsis),
     )
     yield Exhibit(
-        "strict-and-sloppy",
-        "Strict and sloppy",
-        'In the strict reading "his" gets its antecedent from outside the copied phrase. In the sloppy one it gets '
-        "the phrase's own bound variable, so the link is copied with the phrase.",
-        draw([draw(strict), draw(sloppy)]),
+        name="strict-and-sloppy",
+        heading="Strict and sloppy",
+        caption='In the strict reading "his" gets its antecedent from outside the copied phrase. '
+        "In the sloppy one it gets the phrase's own bound variable, so the link is copied with the "
+        "phrase.",
+        picture=draw([draw(strict), draw(sloppy)]),
     )
     yield Exhibit(
-        "cascaded",
-        "Cascaded ellipsis",
-        "Every reading of a sentence with two elliptical clauses.",
-        draw(lcc("Gary revised his code before the student did and Bob did too")),
+        name="cascaded",
+        heading="Cascaded ellipsis",
+        caption="Every reading of a sentence with two elliptical clauses.",
+        picture=draw(_lcc_readings("Gary revised his code before the student did and Bob did too")),
     )
     yield Exhibit(
-        "frobenius-and-cartesian",
-        "Frobenius against Cartesian copying",
-        "Spiders copy a basis, so strict and sloppy fuse to one diagram. Cartesian copying repeats the words, and "
-        "keeps the two apart.",
-        draw(
+        name="frobenius-and-cartesian",
+        heading="Frobenius against Cartesian copying",
+        caption="Spiders copy a basis, so strict and sloppy fuse to one diagram. "
+        "Cartesian copying repeats the words, and keeps the two apart.",
+        picture=draw(
             [
                 draw(sloppy, view="frobenius", title="Frobenius: strict and sloppy alike"),
                 draw(strict, view="resolved", title="Cartesian: strict"),
@@ -110,50 +126,67 @@ def exhibits() -> Iterator[Exhibit]:
         ),
     )
     yield Exhibit(
-        "proof",
-        "A natural-deduction proof",
-        "The sloppy reading. A subscript ties an antecedent to its anaphor, and a superscript marks a hypothesis.",
-        draw(sloppy.proof),
+        name="proof",
+        heading="A natural-deduction proof",
+        caption="The sloppy reading. "
+        "A subscript ties an antecedent to its anaphor, and a superscript marks a hypothesis.",
+        picture=draw(sloppy.proof),
+    )
+
+
+def _rule_exhibits() -> Iterator[Exhibit]:
+    yield Exhibit(
+        name="mult",
+        heading="One Compr rule",
+        caption="The Kraus diagram, the inputs between it and its mirror image, the same after "
+        "spider fusion, and its value.",
+        picture=draw(rule("mult")),
     )
     yield Exhibit(
-        "mult",
-        "One Compr rule",
-        "The Kraus diagram, the inputs between it and its mirror image, the same after spider fusion, and its value.",
-        draw(rule("mult")),
+        name="rules",
+        heading="The 15 rules with one environment wire",
+        caption="The numbers are those of the equations in the Compr paper. "
+        "A loop is the dimension *m*, **I** is the identity, and **J** is the matrix of ones.",
+        picture=draw(rules()),
     )
     yield Exhibit(
-        "rules",
-        "The 15 rules with one environment wire",
-        "The numbers are those of the equations in the Compr paper. A loop is the dimension *m*, **I** is the "
-        "identity, and **J** is the matrix of ones.",
-        draw(rules()),
-    )
-    yield Exhibit(
-        "all-rules",
-        "All 22 rules",
-        "With any number of environment wires there are seven more. They have no equation number.",
-        draw(rules(env="all")),
+        name="all-rules",
+        heading="All 22 rules",
+        caption="With any number of environment wires there are seven more. "
+        "They have no equation number.",
+        picture=draw(rules(env="all")),
     )
 
 
 def write_gallery(folder: PathLike) -> list[Path]:
-    """Write each figure as SVG and TikZ, and an index page. Return the files."""
-    files, index = {}, [_INTRODUCTION]
-    for name, heading, caption, picture in exhibits():
-        files[f"{name}.svg"], files[f"{name}.tikz"] = picture.svg, picture.tikz
-        index.append(
-            f"## {heading}\n\n{caption} ([TikZ]({name}.tikz))\n\n![{heading}]({name}.svg)\n"
+    """Write each figure as SVG and TikZ, and last an index page. Return the files."""
+    contents = {}
+    sections = [_INTRODUCTION]
+    for exhibit in exhibits():
+        svg_name, tikz_name = f"{exhibit.name}.svg", f"{exhibit.name}.tikz"
+        contents[svg_name] = exhibit.picture.svg
+        contents[tikz_name] = exhibit.picture.tikz
+        sections.append(
+            f"## {exhibit.heading}\n\n"
+            f"{exhibit.caption} ([TikZ]({tikz_name}))\n\n"
+            f"![{exhibit.heading}]({svg_name})\n"
         )
-    files["README.md"] = "\n".join(index)
+    contents["README.md"] = "\n".join(sections)
+
+    _prepare_folder(folder)
+    for name, text in contents.items():
+        write_text(Path(folder, name), text)
+    return [Path(folder, name) for name in contents]
+
+
+def _prepare_folder(folder: PathLike) -> None:
+    """Make the folder, and refuse one that has someone else's README."""
     readme = Path(folder, "README.md")
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
-        if readme.exists() and not readme.read_bytes().startswith(_INTRODUCTION[:30].encode()):
+        if readme.exists() and not readme.read_bytes().startswith(_START_OF_AN_INDEX):
             raise CatgutError(
                 f"{readme} is not a gallery's index and would be lost: choose another folder"
             )
     except OSError as error:
         raise CatgutError(f"cannot write to the folder {folder}: {error.strerror}") from error
-    for name, text in files.items():
-        write_text(Path(folder, name), text)
-    return [Path(folder, name) for name in files]

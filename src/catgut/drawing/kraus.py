@@ -1,14 +1,18 @@
-"""The three diagrams of a rule: ``K``, ``K (n ⊗ v) K*`` with its environment traced out, and that fused.
+"""The three diagrams of a rule: ``K``, the traced ``K (n ⊗ v) K*``, and that with spiders fused.
 
-They read from left to right, so a matrix is a box with a wire on each side, and its trace is a loop.
+They read from left to right, so a matrix is a box with a wire on each side, and its trace is a
+loop.
 """
 
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 
 from catgut.compr.partitions import INPUTS, Block, Partition
+from catgut.drawing.canvas import BLUE, GREY, PAPER, Canvas, Shape, beside, blend, bounds_of, moved
 from catgut.drawing.curves import (
+    RIGHT,
     Bounds,
     Curve,
     bend,
@@ -20,220 +24,292 @@ from catgut.drawing.curves import (
     rectangle,
     rounded,
 )
-from catgut.drawing.lettering import Run, italic
-from catgut.drawing.picture import BLUE, GREY, PAPER, Canvas, Shape, beside, blend, bounds_of
+from catgut.drawing.lettering import italic, plain
 
-_PITCH, _HALF = 22.0, 8.0
+_PITCH = 22.0
+"""The distance between two legs on one side."""
+_MATRIX_RADIUS = 8.0
+"""Half the side of a matrix's box."""
+_DOT_CLEARANCE = 7
+"""The distance that a dot keeps from the wires of other spiders, where it can."""
 _TINT = blend(BLUE, PAPER, 0.91)
+_LEFT, _RIGHT = -1, 1
+"""The signs of x on each side of the middle."""
+_SHIFTS = [
+    4 * complex(across, down)
+    for across, down in sorted(
+        itertools.product(range(-4, 5), repeat=2), key=lambda step: step[0] ** 2 + step[1] ** 2
+    )
+]
+"""The ways in which a dot may move from its natural place, the shortest first."""
 
 
-def _rows(count: int) -> list[float]:
+def _heights(count: int) -> list[float]:
+    """Evenly spaced heights, centred on 0."""
     return [(row - (count - 1) / 2) * _PITCH for row in range(count)]
 
 
-class Kraus:
-    """``K`` between 0 and ``width``, with its inputs on the left, and its output and environment on the right.
+def _is_open(block: Block) -> bool:
+    """Whether a block holds the output leg ``s``."""
+    return block.legs.endswith("s")
 
-    Without a partition it is a box. An ``idle`` environment leg touches nothing.
+
+class Kraus:
+    """The drawing of ``K``, between 0 and ``width`` and centred on height 0.
+
+    Its inputs are on the left. On the right are its output, and under that its environment.
+
+    Args:
+        inputs: The number of input legs.
+        partition: Which legs are joined. Without one, ``K`` is a closed box.
+        has_idle_leg: Whether there is one more environment leg, which touches nothing.
     """
 
-    def __init__(self, inputs: int, partition: Partition | None = None, idle: bool = False) -> None:
-        self.partition, self.wires, self.dots = partition, list[Curve](), list[complex]()
-        outputs = 2 if partition is None else 1 + partition.touched + idle
-        self.width = 24.0 if partition is None else 6 + 16.0 * max(inputs, outputs, 2)
-        self.left = [complex(0, y) for y in _rows(inputs)]
-        self.right = [complex(self.width, y) for y in _rows(outputs)]
-        self.half = max(self.left[-1].imag, self.right[-1].imag) + 9
+    def __init__(
+        self, inputs: int, partition: Partition | None = None, has_idle_leg: bool = False
+    ) -> None:
+        self.partition = partition
+        self.wires: list[Curve] = []
+        self.dots: list[complex] = []
+        if partition is None:
+            outputs = 2
+            self.width = 24.0
+        else:
+            environment = partition.touched + 1 if has_idle_leg else partition.touched
+            outputs = 1 + environment
+            self.width = 6 + 16.0 * max(inputs, outputs, 2)
+        self.left_ends = [complex(0, y) for y in _heights(inputs)]
+        self.right_ends = [complex(self.width, y) for y in _heights(outputs)]
+        self.half_height = max(self.left_ends[-1].imag, self.right_ends[-1].imag) + 9
         if partition is not None:
-            ends, free = dict(zip(INPUTS, self.left)) | {"s": self.right[0]}, iter(self.right[1:])
-            ordered = sorted(
-                partition, key=lambda block: block.legs[-1] != "s"
-            )  # So that fewer wires cross.
-            blocks = [
-                [ends[leg] for leg in legs] + ([next(free)] if env else []) for legs, env in ordered
-            ]
-            for block in sorted(
-                [*blocks, *([end] for end in free)], key=lambda block: (len(block) > 2, len(block))
-            ):
-                self._connect(block)
+            # Plain wires go first, so that the dots of the larger spiders can avoid them.
+            for ends in sorted(self._ends_of_blocks(partition), key=len):
+                self._connect(ends)
 
-    def _connect(self, ends: list[complex]) -> None:
-        sides, y = {end.real for end in ends}, sum(end.imag for end in ends) / len(ends)
-        inward = 1 if ends[0].real == 0 else -1
-        if len(ends) == 2 and len(sides) == 2:
-            self.wires.append(ease(ends[0], ends[1], 1))
+    def _ends_of_blocks(self, partition: Partition) -> list[list[complex]]:
+        """The ends that each block joins. An idle leg is a block of its own."""
+        output, *environment = self.right_ends
+        end_of_leg = dict(zip(INPUTS, self.left_ends)) | {"s": output}
+        blocks = []
+        # The output's block takes the nearest environment leg, so that fewer wires cross.
+        for block in sorted(partition, key=lambda block: not _is_open(block)):
+            ends = [end_of_leg[leg] for leg in block.legs]
+            if block.env:
+                ends.append(environment.pop(0))
+            blocks.append(ends)
+        return blocks + [[end] for end in environment]
+
+    def _connect(self, ends: Sequence[complex]) -> None:
+        """Join two ends by a wire, and any other number by a spider."""
+        if len(ends) != 2:
+            centre = self._clear_centre(ends)
+            self.wires += [_slanting_leg(end, centre) for end in ends]
+            self.dots.append(centre)
             return
-        depth = min(
-            8 + 0.22 * (max(end.imag for end in ends) - min(end.imag for end in ends)),
-            self.width * 0.45,
-        )
-        wanted = complex(self.width / 2 if len(sides) == 2 else ends[0].real + inward * depth, y)
-        if len(ends) == 2:
-            self.wires.append(join(_leg(ends[0], wanted, True), _leg(ends[1], wanted, True)[::-1]))
-            return
-        drawn = [point for wire in self.wires for point in _dense(wire)]
+        first, second = ends
+        if first.real != second.real:
+            self.wires.append(ease(first, second, RIGHT))
+        else:
+            tip = self._natural_centre(ends)
+            self.wires.append(join(_upright_leg(first, tip), _upright_leg(second, tip)[::-1]))
 
-        def legs(centre: complex) -> list[Curve]:
-            return [_leg(end, centre, False) for end in ends]
+    def _natural_centre(self, ends: Sequence[complex]) -> complex:
+        """Midway between ends on both sides, or a little inwards from ends on one side."""
+        heights = [end.imag for end in ends]
+        y = sum(heights) / len(heights)
+        if len({end.real for end in ends}) == 2:
+            return complex(self.width / 2, y)
+        depth = min(8 + 0.22 * (max(heights) - min(heights)), self.width * 0.45)
+        is_on_the_left = ends[0].real == 0
+        return complex(depth if is_on_the_left else self.width - depth, y)
 
-        def fault(centre: complex) -> float:
+    def _clear_centre(self, ends: Sequence[complex]) -> complex:
+        """The nearest place to a spider's natural one that is clear, or else the least crowded."""
+        ink = [point for wire in self.wires for point in _close_points(wire)]
+
+        def crowding(centre: complex) -> float:
             """How much nearer than it should be a dot comes to another spider's wire."""
-            near = [abs(centre - point) for point in drawn]
-            near += [
-                abs(dot - point)
-                for leg in legs(centre)
-                for point in _dense(leg)
-                for dot in self.dots
-            ]
-            return round(max(7 - min(near, default=7), 0), 3)
+            new_ink = [point for end in ends for point in _close_points(_slanting_leg(end, centre))]
+            distances = [abs(centre - point) for point in ink]
+            distances += [abs(dot - point) for point in new_ink for dot in self.dots]
+            return round(_DOT_CLEARANCE - min([_DOT_CLEARANCE, *distances]), 3)
 
-        shifts = sorted(
-            itertools.product(range(-4, 5), repeat=2),
-            key=lambda shift: shift[0] ** 2 + shift[1] ** 2,
-        )
-        places = [wanted + 4 * complex(*shift) for shift in shifts[: 1 if len(ends) == 1 else None]]
-        places = [
-            at for at in places if 7 < at.real < self.width - 7 and abs(at.imag) < self.half - 4
-        ]
-        centre = next((at for at in places if not fault(at)), None) or min(places, key=fault)
-        self.wires += legs(centre)
-        self.dots.append(centre)
+        natural = self._natural_centre(ends)
+        places = [natural] if len(ends) == 1 else [natural + shift for shift in _SHIFTS]
+        places = [place for place in places if self._holds_a_dot_at(place)]
+        for place in places:
+            if crowding(place) == 0:
+                return place
+        return min(places, key=crowding)
+
+    def _holds_a_dot_at(self, place: complex) -> bool:
+        return 7 < place.real < self.width - 7 and abs(place.imag) < self.half_height - 4
 
     def paint(
-        self, canvas: Canvas, x: float, mirrored: bool = False
+        self, canvas: Canvas, x: float, *, mirrored: bool = False
     ) -> tuple[list[complex], list[complex]]:
-        """Draw it from ``x`` to the right, or ``K*`` to the left. Return the ends of the inputs and of the rest."""
+        """Draw ``K`` from ``x`` to the right, or if ``mirrored``, ``K*`` from there to the left.
+
+        Returns:
+            The ends of the inputs, and those of the output and the environment.
+        """
 
         def move(point: complex) -> complex:
             return complex(x - point.real if mirrored else x + point.real, point.imag)
 
-        bounds = Bounds.of([move(-1j * self.half), move(self.width + 1j * self.half)])
+        corners = [complex(0, -self.half_height), complex(self.width, self.half_height)]
+        bounds = Bounds.of([move(corner) for corner in corners])
         if self.partition is None:
-            canvas.box(bounds, "K*" if mirrored else "K", _TINT)
-            canvas.label(italic("K") + (Run("*"),) * mirrored, bounds.centre + 3.3j)
+            canvas.box(bounds, "K*" if mirrored else "K", fill=_TINT)
+            name = italic("K") + plain("*") if mirrored else italic("K")
+            canvas.label(name, bounds.centre + 3.3j)
         else:
-            canvas.add(Shape("region", rectangle(bounds, 4), None, _TINT))
+            canvas.add(Shape("region", rectangle(bounds, radius=4), stroke=None, fill=_TINT))
         for wire in self.wires:
-            canvas.wire(tuple(map(move, wire)))
+            canvas.wire(tuple(move(point) for point in wire))
         for dot in self.dots:
             canvas.dot(move(dot))
-        return list(map(move, self.left)), list(map(move, self.right))
+        return [move(end) for end in self.left_ends], [move(end) for end in self.right_ends]
 
 
-def _leg(end: complex, centre: complex, square: bool) -> Curve:
-    """It leaves its end level, and meets the centre upright if it is ``square``, or else at a slant."""
+def _upright_leg(end: complex, centre: complex) -> Curve:
+    """A leg that leaves its end level and meets the centre upright: half of a cup."""
     corner = complex(centre.real, end.imag)
     if abs(corner - centre) < 1e-9:
         return line(end, centre)
-    return (
-        bend(end, corner, centre)
-        if square
-        else (end, (end + corner) / 2, (end + corner + centre) / 3, centre)
-    )
+    return bend(end, corner, centre)
 
 
-def _dense(curve: Curve) -> list[complex]:
-    points = flatten(curve)
-    steps = [(a, b, int(abs(b - a) / 1.5) + 1) for a, b in itertools.pairwise(points)]
-    return [a + (b - a) * step / count for a, b, count in steps for step in range(count + 1)]
+def _slanting_leg(end: complex, centre: complex) -> Curve:
+    """A leg that leaves its end level and meets the centre at a slant."""
+    corner = complex(centre.real, end.imag)
+    if abs(corner - centre) < 1e-9:
+        return line(end, centre)
+    return end, (end + corner) / 2, (end + corner + centre) / 3, centre
 
 
-def _matrix(canvas: Canvas, leg: str, centre: complex) -> tuple[complex, complex]:
-    canvas.box(Bounds.of([centre]).padded(_HALF), leg, PAPER, 1.5)
+def _close_points(curve: Curve) -> list[complex]:
+    """Points along a curve, less than 1.5 apart."""
+    points = []
+    for start, end in itertools.pairwise(flatten(curve)):
+        steps = int(abs(end - start) / 1.5) + 1
+        points += [start + (end - start) * step / steps for step in range(steps + 1)]
+    return points
+
+
+def _matrix(canvas: Canvas, leg: str, centre: complex) -> None:
+    """Draw the box of an input matrix. Its wires end `_MATRIX_RADIUS` to each side."""
+    canvas.box(Bounds.of([centre]).padded(_MATRIX_RADIUS), leg, fill=PAPER, radius=1.5)
     canvas.label(italic(leg), centre + 2.5j)
-    return centre - _HALF, centre + _HALF
 
 
 def operator(kraus: Kraus) -> Canvas:
     """``K``, with the names of its legs."""
     canvas = Canvas()
     inputs, outputs = kraus.paint(canvas, 0)
-    for names, ends, side in ((INPUTS, inputs, -1), ("s" + "e" * len(outputs), outputs, 1)):
-        for name, end in zip(names, ends):
-            canvas.wire(line(end, end + 4 * side))
-            canvas.label(italic(name), end + 6.5 * side + 2j, 8, (1 - side) // 2, GREY)
+    for name, end in zip(INPUTS, inputs):
+        canvas.wire(line(end, end - 4))
+        canvas.label(italic(name), end - 6.5 + 2j, size=8, align="right", colour=GREY)
+    for index, end in enumerate(outputs):
+        name = "s" if index == 0 else "e"
+        canvas.wire(line(end, end + 4))
+        canvas.label(italic(name), end + 6.5 + 2j, size=8, align="left", colour=GREY)
     return canvas
 
 
 def sandwich(kraus: Kraus) -> Canvas:
-    """The inputs between ``K*`` and ``K``. Each environment leg loops underneath to its mirror image."""
+    """The inputs between ``K*`` and ``K``. Each environment leg loops under to its mirror image."""
     canvas = Canvas()
-    for side in (-1, 1):
-        inputs, outputs = kraus.paint(canvas, side * (_HALF + 5), side < 0)
+    for side in (_LEFT, _RIGHT):
+        inputs, outputs = kraus.paint(canvas, side * (_MATRIX_RADIUS + 5), mirrored=side == _LEFT)
         for end in inputs:
-            canvas.wire(line(complex(side * _HALF, end.imag), end))
+            canvas.wire(line(complex(side * _MATRIX_RADIUS, end.imag), end))
         canvas.wire(line(outputs[0], outputs[0] + side * (7 + 5 * len(outputs))))
     for leg, end in zip(INPUTS, inputs):
-        _matrix(canvas, leg, 1j * end.imag)
-    for ring, end in enumerate(outputs[:0:-1]):
-        corners = [
-            end,
-            end + 7 + 5 * ring,
-            complex(end.real + 7 + 5 * ring, kraus.half + 5 + 5 * ring),
-        ]
-        canvas.wire(
-            rounded([*corners, *(-corner.conjugate() for corner in corners[::-1])], 7 + 4 * ring)
-        )
+        _matrix(canvas, leg, complex(0, end.imag))
+
+    # The lowest environment leg makes the innermost ring.
+    environment_on_the_right = outputs[1:]
+    for ring, end in enumerate(reversed(environment_on_the_right)):
+        x, bottom = end.real + 7 + 5 * ring, kraus.half_height + 5 + 5 * ring
+        right_half = [end, complex(x, end.imag), complex(x, bottom)]
+        left_half = [complex(-corner.real, corner.imag) for corner in reversed(right_half)]
+        canvas.wire(rounded(right_half + left_half, radius=7 + 4 * ring))
     return canvas
 
 
 def fused(partition: Partition, loops: int = 0) -> Canvas:
-    """A loop for each factor of m, a closed piece for each scalar, and then the piece with the open wires."""
+    """A loop for each factor of m, a closed piece for each scalar, and then the open piece."""
     loop = Canvas()
-    loop.wire(circle(0, 7))
-    blocks = sorted(partition, key=lambda block: block.legs[-1] == "s")
-    return beside(
-        [loop] * loops + [_centred(_one_spider(b) if b.env else _two_spiders(b)) for b in blocks], 9
-    )
-
-
-def _centred(canvas: Canvas) -> Canvas:
-    moved = Canvas()
-    moved.place(canvas, -1j * bounds_of(canvas).centre.imag)
-    return moved
+    loop.wire(circle(0, radius=7))
+    pieces = [loop] * loops
+    for block in sorted(partition, key=_is_open):
+        piece = _one_spider(block) if block.env else _two_spiders(block)
+        pieces.append(moved(piece, complex(0, -bounds_of(piece).centre.imag)))
+    return beside(pieces, gap=9)
 
 
 def _two_spiders(block: Block) -> Canvas:
-    """A block that does not touch the environment joins the left wires, and apart from them the right ones."""
-    canvas, legs, is_open = Canvas(), block.legs.removesuffix("s"), block.legs[-1] == "s"
-    ends = [_matrix(canvas, leg, 1j * y) for leg, y in zip(legs, _rows(len(legs)))]
-    for index, side in enumerate((-1, 1)):
-        centre = complex(side * (_HALF + 4 + 4 * len(legs) if legs else 6))
-        for end in ends:
-            canvas.wire(_leg(end[index], centre, len(legs) == 2))
-        if is_open:
-            canvas.wire(line(centre, centre + side * (4 if len(legs) == 1 else 11)))
-        if len(block.legs) != 2:
+    """A block apart from the environment joins its left wires, and separately its right ones."""
+    canvas = Canvas()
+    inputs = block.legs.removesuffix("s")
+    heights = _heights(len(inputs))
+    for leg, y in zip(inputs, heights):
+        _matrix(canvas, leg, complex(0, y))
+
+    distance = _MATRIX_RADIUS + 4 + 4 * len(inputs) if inputs else 6
+    leg_shape = _upright_leg if len(inputs) == 2 else _slanting_leg
+    open_length = 4 if len(inputs) == 1 else 11
+    for side in (_LEFT, _RIGHT):
+        centre = complex(side * distance)
+        for y in heights:
+            canvas.wire(leg_shape(complex(side * _MATRIX_RADIUS, y), centre))
+        if _is_open(block):
+            canvas.wire(line(centre, centre + side * open_length))
+        if len(block.legs) != 2:  # A spider with two legs is a plain wire.
             canvas.dot(centre)
     return canvas
 
 
 def _one_spider(block: Block) -> Canvas:
-    """A block that touches the environment joins all its wires. Each matrix is a petal on the spider."""
-    canvas, legs, is_open = Canvas(), block.legs.removesuffix("s"), block.legs[-1] == "s"
-    for index, leg in enumerate(legs):
-        ring, up = index // 2, 1 if index % 2 else -1
-        left, right = _matrix(canvas, leg, (17 + 20 * ring + (len(block.legs) > 1)) * up * 1j)
-        for end in (left, right):
-            side = 1 if end is right else -1
-            if len(block.legs) == 1:
-                turn = end + 8.5 * side - 8.5j * up
-                canvas.wire(
-                    bend(end, end + 8.5 * side, turn),
-                    bend(turn, complex(turn.real), complex(end.real)),
-                    (0j,),
-                )
-            else:
-                turn = complex(side * (16 + 7 * ring), end.imag - up * (6 + 6 * ring))
-                inward = (
-                    turn,
-                    complex(turn.real, up * (5 - ring)),
-                    complex(turn.real / 2.4, up * (3.5 - ring)),
-                    0j,
-                )
-                canvas.wire(bend(end, complex(turn.real, end.imag), turn), inward)
-    for side in (-1, 1) if is_open else ():
-        canvas.wire(line(0j, complex(side * (14 + 7 * ((len(legs) + 1) // 2)))))
+    """A block that touches the environment joins all its wires. Each matrix is a petal on it."""
+    canvas = Canvas()
+    inputs = block.legs.removesuffix("s")
+    if len(block.legs) == 1 and inputs:
+        _trace_loop(canvas, inputs)
+        return canvas
+    for index, leg in enumerate(inputs):
+        _petal(canvas, leg, ring=index // 2, is_above=index % 2 == 0)
+    if _is_open(block):
+        rings = (len(inputs) + 1) // 2
+        for side in (_LEFT, _RIGHT):
+            canvas.wire(line(0j, complex(side * (14 + 7 * rings))))
     if len(block.legs) > 1:
         canvas.dot(0j)
     return canvas
+
+
+def _trace_loop(canvas: Canvas, leg: str) -> None:
+    """A matrix whose two wires meet under it, at the origin."""
+    height = -17
+    _matrix(canvas, leg, complex(0, height))
+    for side in (_LEFT, _RIGHT):
+        end = complex(side * _MATRIX_RADIUS, height)
+        turn = complex(end.real + 8.5 * side, height / 2)
+        upper_bend = bend(end, complex(turn.real, height), turn)
+        lower_bend = bend(turn, complex(turn.real), complex(end.real))
+        canvas.wire(upper_bend, lower_bend, (0j,))
+
+
+def _petal(canvas: Canvas, leg: str, *, ring: int, is_above: bool) -> None:
+    """A matrix whose two wires curve into a spider at the origin. Ring 0 is the innermost."""
+    direction = -1 if is_above else 1
+    height = direction * (18 + 20 * ring)
+    _matrix(canvas, leg, complex(0, height))
+    for side in (_LEFT, _RIGHT):
+        end = complex(side * _MATRIX_RADIUS, height)
+        turn = complex(side * (16 + 7 * ring), height - direction * (6 + 6 * ring))
+        first_control = complex(turn.real, direction * (5 - ring))
+        second_control = complex(turn.real / 2.4, direction * (3.5 - ring))
+        outwards = bend(end, complex(turn.real, height), turn)
+        canvas.wire(outwards, (turn, first_control, second_control, 0j))

@@ -1,20 +1,17 @@
-"""Pictures of matrices: a heat map, and the eigenvalues of B − A that make an entailment score."""
+"""Figures of matrices: a heat map, and the eigenvalues of B − A that make an entailment score."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catgut._arrays import require_finite, square, to_numpy
-from catgut.drawing.curves import Bounds, line, rectangle
-from catgut.drawing.lettering import maths, plain
-from catgut.drawing.picture import (
+from catgut._arrays import Array, require_finite, square, to_numpy
+from catgut.drawing.canvas import (
     BLUE,
     GREY,
-    INK,
     PAPER,
     RED,
     Canvas,
@@ -24,86 +21,27 @@ from catgut.drawing.picture import (
     stacked,
     written,
 )
+from catgut.drawing.curves import Bounds, line, rectangle
+from catgut.drawing.lettering import maths, plain
 from catgut.errors import ShapeError
 
-_SIDE, _MOST_CELLS, _SHADES = 180.0, 100, 24
-_WIDTH, _HEIGHT = 340.0, 140.0
+if TYPE_CHECKING:
+    from catgut.text.entailment import Entailment
+
+_MAP_SIDE = 180.0
+_KEY_WIDTH = 8
+_MOST_CELLS_ON_A_SIDE = 100
+_SHADES = 24
+"""The number of shades of blue, and of red."""
+_CHART_WIDTH = 340.0
+_CHART_HEIGHT = 140.0
+_TICK_SIZE = 8
+_ABOUT_THIS_MANY_TICKS = 6
 
 
-def _figure(value: float, digits: str = ".3g") -> str:
+def _numeral(value: float, digits: str = ".3g") -> str:
+    """A number with a true minus sign. Adding 0.0 turns −0 into 0."""
     return format(value + 0.0, digits).replace("-", "−")
-
-
-def _shade(level: int) -> str:
-    return blend(PAPER, BLUE if level > 0 else RED, abs(level) / _SHADES)
-
-
-def _patch(canvas: Canvas, bounds: Bounds, colour: str) -> None:
-    canvas.add(Shape("region", rectangle(bounds), None, colour))
-
-
-def heat_map(matrix: Any) -> Canvas:
-    """Blue is positive and red negative. A complex matrix has two panels, and a large one shows means of blocks."""
-    values = to_numpy(square([matrix], ["the matrix"])[0])
-    if values.ndim != 2:
-        raise ShapeError(f"a heat map takes one matrix, not an array of shape {values.shape}")
-    require_finite(values, "the matrix")
-    size, block = len(values), math.ceil(len(values) / _MOST_CELLS)
-    starts = np.arange(0, size, block)
-    counts = np.diff([*starts, size])
-    means = np.add.reduceat(np.add.reduceat(values / block**2, starts, 0, complex), starts, 1)
-    means *= block**2 / np.outer(counts, counts)
-    parts = (
-        {"real part": means.real, "imaginary part": means.imag}
-        if means.imag.any()
-        else {"": means.real}
-    )
-    limit = max(float(abs(part).max()) for part in parts.values()) or 1.0
-    panels = [_panel(part / limit, [*starts, size], name) for name, part in parts.items()]
-    canvas = beside([*panels, _key(limit)], 14)
-    return (
-        canvas
-        if block == 1
-        else stacked([canvas, written(f"means of {block} × {block} blocks", 8, GREY)], 5, 0.5)
-    )
-
-
-def _panel(values: Any, edges: list[int], name: str) -> Canvas:
-    canvas, size = Canvas(), edges[-1]
-    places, levels = (
-        [float(edge * _SIDE / size) for edge in edges],
-        np.rint(values * _SHADES).astype(int).tolist(),
-    )
-    for row, shades in enumerate(levels):
-        start = 0
-        for level, run in itertools.groupby(shades):
-            stop = start + len(list(run))
-            right, bottom = (
-                min(places[at] + 0.4, _SIDE) for at in (stop, row + 1)
-            )  # Overlap, so no seam shows.
-            _patch(canvas, Bounds(places[start], places[row], right, bottom), _shade(level))
-            start = stop
-    canvas.add(Shape("mark", rectangle(Bounds(0, 0, _SIDE, _SIDE)), width=0.5))
-    for index in range(0, size, max(int(_round_step(size / 6)), 1)):
-        at = (index + 0.5) * _SIDE / size
-        canvas.rule(complex(at, _SIDE), complex(at, _SIDE + 2.5))
-        canvas.label(str(index), complex(at, _SIDE + 11), 8, colour=GREY)
-        canvas.rule(at * 1j, at * 1j - 2.5)
-        canvas.label(str(index), complex(-5, at + 2.6), 8, 1, GREY)
-    canvas.label(name, _SIDE / 2 - 6j, 9)
-    return canvas
-
-
-def _key(limit: float) -> Canvas:
-    canvas = Canvas()
-    for step in range(2 * _SHADES + 1):
-        top = step * _SIDE / (2 * _SHADES + 1)
-        _patch(canvas, Bounds(0, top, 8, min(top + 5, _SIDE)), _shade(_SHADES - step))
-    canvas.add(Shape("mark", rectangle(Bounds(0, 0, 8, _SIDE)), width=0.5))
-    for share in (0, 0.25, 0.5, 0.75, 1):
-        canvas.rule(complex(8, share * _SIDE), complex(10.5, share * _SIDE))
-        canvas.label(_figure(limit * (1 - 2 * share)), complex(13, share * _SIDE + 2.6), 8, 0, GREY)
-    return canvas
 
 
 def _round_step(least: float) -> float:
@@ -116,52 +54,165 @@ def _round_step(least: float) -> float:
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * (1 - 1e-9))
 
 
-def spectrum_plot(found: Any) -> Canvas:
-    """The eigenvalues of an `Entailment`, largest first, and how each score follows from them."""
-    values = np.linalg.eigvalsh(found.b - found.a)[::-1]
-    size = max(float(abs(found.a).max()), float(abs(found.b).max()))
-    values = values * (abs(values) > max(1e-12 * size, 1e-290))
-    unit = float(abs(found.a).max()) or 1.0
-    above, below = float(values.clip(min=0).sum()), float(-values.clip(max=0).sum())
-    error, norm = (
-        unit * float(np.linalg.norm(array / unit)) for array in (values.clip(max=0), found.a)
-    )
-    p, q = _figure(above), _figure(below)
-    sums = f"({p} − {q}) / ({p} + {q}) = " * (above + below > 0)
-    ratio = f"1 − {_figure(error)} / {_figure(norm)} = " * (norm > 0)
-    scores = [
-        f"k_{{BA}} = Σ λ / Σ |λ| = {sums}{_figure(found.k_BA, '.3f')}",
-        f"k_{{E}} = 1 − ‖min(λ, 0)‖ / ‖A‖ = {ratio}{_figure(found.k_E, '.3f')}",
+def heat_map(matrix: Array) -> Canvas:
+    """A matrix of shape ``(m, m)``, in which blue is positive and red is negative.
+
+    A complex matrix has two panels, and a large one shows the means of blocks.
+    """
+    values = to_numpy(square([matrix], ["the matrix"])[0])
+    if values.ndim != 2:
+        raise ShapeError(f"a heat map takes one matrix, not an array of shape {values.shape}")
+    require_finite(values, "the matrix")
+    block = math.ceil(len(values) / _MOST_CELLS_ON_A_SIDE)
+    edges = [*range(0, len(values), block), len(values)]
+    means = _block_means(values, edges)
+
+    parts = {"": means.real}
+    if means.imag.any():
+        parts = {"real part": means.real, "imaginary part": means.imag}
+    limit = max(float(abs(part).max()) for part in parts.values()) or 1.0
+    panels = [_panel(part / limit, edges, name) for name, part in parts.items()]
+    canvas = beside([*panels, _key(limit)], gap=14)
+    if block == 1:
+        return canvas
+    note = written(f"means of {block} × {block} blocks", _TICK_SIZE, GREY)
+    return stacked([canvas, note], gap=5, align="centre")
+
+
+def _block_means(values: np.ndarray, edges: list[int]) -> np.ndarray:
+    """The mean of each block, as a complex matrix. Rows and columns are both cut at ``edges``."""
+    starts, lengths = edges[:-1], np.diff(edges)
+    largest_area = lengths[0] ** 2
+    scaled = values / largest_area  # Dividing first keeps the sums from overflowing.
+    row_sums = np.add.reduceat(scaled, starts, axis=0, dtype=complex)
+    sums = np.add.reduceat(row_sums, starts, axis=1)
+    return sums * (largest_area / np.outer(lengths, lengths))
+
+
+def _fill_cell(canvas: Canvas, bounds: Bounds, level: int) -> None:
+    """Fill a rectangle with a shade, from the darkest red at -24 to the darkest blue at 24."""
+    colour = blend(PAPER, BLUE if level > 0 else RED, abs(level) / _SHADES)
+    canvas.add(Shape("region", rectangle(bounds), stroke=None, fill=colour))
+
+
+def _panel(values: np.ndarray, edges: list[int], name: str) -> Canvas:
+    """The square of a matrix whose values are between -1 and 1, with its indices on two sides."""
+    canvas = Canvas()
+    size = edges[-1]
+    places = [edge * _MAP_SIDE / size for edge in edges]
+    overlap = 0.4  # Cells overlap a little, so that no seam shows between them.
+    for row, levels in enumerate(np.rint(values * _SHADES).astype(int).tolist()):
+        start = 0
+        for level, equal_cells in itertools.groupby(levels):
+            stop = start + len(list(equal_cells))
+            bounds = Bounds(
+                left=places[start],
+                top=places[row],
+                right=min(places[stop] + overlap, _MAP_SIDE),
+                bottom=min(places[row + 1] + overlap, _MAP_SIDE),
+            )
+            _fill_cell(canvas, bounds, level)
+            start = stop
+    canvas.add(Shape("mark", rectangle(Bounds(0, 0, _MAP_SIDE, _MAP_SIDE)), width=0.5))
+
+    tick_step = max(int(_round_step(size / _ABOUT_THIS_MANY_TICKS)), 1)
+    for index in range(0, size, tick_step):
+        place = (index + 0.5) * _MAP_SIDE / size
+        below, on_the_left = complex(place, _MAP_SIDE), complex(0, place)
+        canvas.line(below, below + 2.5j)
+        canvas.label(str(index), below + 11j, _TICK_SIZE, colour=GREY)
+        canvas.line(on_the_left, on_the_left - 2.5)
+        canvas.label(str(index), on_the_left - 5 + 2.6j, _TICK_SIZE, align="right", colour=GREY)
+    canvas.label(name, _MAP_SIDE / 2 - 6j, size=9)
+    return canvas
+
+
+def _key(limit: float) -> Canvas:
+    """The strip of shades, from ``limit`` at the top to its negative at the bottom."""
+    canvas = Canvas()
+    levels = range(_SHADES, -_SHADES - 1, -1)
+    for index, level in enumerate(levels):
+        top = index * _MAP_SIDE / len(levels)
+        _fill_cell(canvas, Bounds(0, top, _KEY_WIDTH, min(top + 5, _MAP_SIDE)), level)
+    canvas.add(Shape("mark", rectangle(Bounds(0, 0, _KEY_WIDTH, _MAP_SIDE)), width=0.5))
+    for share in (0, 0.25, 0.5, 0.75, 1):
+        tick = complex(_KEY_WIDTH, share * _MAP_SIDE)
+        canvas.line(tick, tick + 2.5)
+        value = _numeral(limit * (1 - 2 * share))
+        canvas.label(value, tick + 5 + 2.6j, _TICK_SIZE, align="left", colour=GREY)
+    return canvas
+
+
+def spectrum_plot(entailment: Entailment) -> Canvas:
+    """The eigenvalues of B − A, the largest first, and how each score follows from them."""
+    a, b = entailment.a, entailment.b
+    eigenvalues = np.linalg.eigvalsh(b - a)[::-1]
+    largest_entry = max(float(abs(a).max()), float(abs(b).max()))
+    rounding_error = max(1e-12 * largest_entry, 1e-290)
+    eigenvalues = np.where(abs(eigenvalues) > rounding_error, eigenvalues, 0.0)
+
+    sentences = [
+        maths("A: ") + plain(entailment.premise.reading.text),
+        maths("B: ") + plain(entailment.conclusion.reading.text),
     ]
-    sides = [
-        maths(f"{name}: ") + plain(side.reading.text)
-        for name, side in zip("AB", (found.premise, found.conclusion))
-    ]
-    heading = stacked([written(side, 10.5) for side in sides], 2)
-    notes = stacked([written(maths(score), 9.5) for score in scores], 3)
-    return stacked([heading, _bars(values.tolist(), found.rule), notes], 9)
+    heading = stacked([written(sentence, size=10.5) for sentence in sentences], gap=2)
+    formulas = [_k_BA_formula(entailment, eigenvalues), _k_E_formula(entailment, eigenvalues)]
+    scores = stacked([written(maths(formula), size=9.5) for formula in formulas], gap=3)
+    return stacked([heading, _bar_chart(eigenvalues.tolist(), entailment.rule), scores], gap=9)
 
 
-def _bars(values: list[float], rule: str) -> Canvas:
-    canvas, spread = Canvas(), max(values[0], 0) - min(values[-1], 0)
-    step = _round_step(spread / 6 or 1)
-    high, low = max(math.ceil(values[0] / step), 1), min(math.floor(values[-1] / step), -1)
+def _k_BA_formula(entailment: Entailment, eigenvalues: np.ndarray) -> str:
+    positive = float(eigenvalues.clip(min=0).sum())
+    negative = float(-eigenvalues.clip(max=0).sum())
+    steps = ["k_{BA}", "Σ λ / Σ |λ|"]
+    if positive + negative > 0:
+        above, below = _numeral(positive), _numeral(negative)
+        steps.append(f"({above} − {below}) / ({above} + {below})")
+    return " = ".join([*steps, _numeral(entailment.k_BA, ".3f")])
 
-    def height(value: float) -> float:
-        return (high - value / step) * _HEIGHT / (high - low)
 
-    for tick in range(low, high + 1):
-        y = height(tick * step) * 1j
-        canvas.add(Shape("region", line(y, y + _WIDTH), blend(GREY, PAPER, 0.85), width=0.4))
-        canvas.label(_figure(tick * step), y - 4 + 2.6j, 8, 1, GREY)
-    pitch = _WIDTH / len(values)
-    for index, value in enumerate(values):
-        middle, half = (index + 0.5) * pitch, min(0.4 * pitch, 14)
-        bar = Bounds.of([complex(middle - half, height(0)), complex(middle + half, height(value))])
-        canvas.add(Shape("mark", rectangle(bar), None, BLUE if value > 0 else RED))
-    canvas.rule(height(0) * 1j, height(0) * 1j + _WIDTH, colour=INK)
-    canvas.label(maths("λ > 0: B covers A"), -6j, 8.5, 0, BLUE)
-    canvas.label(maths("λ < 0: A sticks out of B"), _WIDTH - 6j, 8.5, 1, RED)
-    caption = maths(f"the {len(values)} eigenvalues λ of B − A, composed by ") + plain(rule)
-    canvas.label(caption, complex(_WIDTH / 2, _HEIGHT + 13), 8.5, colour=GREY)
+def _k_E_formula(entailment: Entailment, eigenvalues: np.ndarray) -> str:
+    unit = float(abs(entailment.a).max()) or 1.0  # In this unit, squares do not overflow.
+    error = unit * float(np.linalg.norm(eigenvalues.clip(max=0) / unit))
+    norm = unit * float(np.linalg.norm(entailment.a / unit))
+    steps = ["k_{E}", "1 − ‖min(λ, 0)‖ / ‖A‖"]
+    if norm > 0:
+        steps.append(f"1 − {_numeral(error)} / {_numeral(norm)}")
+    return " = ".join([*steps, _numeral(entailment.k_E, ".3f")])
+
+
+def _bar_chart(eigenvalues: list[float], rule_name: str) -> Canvas:
+    """A bar for each eigenvalue. They come in descending order."""
+    largest, smallest = eigenvalues[0], eigenvalues[-1]
+    extent = max(largest, 0) - min(smallest, 0)
+    step = _round_step(extent / _ABOUT_THIS_MANY_TICKS or 1)
+    top_tick = max(math.ceil(largest / step), 1)
+    bottom_tick = min(math.floor(smallest / step), -1)
+
+    def point(x: float, value: float) -> complex:
+        return complex(x, (top_tick - value / step) * _CHART_HEIGHT / (top_tick - bottom_tick))
+
+    canvas = Canvas()
+    for tick in range(bottom_tick, top_tick + 1):
+        start = point(0, tick * step)
+        grid_line = line(start, start + _CHART_WIDTH)
+        canvas.add(Shape("region", grid_line, stroke=blend(GREY, PAPER, 0.85), width=0.4))
+        numeral = _numeral(tick * step)
+        canvas.label(numeral, start - 4 + 2.6j, _TICK_SIZE, align="right", colour=GREY)
+
+    pitch = _CHART_WIDTH / len(eigenvalues)
+    half_width = min(0.4 * pitch, 14)
+    for index, value in enumerate(eigenvalues):
+        middle = (index + 0.5) * pitch
+        bar = Bounds.of([point(middle - half_width, 0), point(middle + half_width, value)])
+        canvas.add(Shape("mark", rectangle(bar), stroke=None, fill=BLUE if value > 0 else RED))
+    canvas.line(point(0, 0), point(_CHART_WIDTH, 0))
+
+    size = 8.5
+    covers, sticks_out = maths("λ > 0: B covers A"), maths("λ < 0: A sticks out of B")
+    canvas.label(covers, -6j, size, align="left", colour=BLUE)
+    canvas.label(sticks_out, _CHART_WIDTH - 6j, size, align="right", colour=RED)
+    caption = maths(f"the {len(eigenvalues)} eigenvalues λ of B − A, composed by ")
+    under_the_chart = complex(_CHART_WIDTH / 2, _CHART_HEIGHT + 13)
+    canvas.label(caption + plain(rule_name), under_the_chart, size, colour=GREY)
     return canvas

@@ -2,63 +2,74 @@
 
 from __future__ import annotations
 
-from catgut.drawing.lettering import Run, Text, italic, plain, slash_type, text_width
-from catgut.drawing.picture import GREY, INK, RED, Canvas
+from catgut.drawing.canvas import GREY, INK, RED, Canvas
+from catgut.drawing.lettering import (
+    Text,
+    italic,
+    plain,
+    slash_type,
+    subscript,
+    superscript,
+    text_width,
+)
 from catgut.grammar.proofs import Proof
-from catgut.grammar.trees import arrange, is_bracketed, rule_name
+from catgut.grammar.trees import Step, arrange, is_bracketed, rule_name
 
-_ROW, _SIZE, _SMALL = 17.0, 10.0, 7.5
-
-
-def _index(labels: list[int], script: int) -> Text:
-    return (Run(",".join(map(str, labels)), "roman", script),) * bool(labels)
-
-
-def _conclusion(proof: Proof | str) -> Text:
-    if isinstance(proof, str):
-        return plain(proof)
-    text = slash_type(str(proof.formula))
-    if not is_bracketed(proof):
-        return text
-    hypothesis = [proof.index or 0] * (proof.rule == "Hyp")
-    return (Run("["), *text, Run("]"), *_index(hypothesis, 1), *_index(list(proof.marks), -1))
-
-
-def _rule(proof: Proof) -> Text:
-    name, label = rule_name(proof)
-    return (
-        italic(name[:1]) + plain(name[1:].replace("*", "•") + (f", {label}" if label else ""))
-        if name
-        else ()
-    )
+_ROW_HEIGHT = 17.0
+_CONCLUSION_SIZE = 10.0
+_RULE_SIZE = 7.5
+_TERM_SIZE = 9
 
 
 def proof_tree(proof: Proof) -> Canvas:
     """The tree of types, and under it the term that it builds. Steps that copy are coloured."""
-    canvas = Canvas()
     steps = arrange(
         proof,
-        lambda part: text_width(_conclusion(part), _SIZE),
-        lambda part: text_width(_rule(part), _SMALL) + 3,
-        12,
+        width=lambda part: text_width(_conclusion(part), _CONCLUSION_SIZE),
+        rule_width=lambda part: text_width(_rule_text(part), _RULE_SIZE) + 3,
+        gap=12,
     )
-    for part, row, left, right, start, stop in steps:
-        y = -row * _ROW
-        colour = RED if isinstance(part, Proof) and part.marks else INK
-        canvas.label(_conclusion(part), complex((left + right) / 2, y), colour=colour)
-        if isinstance(part, Proof) and stop > start:
-            canvas.rule(complex(start, y - 11.3), complex(stop, y - 11.3))
-            canvas.label(
-                _rule(part),
-                complex(stop + 2.5, y - 9.2),
-                _SMALL,
-                0,
-                RED if part.rule == "E|" else GREY,
-            )
-    canvas.label(
-        str(proof.term).replace("(\\", "(λ"),
-        complex((steps[0].left + steps[0].right) / 2, 20),
-        9,
-        colour=GREY,
-    )
+    canvas = Canvas()
+    for step in steps:
+        _draw_step(canvas, step)
+    root = steps[0]
+    term = str(proof.term).replace("(\\", "(λ")
+    canvas.label(term, complex((root.left + root.right) / 2, 20), _TERM_SIZE, colour=GREY)
     return canvas
+
+
+def _draw_step(canvas: Canvas, step: Step) -> None:
+    """Draw a word or a conclusion, with the bar over it and the rule beside that."""
+    part = step.part
+    baseline = -step.row * _ROW_HEIGHT
+    is_antecedent = isinstance(part, Proof) and bool(part.marks)
+    middle = complex((step.left + step.right) / 2, baseline)
+    canvas.label(_conclusion(part), middle, _CONCLUSION_SIZE, colour=RED if is_antecedent else INK)
+    if isinstance(part, Proof) and step.stop > step.start:
+        bar_height = baseline - 11.3
+        canvas.line(complex(step.start, bar_height), complex(step.stop, bar_height))
+        beside_the_bar = complex(step.stop + 2.5, baseline - 9.2)
+        colour = RED if part.rule == "E|" else GREY
+        canvas.label(_rule_text(part), beside_the_bar, _RULE_SIZE, align="left", colour=colour)
+
+
+def _conclusion(part: Proof | str) -> Text:
+    """A word, or a type. A hypothesis has its label above, and an antecedent has its own below."""
+    if isinstance(part, str):
+        return plain(part)
+    text = slash_type(str(part.formula))
+    if not is_bracketed(part):
+        return text
+    text = plain("[") + text + plain("]")
+    if part.rule == "Hyp":
+        text += superscript(str(part.index or 0))
+    return text + subscript(",".join(str(mark) for mark in part.marks))
+
+
+def _rule_text(proof: Proof) -> Text:
+    """Such as ``E|, 1``: an E or an I in italics, the connective, and the label if there is one."""
+    name, label = rule_name(proof)
+    if not name:
+        return ()
+    letter, connective = name[0], name[1:].replace("*", "•")
+    return italic(letter) + plain(f"{connective}, {label}" if label else connective)

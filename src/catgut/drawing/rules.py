@@ -4,150 +4,205 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from catgut.compr.base import KrausRule, Mixture, Rule
 from catgut.compr.partitions import INPUTS
 from catgut.compr.structural import StructuralRule
+from catgut.drawing.canvas import GREY, Canvas, beside, bounds_of, stacked, written
 from catgut.drawing.kraus import Kraus, fused, operator, sandwich
 from catgut.drawing.lettering import maths, plain
-from catgut.drawing.picture import GREY, Canvas, beside, bounds_of, stacked, written
 from catgut.errors import CatgutError
+
+_GAPS_AFTER_COLUMNS = (14, 6, 16, 7, 7, 14)
+"""On a sheet: after the id, and after each of the five `_Cells`."""
+_EQUATION_NUMBER_WIDTH = 20
+
+
+class _Term(NamedTuple):
+    """One term of a weighted sum of rules."""
+
+    weight: float
+    rule: Rule
+
+
+class _Cells(NamedTuple):
+    """The parts of a rule's equation, from left to right."""
+
+    k_equals: Canvas
+    operator: Canvas
+    compr_equals: Canvas
+    sandwich: Canvas
+    result: Canvas
 
 
 def has_diagram(rule: Rule) -> bool:
-    return all(isinstance(term, StructuralRule | KrausRule) for _, term in _terms(rule))
+    """Whether a rule is structural, or given by Kraus operators, or a sum of such rules."""
+    return all(isinstance(term.rule, StructuralRule | KrausRule) for term in _terms(rule))
 
 
 def require_diagram(rule: Rule) -> None:
+    """Raise a `CatgutError` unless the rule has a diagram."""
     if not has_diagram(rule):
         raise CatgutError(
-            f"the rule {rule.name} has no diagram: only structural rules, Kraus operators and sums of them have one"
+            f"the rule {rule.name} has no diagram: "
+            "only structural rules, Kraus operators and sums of them have one"
         )
-
-
-def _kraus(rule: Rule) -> Kraus:
-    return (
-        Kraus(rule.inputs, rule.partition, rule.has_idle_leg)
-        if isinstance(rule, StructuralRule)
-        else Kraus(rule.inputs)
-    )
-
-
-def _formula(text: str) -> Canvas:
-    return written(maths(text), 10.5)
-
-
-def _operand(rule: Rule) -> str:
-    return f"Σ_{{e}} K_{{e}} ({' ⊗ '.join(INPUTS[: rule.inputs])}) K_{{e}}*"
-
-
-def _cells(rule: Rule) -> list[Canvas]:
-    """The parts of the equation, from ``K =`` to the closed form."""
-    require_diagram(rule)
-    name = _formula(f"Compr({', '.join(INPUTS[: rule.inputs])}) =")
-    if isinstance(rule, Mixture):
-        return [beside([name, *_mixture(rule)], 7)]
-    kraus = _kraus(rule)
-    cells = [_formula("K ="), operator(kraus), name, sandwich(kraus)]
-    if not isinstance(rule, StructuralRule):
-        return [*cells, _formula(f"= {_operand(rule)}")]
-    form = rule.closed_form
-    return [
-        *cells,
-        beside([_formula("="), fused(rule.partition, form.power), _formula(f"= {form}")], 8),
-    ]
-
-
-def _terms(rule: Rule, weight: float = 1.0) -> list[tuple[float, Rule]]:
-    if not isinstance(rule, Mixture):
-        return [(weight, rule)]
-    return [term for own, inner in rule.terms for term in _terms(inner, weight * own)]
-
-
-def _mixture(rule: Mixture) -> list[Canvas]:
-    """Each term's diagram with its weight and its power of m, and then their closed forms."""
-    parts: list[Canvas] = []
-    forms = []
-    for weight, term in _terms(rule):
-        factor = "" if weight == 1 else f"{weight:g}"
-        form = str(term.scaled_form) if isinstance(term, StructuralRule) else _operand(term)
-        _, slash, divisor = form.partition(" /")
-        if lead := ("+  " * bool(parts) + (factor or "1" * bool(slash)) + slash + divisor).strip():
-            parts.append(_formula(lead))
-        parts.append(
-            fused(term.partition) if isinstance(term, StructuralRule) else sandwich(_kraus(term))
-        )
-        forms.append(f"{factor} {form}".strip())
-    return [*parts, _formula("= " + " + ".join(forms))]
 
 
 def rule_title(rule: Rule) -> str:
-    """Its name, its id and its number in the paper."""
+    """Its id, its name and its number in the paper, as far as it has them."""
     if not isinstance(rule, StructuralRule):
         return rule.name
-    return (
-        rule.id
-        + f" ({rule.model})" * bool(rule.model)
-        + f", equation {rule.equation}" * bool(rule.equation)
-    )
+    title = rule.id
+    if rule.model:
+        title += f" ({rule.model})"
+    if rule.equation:
+        title += f", equation {rule.equation}"
+    return title
 
 
 def equation(rule: Rule) -> Canvas:
-    """Under it stands what calling the rule gives, if that differs from the diagram by a power of m."""
+    """A rule's diagrams and its closed form, in one line.
+
+    Under that stands what calling the rule gives, if it differs from the diagram by a power of m.
+    """
+    require_diagram(rule)
+    if isinstance(rule, Mixture):
+        return _mixture_equation(rule)
     cells = _cells(rule)
-    row = beside([beside(cells[:2], 6), beside(cells[2:], 7)], 20) if len(cells) > 1 else cells[0]
+    definition = beside([cells.k_equals, cells.operator], gap=6)
+    value = beside([cells.compr_equals, cells.sandwich, cells.result], gap=7)
+    row = beside([definition, value], gap=20)
     if not isinstance(rule, StructuralRule) or rule.scaled_form == rule.closed_form:
         return row
-    return stacked(
-        [
-            row,
-            written(plain(f"{rule.name} is scaled to ") + maths(str(rule.scaled_form)), 8.5, GREY),
-        ],
-        5,
-        1,
+    note = plain(f"{rule.name} is scaled to ") + maths(str(rule.scaled_form))
+    return stacked([row, written(note, size=8.5, colour=GREY)], gap=5, align="right")
+
+
+def _terms(rule: Rule, weight: float = 1.0) -> list[_Term]:
+    """The terms of a sum, with sums inside it multiplied out. Any other rule is one term."""
+    if not isinstance(rule, Mixture):
+        return [_Term(weight, rule)]
+    return [term for share, part in rule.terms for term in _terms(part, weight * share)]
+
+
+def _kraus(rule: Rule) -> Kraus:
+    if isinstance(rule, StructuralRule):
+        return Kraus(rule.inputs, rule.partition, rule.has_idle_leg)
+    return Kraus(rule.inputs)
+
+
+def _formula(text: str) -> Canvas:
+    return written(maths(text), size=10.5)
+
+
+def _compr_equals(rule: Rule) -> Canvas:
+    return _formula(f"Compr({', '.join(INPUTS[: rule.inputs])}) =")
+
+
+def _kraus_sum(rule: Rule) -> str:
+    """The formula of a rule that has no closed form."""
+    product = " ⊗ ".join(INPUTS[: rule.inputs])
+    return "Σ_{e} K_{e} (" + product + ") K_{e}*"
+
+
+def _cells(rule: Rule) -> _Cells:
+    if isinstance(rule, StructuralRule):
+        form = rule.closed_form
+        fused_diagram = fused(rule.partition, loops=form.power)
+        result = beside([_formula("="), fused_diagram, _formula(f"= {form}")], gap=8)
+    else:
+        result = _formula(f"= {_kraus_sum(rule)}")
+    kraus = _kraus(rule)
+    return _Cells(
+        k_equals=_formula("K ="),
+        operator=operator(kraus),
+        compr_equals=_compr_equals(rule),
+        sandwich=sandwich(kraus),
+        result=result,
     )
+
+
+def _mixture_equation(mixture: Mixture) -> Canvas:
+    """Each term's diagram with its weight and its power of m, and then their closed forms."""
+    parts = [_compr_equals(mixture)]
+    forms = []
+    for index, (weight, rule) in enumerate(_terms(mixture)):
+        if isinstance(rule, StructuralRule):
+            form, diagram = str(rule.scaled_form), fused(rule.partition)
+        else:
+            form, diagram = _kraus_sum(rule), sandwich(_kraus(rule))
+        factor = "" if weight == 1 else f"{weight:g}"
+        forms.append(f"{factor} {form}".strip())
+
+        _, _, divisor = form.partition(" /")
+        coefficient = f"{factor or 1} /{divisor}" if divisor else factor
+        if index > 0:
+            coefficient = f"+  {coefficient}".strip()
+        if coefficient:
+            parts.append(_formula(coefficient))
+        parts.append(diagram)
+    return beside([*parts, _formula("= " + " + ".join(forms))], gap=7)
 
 
 def sheet(rules: Sequence[Rule]) -> Canvas:
-    """A row for each rule. Structural rules are aligned, and grouped by their number of spiders."""
-    structural = sorted(
-        (r for r in rules if isinstance(r, StructuralRule)), key=lambda rule: rule.spiders
-    )
-    rows = [[_tag(rule), *_cells(rule)] for rule in structural]
-    widths = [max(bounds_of(cell).width for cell in column) for column in zip(*rows)]
-    starts = [
-        0.0,
-        *itertools.accumulate(width + gap for width, gap in zip(widths, (14, 6, 16, 7, 7, 14))),
-    ]
-    total = starts[-1] + 20 * any(rule.equation for rule in structural)
+    """A row for each rule. Structural rules come first, aligned and grouped by their spiders."""
+    structural = [rule for rule in rules if isinstance(rule, StructuralRule)]
+    structural.sort(key=lambda rule: rule.spiders)
+    table = [[_id_cell(rule), *_cells(rule)] for rule in structural]
+    column_widths = [max(bounds_of(cell).width for cell in column) for column in zip(*table)]
+    sheet_width = _column_starts(column_widths)[-1]
+    if any(rule.equation for rule in structural):
+        sheet_width += _EQUATION_NUMBER_WIDTH
+
     parts = []
-    for count, group in itertools.groupby(zip(structural, rows), lambda pair: pair[0].spiders):
-        parts.append(_heading(f"{count} spider{'s' * (count != 1)}", total))
-        for rule, row in group:
-            parts.append(canvas := Canvas())
-            for column, (cell, start, width) in enumerate(zip(row, starts, widths)):
-                bounds = bounds_of(cell)
-                canvas.place(
-                    cell,
-                    start - bounds.left + (width - bounds.width) / 2 * (0 < column < len(row) - 1),
-                )
-            if rule.equation:
-                canvas.label(f"({rule.equation})", total + 2.7j, align=1)
+    spiders = None
+    for rule, cells in zip(structural, table):
+        if rule.spiders != spiders:
+            spiders = rule.spiders
+            noun = "spider" if spiders == 1 else "spiders"
+            parts.append(_heading(f"{spiders} {noun}", sheet_width))
+        row = _aligned(cells, column_widths)
+        if rule.equation:
+            row.label(f"({rule.equation})", sheet_width + 2.7j, align="right")
+        parts.append(row)
     for other in rules:
         if not isinstance(other, StructuralRule):
-            drawn = equation(other)
-            parts += _heading(other.name, max(total, bounds_of(drawn).width)), drawn
-    return stacked(parts, 10)
+            row = equation(other)
+            parts += [_heading(other.name, max(sheet_width, bounds_of(row).width)), row]
+    return stacked(parts, gap=10)
+
+
+def _column_starts(widths: Sequence[float]) -> list[float]:
+    """Where each column starts, and then where one more would."""
+    steps = (width + gap for width, gap in zip(widths, _GAPS_AFTER_COLUMNS))
+    return [0.0, *itertools.accumulate(steps)]
+
+
+def _aligned(cells: Sequence[Canvas], widths: Sequence[float]) -> Canvas:
+    """One row of a sheet. The first and last cells are flush left, and the others are centred."""
+    row = Canvas()
+    for column, (cell, start, width) in enumerate(zip(cells, _column_starts(widths), widths)):
+        bounds = bounds_of(cell)
+        is_centred = 0 < column < len(cells) - 1
+        indent = (width - bounds.width) / 2 if is_centred else 0
+        row.place(cell, start - bounds.left + indent)
+    return row
 
 
 def _heading(text: str, width: float) -> Canvas:
     canvas = written(plain(text, "bold"))
-    canvas.rule(8j, width + 8j, colour=GREY, width=0.4)
+    canvas.line(8j, width + 8j, colour=GREY, width=0.4)
     return canvas
 
 
-def _tag(rule: StructuralRule) -> Canvas:
+def _id_cell(rule: StructuralRule) -> Canvas:
+    """A rule's id, and under that its name in the paper if it has one."""
     canvas = Canvas()
-    canvas.label(rule.id, -2j if rule.model else 2.7j, align=0)
-    canvas.label(rule.model or "", 9j, 8, 0, GREY)
+    if rule.model:
+        canvas.label(rule.id, -2j, align="left")
+        canvas.label(rule.model, 9j, size=8, align="left", colour=GREY)
+    else:
+        canvas.label(rule.id, 2.7j, align="left")
     return canvas

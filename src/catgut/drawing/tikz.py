@@ -1,15 +1,19 @@
-"""Pictures as TikZ. The output needs no TikZ library and no other package."""
+"""Figures as TikZ. The output needs no TikZ library and no other package."""
 
 from __future__ import annotations
 
 from catgut._latex import escape
-from catgut.drawing.curves import Bounds, is_straight, number, segments
-from catgut.drawing.picture import Label, Picture, Shape, page_of, strokes
+from catgut.drawing.canvas import Canvas, Label, Shape, page_of, strokes
+from catgut.drawing.curves import Bounds, coordinate, is_straight, segments
+from catgut.drawing.lettering import Run
 
-_STYLES = {"roman": "{}", "italic": r"\textit{{{}}}", "bold": r"\textbf{{{}}}"}
-_SCRIPTS = {0: "{}", 1: r"\textsuperscript{{{}}}", -1: r"\textsubscript{{{}}}"}
-_ANCHORS = {0: "base west", 0.5: "base", 1: "base east"}
-_LARGEST = 14_000.0  # A page may measure 14,400 points, and TeX's lengths end soon after.
+_STYLE_COMMANDS = {"italic": r"\textit", "bold": r"\textbf"}
+_SCRIPT_COMMANDS = {"superscript": r"\textsuperscript", "subscript": r"\textsubscript"}
+_ANCHORS = {"left": "base west", "centre": "base", "right": "base east"}
+_FONT_SIZE = 10
+"""Every node is set at this size, and then scaled."""
+_LONGEST_SIDE = 14_000.0
+"""A page may measure 14,400 points, and TeX's lengths end soon after."""
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage{tikz}
@@ -24,60 +28,85 @@ _DOCUMENT = r"""\documentclass{article}
 """
 
 
-def to_tex(picture: Picture) -> str:
-    """A document of one page, as large as the picture."""
-    return _DOCUMENT % to_tikz(picture)
+def to_tex(canvas: Canvas) -> str:
+    """A document of one page, as large as the figure."""
+    return _DOCUMENT % to_tikz(canvas)
 
 
-def to_tikz(picture: Picture) -> str:
-    page, shapes = page_of(picture), strokes(picture)
-    scale = min(1, _LARGEST / max(page.width, page.height))
-    used = [colour for shape in shapes for colour in (shape.stroke, shape.fill) if colour]
-    colours = dict.fromkeys([*used, *(label.colour for label in picture._labels)])
-    writer = _Writer(page, scale)
+def to_tikz(canvas: Canvas) -> str:
+    """A ``tikzpicture``. A figure that is too large for TeX is scaled down."""
+    page = page_of(canvas)
+    shapes = strokes(canvas)
+    colours = [colour for shape in shapes for colour in (shape.stroke, shape.fill) if colour]
+    colours += [label.colour for label in canvas.labels]
+    writer = _Writer(page)
     lines = [
         r"\begin{tikzpicture}[x=1pt, y=-1pt, line join=round,",
         r"  every node/.style={inner sep=0pt, outer sep=0pt,",
         r"    font=\normalfont\fontsize{10}{12}\selectfont\frenchspacing}]",
-        *(rf"\definecolor{{c{colour[1:]}}}{{HTML}}{{{colour[1:].upper()}}}" for colour in colours),
+        *(_colour_definition(colour) for colour in dict.fromkeys(colours)),
         rf"\useasboundingbox (0,0) rectangle {writer.point(complex(page.right, page.bottom))};",
-        *map(writer.path, shapes),
-        *map(writer.node, picture._labels),
+        *(writer.path(shape) for shape in shapes),
+        *(writer.node(label) for label in canvas.labels),
         "\\end{tikzpicture}%\n",
     ]
     return "\n".join(lines)
 
 
+def _colour_name(colour: str) -> str:
+    return colour.replace("#", "c")
+
+
+def _colour_definition(colour: str) -> str:
+    digits = colour.removeprefix("#").upper()
+    return rf"\definecolor{{{_colour_name(colour)}}}{{HTML}}{{{digits}}}"
+
+
+def _run_source(run: Run) -> str:
+    source = escape(run.text)
+    for command in (_STYLE_COMMANDS.get(run.style), _SCRIPT_COMMANDS.get(run.script)):
+        if command is not None:
+            source = command + "{" + source + "}"
+    return source
+
+
 class _Writer:
-    def __init__(self, page: Bounds, scale: float) -> None:
-        self.origin, self.scale = complex(page.left, page.top), scale
+    """Writes TikZ commands, with the origin at the top left corner of the page."""
+
+    def __init__(self, page: Bounds) -> None:
+        self.origin = complex(page.left, page.top)
+        self.scale = min(1, _LONGEST_SIDE / max(page.width, page.height))
 
     def point(self, point: complex) -> str:
-        point = (point - self.origin) * self.scale
-        return f"({number(point.real)},{number(point.imag)})"
+        on_page = (point - self.origin) * self.scale
+        return f"({coordinate(on_page.real)},{coordinate(on_page.imag)})"
 
     def path(self, shape: Shape) -> str:
-        style = (
-            [f"draw=c{shape.stroke[1:]}", f"line width={number(shape.width * self.scale)}pt"]
-            if shape.stroke
-            else []
-        )
-        style += [f"fill=c{shape.fill[1:]}"] if shape.fill else []
-        style += ["dash pattern=on 3pt off 2pt"] * shape.dashed
+        options = []
+        if shape.stroke:
+            options.append(f"draw={_colour_name(shape.stroke)}")
+            options.append(f"line width={coordinate(shape.width * self.scale)}pt")
+        if shape.fill:
+            options.append(f"fill={_colour_name(shape.fill)}")
+        if shape.dashed:
+            options.append("dash pattern=on 3pt off 2pt")
+
         steps = [self.point(shape.curve[0])]
         for segment in segments(shape.curve):
-            first, second, end = map(self.point, segment[1:])
-            steps.append(
-                f"-- {end}"
-                if is_straight(segment)
-                else f".. controls {first} and {second} .. {end}"
-            )
-        return rf"\path[{', '.join(style)}] {' '.join(steps)}{' -- cycle' * shape.closed};"
+            first_control, second_control, end = (self.point(point) for point in segment[1:])
+            if is_straight(segment):
+                steps.append(f"-- {end}")
+            else:
+                steps.append(f".. controls {first_control} and {second_control} .. {end}")
+        if shape.closed:
+            steps.append("-- cycle")
+        return rf"\path[{', '.join(options)}] {' '.join(steps)};"
 
     def node(self, label: Label) -> str:
-        text = "".join(
-            _SCRIPTS[run.script].format(_STYLES[run.style].format(escape(run.text)))
-            for run in label.text
-        )
-        style = f"anchor={_ANCHORS[label.align]}, text=c{label.colour[1:]}, scale={label.size * self.scale / 10:.3g}"
-        return rf"\node[{style}] at {self.point(label.at)} {{{text}}};"
+        options = [
+            f"anchor={_ANCHORS[label.align]}",
+            f"text={_colour_name(label.colour)}",
+            f"scale={label.size * self.scale / _FONT_SIZE:.3g}",
+        ]
+        text = "".join(_run_source(run) for run in label.text)
+        return rf"\node[{', '.join(options)}] at {self.point(label.at)} {{{text}}};"

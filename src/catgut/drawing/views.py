@@ -15,8 +15,8 @@ from catgut.diagram.sentences import reduction_network, sentence_network, term_n
 from catgut.diagram.to_diagram import to_diagram
 from catgut.diagram.to_network import to_network
 from catgut.drawing.anaphora import NotASentence, linked_sentence
+from catgut.drawing.canvas import Canvas
 from catgut.drawing.layers import Layout, kind_of
-from catgut.drawing.picture import Canvas
 from catgut.drawing.rules import require_diagram
 from catgut.drawing.sentences import is_row, sentence
 from catgut.grammar.analysis import Analysis, Token

@@ -8,10 +8,10 @@ from dataclasses import replace
 from catgut.diagram.to_diagram import to_diagram
 from catgut.drawing import words
 from catgut.drawing.arcs import Arcs
+from catgut.drawing.canvas import GREY, PALE, PAPER, Shape, bounds_of
 from catgut.drawing.curves import Bounds, ease, line, rectangle, rounded
 from catgut.drawing.layers import Layout
 from catgut.drawing.lettering import plain, text_width
-from catgut.drawing.picture import GREY, PALE, PAPER, Shape, bounds_of
 from catgut.drawing.words import WORD_SIZE, Piece
 from catgut.network.graph import Network, Node
 
@@ -22,7 +22,15 @@ def framed(node: Node, wiring: Piece, height: float) -> Piece:
     """The wiring in a dashed frame, under the word."""
     bounds = Bounds(0, -height - 20, wiring.width, 0)
     wiring.canvas.add(
-        Shape("frame", rectangle(bounds, 2.5), GREY, PALE, 0.6, dashed=True, name=node.name)
+        Shape(
+            "frame",
+            rectangle(bounds, 2.5),
+            stroke=GREY,
+            fill=PALE,
+            width=0.6,
+            dashed=True,
+            name=node.name,
+        )
     )
     wiring.canvas.label(node.name, complex(wiring.width / 2, bounds.top + 13.2), WORD_SIZE)
     return words.typed(wiring, node.ports)
@@ -66,7 +74,7 @@ def inside(node: Node, inner: Network) -> Piece:
         ends.setdefault(wire, []).append(complex(x + margin, 0 if kind == "port" else -9))
         if kind != "port":
             (piece.canvas.ground if kind == "discard" else piece.canvas.dot)(ends[wire][-1])
-    arcs = Arcs(piece.canvas, 9 if len(columns) > len(piece.ports) else 4, -1)
+    arcs = Arcs(piece.canvas, 9 if len(columns) > len(piece.ports) else 4, upwards=True)
     starts = dict(zip(rising, arcs.join_all(ends, rising)))
     piece.height = arcs.skyline.deepest + 2
     if tower:
