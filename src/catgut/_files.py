@@ -10,21 +10,26 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING
 
 from catgut.errors import CatgutError, FormatError, LimitError, excerpt
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    import numpy as np
 
 PathLike = str | os.PathLike[str]
 
-MAX_ARCHIVE_BYTES = 8 * 2**30
+_GIB = 2**30
+MAX_ARCHIVE_BYTES = 8 * _GIB
+"""The most that an ``.npz`` file may unpack to."""
 
 
 def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a UTF-8 file, without their endings. A name ending in ``.gz`` means gzip."""
-    opener = gzip.open if _name(path).lower().endswith(".gz") else open
+    """The lines of a UTF-8 file without their endings, each with its number from 1.
+
+    A name that ends in ``.gz`` means gzip. A byte order mark is dropped.
+    """
+    opener = gzip.open if _checked_name(path).lower().endswith(".gz") else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
             for number, line in enumerate(file, 1):
@@ -36,24 +41,24 @@ def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
 
 
 def read_text(path: PathLike) -> str:
-    """A whole UTF-8 file."""
+    """A whole UTF-8 file, read as by `read_lines`."""
     return "\n".join(line for _, line in read_lines(path))
 
 
-def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
+def read_arrays(path: PathLike) -> dict[str, np.ndarray]:
     """The arrays of an ``.npz`` file. Nothing is unpickled."""
     import numpy as np
 
     try:
-        with zipfile.ZipFile(_name(path)) as archive:
+        with zipfile.ZipFile(_checked_name(path)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_ARCHIVE_BYTES:
-                raise LimitError(f"{path} unpacks to more than {MAX_ARCHIVE_BYTES >> 30} GiB")
-            return {
-                name.removesuffix(".npy"): np.lib.format.read_array(
-                    archive.open(name), allow_pickle=False
-                )
-                for name in archive.namelist()
-            }
+                raise LimitError(f"{path} unpacks to more than {MAX_ARCHIVE_BYTES // _GIB} GiB")
+            arrays = {}
+            for name in archive.namelist():
+                with archive.open(name) as member:
+                    array = np.lib.format.read_array(member, allow_pickle=False)
+                arrays[name.removesuffix(".npy")] = array
+            return arrays
     except CatgutError:
         raise
     except OSError as error:
@@ -67,7 +72,7 @@ def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
     """A binary file that takes the place of ``path`` only if the block ends without an error."""
-    target = Path(os.path.realpath(_name(path)))
+    target = Path(os.path.realpath(_checked_name(path)))
     draft = target.parent / f".catgut-{uuid.uuid4().hex}.part"
     try:
         if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
@@ -85,12 +90,17 @@ def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
 
 
 def check_target(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
-    """Refuse a path that cannot be written, or that is one of the inputs. Call it before long work."""
-    target = Path(_name(path))
-    if target.is_dir() or not target.parent.is_dir():
-        raise CatgutError(
-            f"cannot write {path}: {'it is a folder' if target.is_dir() else 'no such folder'}"
-        )
+    """Refuse a path that cannot be written. Call this before long work.
+
+    Args:
+        path: The file that is to be written.
+        inputs: Files that must not be overwritten. Any None among them is skipped.
+    """
+    target = Path(_checked_name(path))
+    if target.is_dir():
+        raise CatgutError(f"cannot write {path}: it is a folder")
+    if not target.parent.is_dir():
+        raise CatgutError(f"cannot write {path}: no such folder")
     if any(other and os.path.realpath(other) == os.path.realpath(path) for other in inputs):
         raise CatgutError(f"cannot write {path}: that would overwrite one of the inputs")
 
@@ -101,7 +111,8 @@ def write_text(path: PathLike, text: str) -> None:
         file.write(text.encode())
 
 
-def _name(path: PathLike) -> str:
+def _checked_name(path: PathLike) -> str:
+    """A path as a string, once it is known to be one that a file could have."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise CatgutError(
             f"expected the name of a file, not {type(path).__name__} {excerpt(str(path))}"
@@ -110,4 +121,5 @@ def _name(path: PathLike) -> str:
 
 
 def _reason(error: Exception) -> str:
+    """The system's words for an error, without its number and the path."""
     return getattr(error, "strerror", None) or str(error)

@@ -115,7 +115,8 @@ def test_pdf_has_the_text_as_typed(tmp_path):
 def test_latex_has_the_text_as_typed(tmp_path):
     printable = "".join(map(chr, range(33, 127)))
     signs = [
-        "".join(_latex._SIGNS)[start : start + 40] for start in range(0, len(_latex._SIGNS), 40)
+        "".join(_latex.SPECIAL_CHARACTERS)[start : start + 40]
+        for start in range(0, len(_latex.SPECIAL_CHARACTERS), 40)
     ]
     catgut.draw(boxes([*AWKWARD, printable, *signs]), tmp_path / "a.tex")
     found = "".join(words_in(pdflatex(tmp_path / "a.tex")))

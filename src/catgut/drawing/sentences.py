@@ -52,17 +52,17 @@ def sentence(network: Network, inner_wiring: InnerWiring = lambda node: None) ->
 
 def _word_pieces(network: Network, inner_wiring: InnerWiring) -> list[words.Piece]:
     """A piece for each word. Those that show their wiring have frames of one height."""
-    opened = {}
+    wirings = {}
     for index, node in enumerate(network.nodes):
         inner = inner_wiring(node)
         if inner is not None:
-            opened[index] = wiring.inside(node, inner)
-    height = max((piece.height for piece in opened.values()), default=0)
+            wirings[index] = wiring.opened(node, inner)
+    height = max((piece.height for piece in wirings.values()), default=0)
 
     pieces = []
     for index, node in enumerate(network.nodes):
-        if index in opened:
-            pieces.append(wiring.framed(node, opened[index], height))
+        if index in wirings:
+            pieces.append(wiring.framed(node, wirings[index], height))
         else:
             pieces.append(words.word(node.name, node.ports))
     return pieces

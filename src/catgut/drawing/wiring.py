@@ -36,7 +36,7 @@ def framed(node: Node, wiring: Piece, height: float) -> Piece:
     return words.typed(wiring, node.ports)
 
 
-def inside(node: Node, inner: Network) -> Piece:
+def opened(node: Node, inner: Network) -> Piece:
     """The word's state is a triangle. Under it come the rules that are boxes, each with its operands at its sides."""
     inner = replace(
         inner, nodes=tuple(part for part in inner.nodes if part.wires or part.data != 1)
