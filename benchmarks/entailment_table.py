@@ -1,6 +1,7 @@
-"""The Compr paper's Table 2 on three reversed sets: `score_entailment` against a plain loop with scikit-learn.
+"""The Compr paper's Table 2 on three reversed sets: `score_entailment` against a plain loop.
 
-Both sides start from built word matrices, and give the bootstrap's mean AUC for each file, rule and measure.
+Both sides start from built word matrices, and give the bootstrap's mean AUC for each file, rule and
+measure. The loop takes its AUC from scikit-learn.
 """
 
 from __future__ import annotations
@@ -18,10 +19,21 @@ from catgut.experiments.entailment_sets import EXAMPLES, read_set
 
 SAMPLES = 100
 Means = dict[tuple[str, str, str], float]
+"""The mean AUC, by the names of the file, the rule and the measure."""
+
+
+def k_E(a: np.ndarray, b: np.ndarray) -> float:
+    negative_eigenvalues = np.minimum(np.linalg.eigvalsh(b - a), 0)
+    return 1 - np.linalg.norm(negative_eigenvalues) / np.linalg.norm(a)
+
+
+def k_BA(a: np.ndarray, b: np.ndarray) -> float:
+    eigenvalues = np.linalg.eigvalsh(b - a)
+    return eigenvalues.sum() / abs(eigenvalues).sum() if eigenvalues.any() else 1.0
 
 
 def contenders(data: Path | None) -> dict[str, Callable[[], Means]]:
-    """Two ways to the same table: on the files in ``data``, or with None on the bundled examples."""
+    """Two ways to one table: on the files in ``data``, or with None on the bundled examples."""
     stem = data / "entailment" / "reversed" if data else EXAMPLES / "example-reversed"
     files = [f"{stem}-{shape}.txt" for shape in ("SV", "VO", "SVO")]
     space = catgut.WordSpace(data / "vectors" / "glove.6B.50d.subset.txt.gz" if data else None)
@@ -40,28 +52,22 @@ def contenders(data: Path | None) -> dict[str, Callable[[], Means]]:
                 meaning = rule(matrices[phrase[role]], meaning)
         return meaning
 
-    def k_E(a: np.ndarray, b: np.ndarray) -> float:
-        return 1 - np.linalg.norm(np.minimum(np.linalg.eigvalsh(b - a), 0)) / np.linalg.norm(a)
-
-    def k_BA(a: np.ndarray, b: np.ndarray) -> float:
-        values = np.linalg.eigvalsh(b - a)
-        return values.sum() / abs(values).sum() if values.any() else 1.0
-
     def plain() -> Means:
         means = {}
-        for found in map(read_set, files):
-            labels = found.labels
+        for file in files:
+            dataset = read_set(file)
+            labels = dataset.labels
             samples = np.random.default_rng(0).integers(len(labels), size=(SAMPLES, len(labels)))
             for name in NAMES:
                 rule = catgut.rule(name)
-                sides = [
-                    [compose(rule, dict(zip(found.roles, side))) for side in pair[:2]]
-                    for pair in found.pairs
+                composed = [
+                    [compose(rule, dict(zip(dataset.roles, phrase))) for phrase in pair[:2]]
+                    for pair in dataset.pairs
                 ]
                 for measure in (k_E, k_BA):
-                    scores = np.array([measure(a, b) for a, b in sides])
+                    scores = np.array([measure(a, b) for a, b in composed])
                     areas = [roc_auc_score(labels[sample], scores[sample]) for sample in samples]
-                    means[found.name, name, measure.__name__] = float(np.mean(areas))
+                    means[dataset.name, name, measure.__name__] = float(np.mean(areas))
         return means
 
     return {"catgut": batched, "plain loop": plain}

@@ -13,75 +13,99 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+Job = Callable[[], object]
+Contenders = dict[str, Job]
+"""Ways to do one job, by name. The first is ``"catgut"``."""
+
+SECONDS_PER_ROUND = 0.05
+"""A quick job is repeated until it takes about this long, so that the clock can measure it."""
+MOST_CALLS_PER_ROUND = 2000
+SLOW_SECONDS = 3
+"""A job that takes this long is timed only once."""
+
 
 class Cost(NamedTuple):
+    """The time and the memory that one run of a job takes."""
+
     seconds: float
     peak_bytes: int
 
 
 @dataclass(frozen=True)
 class Process:
-    """A contender that is a whole Python process. Its memory is the operating system's count."""
+    """A job that is a whole Python process, started with these arguments."""
 
     arguments: tuple[str, ...]
 
     def __call__(self) -> int:
-        with subprocess.Popen(
-            [sys.executable, *self.arguments], stdout=subprocess.DEVNULL
-        ) as process:
-            peak = 0
-            while (
-                process.poll() is None
-            ):  # The count that wait4 gives starts from this large process's own.
-                peak = max(peak, _high_water(process.pid))
+        """Run it, and return its peak memory in bytes as the operating system counts it.
+
+        The peak is read while the process runs, since the one that wait4 gives starts from that of
+        this large process.
+        """
+        command = [sys.executable, *self.arguments]
+        peak = 0
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                peak = max(peak, _high_water_mark(process.pid))
                 time.sleep(0.002)
-        if process.returncode:
+        if process.returncode != 0:
             raise SystemExit(f"{self.arguments} failed")
         return peak
 
 
-def _high_water(pid: int) -> int:
+def _high_water_mark(process_id: int) -> int:
+    """The most memory that a process has held so far, in bytes. It is 0 except on Linux."""
     if not os.path.isdir("/proc"):
         return 0
-    with open(f"/proc/{pid}/status") as status:
-        return next((int(line.split()[1]) * 1024 for line in status if line.startswith("VmHWM")), 0)
+    with open(f"/proc/{process_id}/status") as status:
+        for line in status:
+            if line.startswith("VmHWM"):
+                _, kibibytes, _ = line.split()
+                return int(kibibytes) * 1024
+    return 0
 
 
-def measure(contenders: dict[str, Callable[[], object]], rounds: int = 5) -> dict[str, Cost]:
-    """The best time of interleaved rounds, and the peak of what Python and NumPy allocate in one more run."""
-    calls, best = {}, {}
-    for name, run in contenders.items():
-        best[name] = _time(run, 1)
-        calls[name] = min(math.ceil(0.05 / best[name]), 2000)
+def measure(contenders: Contenders, rounds: int = 5) -> dict[str, Cost]:
+    """Each job's best time in interleaved rounds, and its peak memory in one more run."""
+    best, calls = {}, {}
+    for name, job in contenders.items():
+        best[name] = _seconds_per_call(job, calls=1)
+        calls[name] = min(math.ceil(SECONDS_PER_ROUND / best[name]), MOST_CALLS_PER_ROUND)
     for _ in range(rounds):
-        for name, run in contenders.items():
-            if best[name] < 3:
-                best[name] = min(best[name], _time(run, calls[name]))
-    return {name: Cost(best[name], _peak(run)) for name, run in contenders.items()}
+        for name, job in contenders.items():
+            if best[name] < SLOW_SECONDS:
+                best[name] = min(best[name], _seconds_per_call(job, calls[name]))
+    return {name: Cost(best[name], _peak_bytes(job)) for name, job in contenders.items()}
 
 
-def _time(run: Callable[[], object], calls: int) -> float:
+def _seconds_per_call(job: Job, calls: int) -> float:
     gc.collect()
     start = time.perf_counter()
     for _ in range(calls):
-        run()
+        job()
     return (time.perf_counter() - start) / calls
 
 
-def _peak(run: Callable[[], object]) -> int:
-    if isinstance(run, Process):
-        return run()
+def _peak_bytes(job: Job) -> int:
+    """For a function, the peak of what Python and NumPy allocate."""
+    if isinstance(job, Process):
+        return job()
     tracemalloc.start()
-    run()
-    peak = tracemalloc.get_traced_memory()[1]
+    job()
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return peak
 
 
 def show(cost: Cost) -> str:
-    unit = 0 if cost.seconds >= 1 else 1 if cost.seconds >= 1e-3 else 2
-    size = 2 if cost.peak_bytes >= 1e6 else 1
-    return (
-        f"{cost.seconds * 1000**unit:.3g} {('s', 'ms', 'µs')[unit]}, "
-        f"{cost.peak_bytes / 1000**size:.0f} {('B', 'kB', 'MB')[size]}"
-    )
+    """Such as ``1.25 ms, 40 kB``."""
+    if cost.seconds >= 1:
+        duration = f"{cost.seconds:.3g} s"
+    elif cost.seconds >= 1e-3:
+        duration = f"{cost.seconds * 1e3:.3g} ms"
+    else:
+        duration = f"{cost.seconds * 1e6:.3g} µs"
+    if cost.peak_bytes >= 1e6:
+        return f"{duration}, {cost.peak_bytes / 1e6:.0f} MB"
+    return f"{duration}, {cost.peak_bytes / 1e3:.0f} kB"

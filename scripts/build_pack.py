@@ -12,6 +12,7 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,37 +22,54 @@ from catgut.words._storage import DATA, Ragged, encode
 from catgut.words.counts import count_space, tokenise
 from catgut.words.inflection import irregular_inflection
 from catgut.words.taxonomy import Graph
-from catgut.words.wordnet import FILE_NAMES, PARTS_OF_SPEECH, WordNet, read_wordnet
+from catgut.words.wordnet import FILE_NAMES, PARTS_OF_SPEECH, Synset, WordNet, read_wordnet
 
 DIM = 50
 MIN_GLOSS_COUNT = 3
-SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+"""A word that is no lemma gets a vector if the glosses have it this often."""
+LEMMA_REPEATS = 3
+POS_OF_SENSE_KEY = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+EVERY_WORD = 0
+"""A verb frame with this word number holds for all the words of its synset."""
+
+Arrays = dict[str, np.ndarray]
+
+
+class SenseKey(NamedTuple):
+    """A sense as cntlist.rev names it, with its lexicographer file and its id in that file."""
+
+    lemma: str
+    pos: str
+    lexfile: int
+    lex_id: int
+
+
+def is_single_word(lemma: str) -> bool:
+    return "_" not in lemma
 
 
 def documents(wordnet: WordNet) -> Iterator[str]:
-    """One line a synset: its gloss, its single-word lemmas three times, and those of its hypernyms."""
+    """A line for each synset: its gloss, its lemmas three times, and those of its hypernyms."""
     for synset in wordnet.synsets.values():
-        above = [
-            lemma for hypernym in synset.hypernyms for lemma in wordnet.synsets[hypernym].lemmas
-        ]
-        yield " ".join(
-            [synset.gloss, *(lemma for lemma in [*synset.lemmas * 3, *above] if "_" not in lemma)]
-        )
+        lemmas = list(synset.lemmas) * LEMMA_REPEATS
+        for hypernym in synset.hypernyms:
+            lemmas += wordnet.synsets[hypernym].lemmas
+        yield " ".join([synset.gloss, *filter(is_single_word, lemmas)])
 
 
-def vector_arrays(wordnet: WordNet, lemmas: list[str]) -> dict[str, np.ndarray]:
-    """Vectors of the lemmas and the glosses' other words: unit length, centred, and rounded to bytes."""
+def vector_arrays(wordnet: WordNet, lemmas: list[str]) -> Arrays:
+    """Vectors of the lemmas and the glosses' words: unit length, centred, and rounded to bytes."""
     space = count_space(documents(wordnet), window=None, contexts=None, smoothing=0.75, dim=DIM)
     in_glosses = Counter(
         word for synset in wordnet.synsets.values() for word in tokenise(synset.gloss)
     )
     wanted = {*lemmas, *(word for word, count in in_glosses.items() if count >= MIN_GLOSS_COUNT)}
-    # A word that shares no context with the rest of the language is left with nothing but rounding error.
+    # A word that shares no context with the rest is left with nothing but rounding error.
     words = sorted(word for word in wanted if word in space and np.linalg.norm(space[word]) > 1e-8)
     matrix = np.array([space[word] for word in words])
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
     matrix -= matrix.mean(axis=0)
-    step = np.float32(abs(matrix).max() / 127)
+    step = np.float32(abs(matrix).max() / np.iinfo(np.int8).max)
     return {
         "words": encode(words),
         "matrix": np.rint(matrix / step).astype(np.int8),
@@ -59,77 +77,93 @@ def vector_arrays(wordnet: WordNet, lemmas: list[str]) -> dict[str, np.ndarray]:
     }
 
 
-def tag_counts(folder: Path) -> Counter[tuple[str, str, int, int]]:
-    """How often each sense was tagged, by lemma, part of speech, lexicographer file and id in that file."""
-    counts: Counter[tuple[str, str, int, int]] = Counter()
+def tag_counts(folder: Path) -> Counter[SenseKey]:
+    """How often each sense was tagged in WordNet's corpus."""
+    counts: Counter[SenseKey] = Counter()
     for _, line in read_lines(folder / "cntlist.rev"):
         key, _, count = line.split()
         lemma, _, sense = key.partition("%")
         kind, lexfile, lex_id = sense.split(":")[:3]
-        counts[lemma, SENSE_KEY_POS[kind], int(lexfile), int(lex_id)] += int(count)
+        counts[SenseKey(lemma, POS_OF_SENSE_KEY[kind], int(lexfile), int(lex_id))] += int(count)
     return counts
 
 
-def lexicon_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> dict[str, np.ndarray]:
-    """For each lemma: sense and tag counts, verb frames, whether it is a name, and its noun class."""
+def synsets_of(wordnet: WordNet, lemma: str, pos: str) -> list[Synset]:
+    """A lemma's senses in one part of speech, the commonest first."""
+    return [wordnet.synsets[sense] for sense in wordnet.senses[lemma] if sense[0] == pos]
+
+
+def frame_weights(
+    lemma: str, synsets: list[Synset], counts: Counter[SenseKey]
+) -> list[tuple[int, int]]:
+    """A verb's frames in order. Each sense that has a frame adds 1 and its tags to the weight."""
+    weights: Counter[int] = Counter()
+    for synset in synsets:
+        index = [word.lower() for word in synset.lemmas].index(lemma)
+        tags = counts[SenseKey(lemma, "v", synset.lexfile, synset.lex_ids[index])]
+        frames = {frame for frame, number in synset.frames if number in (EVERY_WORD, index + 1)}
+        for frame in frames:
+            weights[frame] += 1 + tags
+    return sorted(weights.items())
+
+
+def lexicon_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> Arrays:
+    """For each lemma: sense and tag counts, verb frames, whether it is a name, and a noun class."""
     counts = tag_counts(folder)
-    totals: Counter[tuple[str, str]] = Counter()
-    for (lemma, pos, _, _), count in counts.items():
-        totals[lemma, pos] += count
-    senses, proper, classes, frames = [], [], [], []
+    tags_by_pos: Counter[tuple[str, str]] = Counter()
+    for key, count in counts.items():
+        tags_by_pos[key.lemma, key.pos] += count
+
+    senses, tags, is_name, noun_classes, frames = [], [], [], [], []
     for lemma in lemmas:
-        by_pos = {
-            pos: [wordnet.synsets[sense] for sense in wordnet.senses[lemma] if sense[0] == pos]
-            for pos in PARTS_OF_SPEECH
-        }
-        senses.append([len(synsets) for synsets in by_pos.values()])
-        proper.append(
-            bool(by_pos["n"]) and not any(lemma in synset.lemmas for synset in by_pos["n"])
-        )
-        classes.append(by_pos["n"][0].lexfile if by_pos["n"] else 0)
-        weights: Counter[int] = Counter()
-        for synset in by_pos["v"]:
-            place = [word.lower() for word in synset.lemmas].index(lemma)
-            for frame in {frame for frame, word in synset.frames if word in (0, place + 1)}:
-                weights[frame] += 1 + counts[lemma, "v", synset.lexfile, synset.lex_ids[place]]
-        frames.append(sorted(weights.items()))
+        senses.append([len(synsets_of(wordnet, lemma, pos)) for pos in PARTS_OF_SPEECH])
+        tags.append([tags_by_pos[lemma, pos] for pos in PARTS_OF_SPEECH])
+        nouns = synsets_of(wordnet, lemma, "n")
+        is_ever_lower_case = any(lemma in synset.lemmas for synset in nouns)
+        is_name.append(len(nouns) > 0 and not is_ever_lower_case)
+        noun_classes.append(nouns[0].lexfile if nouns else 0)
+        frames.append(frame_weights(lemma, synsets_of(wordnet, lemma, "v"), counts))
     return {
         "words": encode(lemmas),
         "senses": np.array(senses, np.uint8),
-        "tags": np.array(
-            [[totals[lemma, pos] for pos in PARTS_OF_SPEECH] for lemma in lemmas], np.uint16
-        ),
-        "proper": np.array(proper),
-        "noun_class": np.array(classes, np.uint8),
+        "tags": np.array(tags, np.uint16),
+        "proper": np.array(is_name),
+        "noun_class": np.array(noun_classes, np.uint8),
         **Ragged.of([[frame for frame, _ in row] for row in frames]).to_arrays("frames"),
         "frame_weights": np.array([weight for row in frames for _, weight in row], np.int32),
     }
 
 
-def irregular_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> dict[str, np.ndarray]:
-    """Each irregular form's bases, coded as 4 × lemma + part of speech, with lemma -1 for the form itself.
+def irregular_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> Arrays:
+    """The bases of each irregular form, and which verbs are ``strong``.
 
-    A verb is ``strong`` if it has a past that does not end in -ed.
+    A base is coded as 4 × its index among the lemmas + its part of speech. The index -1 stands for
+    the form itself. A verb is strong if it has a past that does not end in -ed.
     """
-    number = {lemma: place for place, lemma in enumerate(lemmas)}
+    index_of = {lemma: index for index, lemma in enumerate(lemmas)}
     codes = defaultdict(list)
     strong = np.zeros(len(lemmas), bool)
-    for place, (pos, name) in enumerate(FILE_NAMES.items()):
+    for pos_index, (pos, name) in enumerate(FILE_NAMES.items()):
         for _, line in read_lines(folder / f"{name}.exc"):
             form, *bases = line.split()
-            for base in bases if "_" not in form else []:
+            if not is_single_word(form):
+                continue
+            for base in bases:
                 if base == form:
-                    codes[form].append(place - len(PARTS_OF_SPEECH))
-                elif base in number and any(sense[0] == pos for sense in wordnet.senses[base]):
-                    codes[form].append(len(PARTS_OF_SPEECH) * number[base] + place)
+                    index = -1
+                elif base in index_of and synsets_of(wordnet, base, pos):
+                    index = index_of[base]
                     if irregular_inflection(form, pos) == "past" and not form.endswith("ed"):
-                        strong[number[base]] = True
+                        strong[index] = True
+                else:
+                    continue
+                codes[form].append(len(PARTS_OF_SPEECH) * index + pos_index)
     forms = sorted(codes)
     table = Ragged.of([codes[form] for form in forms])
     return {"irregular_forms": encode(forms), "strong": strong, **table.to_arrays("irregular")}
 
 
-def write(path: Path, arrays: dict[str, np.ndarray], compression: int = zipfile.ZIP_STORED) -> None:
+def write(path: Path, arrays: Arrays, compression: int = zipfile.ZIP_STORED) -> None:
     """An ``.npz`` file with no time stamps. Uncompressed, it is quicker to read."""
     with write_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays.items():
@@ -141,8 +175,9 @@ def write(path: Path, arrays: dict[str, np.ndarray], compression: int = zipfile.
 
 
 def build(folder: Path, output: Path) -> None:
+    """Write the pack's three files in ``output``, from the WordNet in ``folder``."""
     wordnet = read_wordnet(folder)
-    lemmas = sorted(lemma for lemma in wordnet.senses if "_" not in lemma)
+    lemmas = sorted(filter(is_single_word, wordnet.senses))
     output.mkdir(parents=True, exist_ok=True)
     write(output / "english-taxonomy.npz", Graph.from_wordnet(wordnet, lemmas).to_arrays())
     lexicon = lexicon_arrays(wordnet, lemmas, folder) | irregular_arrays(wordnet, lemmas, folder)
