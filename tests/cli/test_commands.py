@@ -1,7 +1,11 @@
+"""The commands on sentences and rules: their results, their errors, and how they end."""
+
 import json
+import shlex
 import signal
 import subprocess
 import sys
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -10,165 +14,135 @@ from support import REFERENCE, clauses, random_psd, reference
 import catgut
 from catgut.cli import main
 
-LCC, PREGROUP = (f"--lexicon={REFERENCE / name}.lexicon" for name in ("lcc", "pregroup"))
+LCC = f"--lexicon={REFERENCE / 'lcc.lexicon'}"
+PREGROUP = f"--lexicon={REFERENCE / 'pregroup.lexicon'}"
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
 
 
 @pytest.fixture
 def run(capsys):
+    """A function that runs a command, and gives its exit code and what it printed."""
+
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return stop.value.code, *capsys.readouterr()
+        printed = capsys.readouterr()
+        return Outcome(stop.value.code, printed.out, printed.err)
 
     return run
 
 
 @pytest.fixture
 def result(run):
+    """A function that runs a command which should succeed, and gives its JSON."""
+
     def result(*arguments):
-        code, out, err = run(*arguments, "--json")
-        assert (code, err) == (0, "")
-        return json.loads(out)
+        outcome = run(*arguments, "--json")
+        assert (outcome.code, outcome.err) == (0, "")
+        return json.loads(outcome.out)
 
     return result
 
 
-def test_entails(run, result):
-    assert (
-        result("entails", "cats climb", "mammals move")["k_BA"]
-        == catgut.entails("cats climb", "mammals move").k_BA
-    )
-    out = run(
-        "entails",
-        "Gary loves his cat and Bob does too",
-        "mammals move",
-        "--reading",
-        "2,1",
-        "--rule",
-        "diag",
-        "--rule",
-        "subject=fuzz",
-    )[1]
-    for part in (
-        "2 of 2 strict",
-        "(move mammals)",
-        "fuzz for subject, diag elsewhere",
-        "k_E",
-        "k_BA",
-        "mammalian",
-    ):
-        assert part in out
+def test_entails_gives_what_the_function_gives(result):
+    expected = catgut.entails("cats climb", "mammals move")
+    assert result("entails", "cats climb", "mammals move")["k_BA"] == expected.k_BA
 
 
-def test_parse(run, result, tmp_path):
+def test_entails_shows_the_readings_the_rule_and_the_hyponyms(run):
+    options = shlex.split("--reading 2,1 --rule diag --rule subject=fuzz")
+    out = run("entails", "Gary loves his cat and Bob does too", "mammals move", *options).out
+    assert "2 of 2 strict" in out and "(move mammals)" in out
+    assert "fuzz for subject, diag elsewhere" in out
+    assert "k_E" in out and "k_BA" in out
+    assert "mammalian" in out
+
+
+def test_parse_lists_every_reduction(result):
     case = reference("pregroup-reductions.json")["cases"][6]
     found = result("parse", case["sentence"], PREGROUP, "--grammar", "pregroup")
-    assert (
-        sorted(reading["cups"] for reading in found["readings"]) == case["cups"]
-        and not found["truncated"]
-    )
+    assert sorted(reading["cups"] for reading in found["readings"]) == case["cups"]
+    assert not found["truncated"]
+
+
+def test_parse_says_that_it_stopped_at_the_limit(run, result):
     found = result("parse", clauses(9), LCC, "--limit", 3)
-    assert len({reading["term"] for reading in found["readings"]}) == 3 and found["truncated"]
-    assert (
-        "raise --limit"
-        in run("parse", clauses(2), LCC, "--limit", 3, "--save", tmp_path / "d.json")[1]
-    )
-    assert (
-        catgut.from_json((tmp_path / "d.json").read_text())
-        == catgut.parse(clauses(2), lexicon=REFERENCE / "lcc.lexicon")[0].diagram
-    )
+    assert len({reading["term"] for reading in found["readings"]}) == 3
+    assert found["truncated"]
+    assert "raise --limit" in run("parse", clauses(2), LCC, "--limit", 3).out
 
 
-def test_eval(run, result, tmp_path, rng):
-    np.savez(
-        tmp_path / "t.npz",
-        **(
-            t := {
-                "Alice": rng.normal(size=3),
-                "bob": rng.normal(size=3),
-                "drinks": rng.normal(size=(3, 2)),
-            }
-        ),
-    )
-    command = [
-        "eval",
-        "alice drinks and bob does too",
-        LCC,
-        "--semantics",
-        "tensor",
-        "--arrays",
-        tmp_path / "t.npz",
-    ]
-    np.testing.assert_allclose(
-        result(*command)["values"], [(t["Alice"] @ t["drinks"]) * (t["bob"] @ t["drinks"])]
-    )
-    np.testing.assert_allclose(
-        result(*command, "--copy", "frobenius")["values"], [(t["Alice"] * t["bob"]) @ t["drinks"]]
-    )
-    assert (
-        "peak memory" in run(*command, "--plan")[1]
-        and "budget is 10 B" in run(*command, "--budget", "10")[2]
-    )
-    np.savez(
-        tmp_path / "c.npz",
-        **(c := {word: random_psd(rng, 2, True) for word in ("clowns", "laugh")}),
-    )
-    found = result(
-        "eval",
-        "clowns laugh",
-        PREGROUP,
-        "--semantics",
-        "cpm",
-        "--arrays",
-        tmp_path / "c.npz",
-        "--rule",
-        "ne-vs",
-    )
-    np.testing.assert_allclose(
-        np.array(found["values"][0]) @ [1, 1j], np.trace(c["clowns"]) / 2 * c["laugh"]
-    )
-    assert (
-        "'clowns' has shape (2, 2), but needs one axis"
-        in run("eval", "clowns laugh", PREGROUP, "--arrays", tmp_path / "c.npz")[2]
-    )
-    assert [
-        np.shape(result("eval", "cats climb", "--semantics", s)["values"])
-        for s in ("tensor", "cpm")
-    ] == [
-        (1, 50),
-        (1, 50, 50),
-    ]
+def test_parse_saves_the_first_diagram(run, tmp_path):
+    path = tmp_path / "diagram.json"
+    run("parse", clauses(2), LCC, "--save", path)
+    first = catgut.parse(clauses(2), lexicon=REFERENCE / "lcc.lexicon")[0]
+    assert catgut.from_json(path.read_text()) == first.diagram
 
 
-def test_rules_laws_similar_and_copying(run, result):
+def test_eval_on_tensors(run, result, tmp_path, rng):
+    alice, bob, drinks = rng.normal(size=3), rng.normal(size=3), rng.normal(size=(3, 2))
+    path = tmp_path / "tensors.npz"
+    np.savez(path, Alice=alice, bob=bob, drinks=drinks)
+    options = [LCC, "--semantics", "tensor", "--arrays", path]
+    command = ["eval", "alice drinks and bob does too", *options]
+
+    cartesian = result(*command)["values"]
+    np.testing.assert_allclose(cartesian, [(alice @ drinks) * (bob @ drinks)])
+    frobenius = result(*command, "--copy", "frobenius")["values"]
+    np.testing.assert_allclose(frobenius, [(alice * bob) @ drinks])
+    assert "peak memory" in run(*command, "--plan").out
+    assert "budget is 10 B" in run(*command, "--budget", "10").err
+
+
+def test_eval_on_complex_density_matrices(run, result, tmp_path, rng):
+    clowns, laugh = random_psd(rng, 2, complex_=True), random_psd(rng, 2, complex_=True)
+    path = tmp_path / "matrices.npz"
+    np.savez(path, clowns=clowns, laugh=laugh)
+    command = ["eval", "clowns laugh", PREGROUP, "--arrays", path]
+
+    (real_and_imaginary,) = result(*command, "--semantics", "cpm", "--rule", "ne-vs")["values"]
+    value = np.array(real_and_imaginary) @ [1, 1j]
+    np.testing.assert_allclose(value, np.trace(clowns) / 2 * laugh)
+    assert "'clowns' has shape (2, 2), but needs one axis" in run(*command).err
+
+
+@pytest.mark.parametrize("semantics, shape", [("tensor", (1, 50)), ("cpm", (1, 50, 50))])
+def test_eval_on_the_bundled_words(semantics, shape, result):
+    assert np.shape(result("eval", "cats climb", "--semantics", semantics)["values"]) == shape
+
+
+def test_rules(run, result):
     listed = {rule["id"]: rule for rule in result("rules", "--env", "all")["rules"]}
     for case in reference("compr-rules.json")["cases"]:
-        assert all(
-            listed[case["id"]][key] == case[key] for key in ("spiders", "formula", "equation")
-        )
-    assert run("rules", "--env", "all", "--properties")[1].count("\nnew ") == 7
-    assert len(result("rules", "--inputs", 3, "--spiders", 0)["rules"]) == 0
-    assert (
-        not result("laws", "fuzz")["laws"]["hyponymy"]["holds"]
-        and "fails" not in run("laws", "mult")[1]
-    )
+        for key in ("spiders", "formula", "equation"):
+            assert listed[case["id"]][key] == case[key]
+    assert run("rules", "--env", "all", "--properties").out.count("\nnew ") == 7
+    assert result("rules", "--inputs", 3, "--spiders", 0)["rules"] == []
+
+
+def test_laws(run, result):
+    assert not result("laws", "fuzz")["laws"]["hyponymy"]["holds"]
+    out = run("laws", "mult").out
+    assert "holds" in out and "fails" not in out
+
+
+def test_similar(result):
     case = reference("toy-cosines.json")["cases"][-1]
-    options = [
-        "--model",
-        case["model"],
-        "--coordinator",
-        case["coordinator"],
-        "--vectors",
-        REFERENCE / "toy-counts.txt",
-    ]
-    assert result("similar", case["a"], case["b"], *options)["cosine"] == pytest.approx(
-        case["cosine"], abs=1e-6
-    )
-    assert result("copying", "Gary loves his code and Bob does too")["distinct"] == {
-        "cartesian": 2,
-        "frobenius": 1,
-    }
-    assert "1 = 2" in run("copying", clauses(1), LCC)[1]
+    model = ["--model", case["model"], "--coordinator", case["coordinator"]]
+    vectors = ["--vectors", REFERENCE / "toy-counts.txt"]
+    found = result("similar", case["a"], case["b"], *model, *vectors)
+    assert found["cosine"] == pytest.approx(case["cosine"], abs=1e-6)
+
+
+def test_copying(run, result):
+    found = result("copying", "Gary loves his code and Bob does too")
+    assert found["distinct"] == {"cartesian": 2, "frobenius": 1}
+    assert "1 = 2" in run("copying", clauses(1), LCC).out
 
 
 @pytest.mark.parametrize(
@@ -197,15 +171,11 @@ def test_an_error_is_one_line_on_standard_error(arguments, message, run):
 
 
 def test_users_text_stays_text(run, tmp_path):
-    (tmp_path / "odd.lexicon").write_text(
-        "[bold]R&D_50%, \x1b[31mred : np\n:smile: : np\\s", encoding="utf-8"
-    )
-    out = run("copying", "[bold]R&D_50% :smile:", "--lexicon", tmp_path / "odd.lexicon")[1]
-    assert "[bold]R&D_50% :smile:" in out
-    assert (
-        "\\x1b[31mred"
-        in run("parse", "\x1b[31mred :smile:", "--lexicon", tmp_path / "odd.lexicon")[1]
-    )
+    lexicon = tmp_path / "odd.lexicon"
+    lexicon.write_text("[bold]R&D_50%, \x1b[31mred : np\n:smile: : np\\s", encoding="utf-8")
+    markup = "[bold]R&D_50% :smile:"
+    assert markup in run("copying", markup, "--lexicon", lexicon).out
+    assert "\\x1b[31mred" in run("parse", "\x1b[31mred :smile:", "--lexicon", lexicon).out
 
 
 @pytest.mark.parametrize(
@@ -222,9 +192,8 @@ def test_commands_import_only_what_they_need(arguments, heavy):
         text=True,
         check=True,
     )
-    assert not {line.rpartition("|")[2].strip() for line in process.stderr.splitlines()} & set(
-        heavy.split()
-    )
+    imported = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+    assert imported & set(heavy.split()) == set()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
@@ -233,6 +202,7 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(interrupt):
     command = [sys.executable, "-m", "catgut", "rules", "--inputs", "5", "--env", "all", "--json"]
 
     def listen():
+        """A process that is started from a background job ignores Ctrl-C unless told not to."""
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     with subprocess.Popen(
@@ -241,8 +211,8 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(interrupt):
         process.stdout.read(10)  # It is now blocked on a full pipe.
         if interrupt:
             process.send_signal(signal.SIGINT)
+            _, errors = process.communicate()
+            assert errors.strip() == b""
         else:
             process.stdout.close()
-        assert (
-            process.communicate()[1].strip() == b"" if interrupt else process.stderr.read() == b""
-        )
+            assert process.stderr.read() == b""

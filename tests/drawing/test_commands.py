@@ -29,7 +29,7 @@ def run(tmp_path, monkeypatch, capsys):
 def test_each_thing_that_can_be_drawn(run):
     readings = catgut.parse(clauses(1), lexicon=LEXICON)
     Path("saved.json").write_text(catgut.to_json(readings[1]))
-    for arguments, picture in {
+    expected = {
         SENTENCE: catgut.draw(readings[0]),
         f"{SENTENCE} --reading 2 --view resolved --title ''": catgut.draw(
             readings[1], view="resolved", title=""
@@ -43,14 +43,16 @@ def test_each_thing_that_can_be_drawn(run):
         "--rule mult --rule diag": catgut.draw([catgut.rule("mult"), catgut.rule("diag")]),
         "--sheet --inputs 1 --env all": catgut.draw(catgut.rules(1, "all")),
         "--diagram saved.json": catgut.draw(readings[1].diagram),
-    }.items():
+    }
+    for arguments, picture in expected.items():
         code, out, _ = run(f"draw {arguments} -o a.svg --json")
         assert (code, json.loads(out)) == (0, {"files": ["a.svg"]})
         assert Path("a.svg").read_text(encoding="utf-8") == picture.svg
 
 
 def test_it_says_that_there_are_other_readings(run):
-    assert "reading 1 of 2" in run(f"draw {SENTENCE} -o a.tikz")[1]
+    _, out, _ = run(f"draw {SENTENCE} -o a.tikz")
+    assert "reading 1 of 2" in out
 
 
 @pytest.mark.parametrize(
@@ -71,14 +73,13 @@ def test_it_says_that_there_are_other_readings(run):
 )
 def test_bad_arguments(run, arguments, message):
     code, out, error = run(f"draw {arguments} -o a.svg")
-    assert (code, out) == (1, "") and message in error and not Path("a.svg").exists()
+    assert (code, out) == (1, "")
+    assert message in error
+    assert not Path("a.svg").exists()
 
 
 def test_the_gallery_spares_another_readme(run):
     Path("README.md").write_text("# My project")
     code, _, error = run("gallery .")
-    assert (
-        code == 1
-        and "would be lost" in error
-        and [path.name for path in Path().iterdir()] == ["README.md"]
-    )
+    assert code == 1 and "would be lost" in error
+    assert [path.name for path in Path().iterdir()] == ["README.md"]

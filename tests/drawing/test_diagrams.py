@@ -47,9 +47,8 @@ def test_random_diagrams_are_clean_and_faithful(category):
 
 def test_random_diagrams_with_sums_are_clean():
     for seed in range(25):
-        assert (
-            collisions(catgut.draw(random_diagram(np.random.default_rng(seed), steps=10)[0])) == []
-        ), seed
+        diagram, _ = random_diagram(np.random.default_rng(seed), steps=10)
+        assert collisions(catgut.draw(diagram)) == [], seed
 
 
 def test_a_sum_shows_its_terms_and_the_empty_sum_is_zero():
@@ -109,10 +108,8 @@ def test_a_closed_diagram_that_is_no_sentence_is_drawn_box_by_box():
 
 
 def test_copy_and_a_spider_differ_in_shape():
-    copy, spider = (
-        catgut.draw(catgut.Copy(closed_type(parse_formula("np")))),
-        catgut.draw(Spider(1, 2, x)),
-    )
+    copy = catgut.draw(catgut.Copy(closed_type(parse_formula("np"))))
+    spider = catgut.draw(Spider(1, 2, x))
     assert "copy" in texts(copy) and not shapes(copy, "dot")
     assert len(shapes(spider, "dot")) == 1 and not shapes(spider, "box")
 

@@ -39,13 +39,9 @@ def boxes(names):
 
 
 def pdflatex(path):
-    command = [
-        "pdflatex",
-        "-interaction=nonstopmode",
-        "-halt-on-error",
-        "-no-shell-escape",
-        path.name,
-    ]
+    """Compile a file, check that no character was dropped, and return the PDF's path."""
+    options = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
+    command = ["pdflatex", *options, path.name]
     result = subprocess.run(
         command, cwd=path.parent, capture_output=True, text=True, errors="replace"
     )
@@ -55,22 +51,13 @@ def pdflatex(path):
 
 
 def words_in(pdf):
-    return (
-        subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, check=True)
-        .stdout.decode()
-        .split()
-    )
+    result = subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, check=True)
+    return result.stdout.decode().split()
 
 
-@pytest.fixture(scope="module")
-def figures():
-    return {exhibit.name: exhibit.picture for exhibit in exhibits()}
-
-
-def test_nothing_collides_in_the_gallery(figures):
-    assert {
-        name: found for name, picture in figures.items() if (found := collisions(picture))
-    } == {}
+def test_nothing_collides_in_the_gallery():
+    for exhibit in exhibits():
+        assert collisions(exhibit.picture) == [], exhibit.name
 
 
 def test_the_committed_gallery_is_current(tmp_path):
@@ -91,10 +78,11 @@ def test_the_gallery_and_proofs_compile(tmp_path):
         rf"\[{reading.proof.latex}\]" for reading in [*proofs, *readings("everyone loves someone")]
     ]
     body = "\n\\newpage\n".join(parts)
-    (source := tmp_path / "all.tex").write_text(
-        f"\\documentclass{{article}}\n\\usepackage{{tikz}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
-    )
-    assert len(parts) > 12 and pdflatex(source).stat().st_size > 20_000
+    lines = [r"\documentclass{article}", r"\usepackage{tikz}", r"\begin{document}", body]
+    source = tmp_path / "all.tex"
+    source.write_text("\n".join([*lines, r"\end{document}"]))
+    assert len(parts) > 12
+    assert pdflatex(source).stat().st_size > 20_000
 
 
 def test_svg_has_the_text_as_typed_on_a_white_page():
@@ -114,10 +102,8 @@ def test_pdf_has_the_text_as_typed(tmp_path):
 @needs_poppler
 def test_latex_has_the_text_as_typed(tmp_path):
     printable = "".join(map(chr, range(33, 127)))
-    signs = [
-        "".join(_latex.SPECIAL_CHARACTERS)[start : start + 40]
-        for start in range(0, len(_latex.SPECIAL_CHARACTERS), 40)
-    ]
+    special = "".join(_latex.SPECIAL_CHARACTERS)
+    signs = [special[start : start + 40] for start in range(0, len(special), 40)]
     catgut.draw(boxes([*AWKWARD, printable, *signs]), tmp_path / "a.tex")
     found = "".join(words_in(pdflatex(tmp_path / "a.tex")))
     assert all(found.count(word) == 2 for word in AWKWARD[:4] + AWKWARD[5:7])
@@ -125,7 +111,8 @@ def test_latex_has_the_text_as_typed(tmp_path):
 
 
 def test_a_letter_that_pdflatex_lacks_is_an_error_and_leaves_the_file(tmp_path):
-    (path := tmp_path / "a.tex").write_text("before")
+    path = tmp_path / "a.tex"
+    path.write_text("before")
     with pytest.raises(catgut.CatgutError, match="no font for '猫'"):
         catgut.draw(boxes(["猫"]), path)
     assert path.read_text() == "before" and os.listdir(tmp_path) == ["a.tex"]
@@ -146,21 +133,22 @@ def test_real_text_stays_in_its_room_on_an_axis_of_any_size(inches):
         canvas.label(plain(word), 16j * row)
         canvas.label(italic(word), 330 + 16j * row)
     figure = Figure(figsize=(inches, inches), dpi=300)
-    assert catgut.draw(canvas, ax=(ax := figure.add_subplot())) is None
+    ax = figure.add_subplot()
+    assert catgut.draw(canvas, ax=ax) is None
     FigureCanvasAgg(figure).draw()
     assert len(ax.texts) == len(canvas.labels)
     for text, label in zip(ax.texts, canvas.labels):
         drawn = text.get_window_extent().transformed(ax.transData.inverted())
-        room = label.bounds.padded(
-            1 + 0.015 * label.bounds.width
-        )  # Hinting rounds widths to pixels.
+        # Hinting rounds widths to pixels.
+        room = label.bounds.padded(1 + 0.015 * label.bounds.width)
         assert room.left < drawn.xmin and drawn.xmax < room.right, text
         assert drawn.width > 0.6 * label.bounds.width
 
 
 _FRESH = """
 import sys, matplotlib, catgut
-matplotlib.rcParams.update({"text.usetex": True, "font.size": 30, "savefig.bbox": "tight", "path.sketch": (1, 99, 2)})
+matplotlib.rcParams.update({"text.usetex": True, "font.size": 30})
+matplotlib.rcParams.update({"savefig.bbox": "tight", "path.sketch": (1, 99, 2)})
 before = dict(dict.items(matplotlib.rcParams))
 for suffix in sys.argv[3:]:
     catgut.draw(catgut.parse(sys.argv[1], lexicon=sys.argv[2]), f"b.{suffix}")
@@ -175,7 +163,8 @@ def test_bytes_repeat_whatever_the_process_and_its_settings(tmp_path):
     )
     starts = [b"<svg", b"\x89PNG", b"%PDF", b"\\documentclass", b"\\begin{tikzpicture}"]
     for suffix, start in zip(SUFFIXES, starts, strict=True):
-        catgut.draw(readings(clauses(1)), path := tmp_path / f"a.{suffix}")
+        path = tmp_path / f"a.{suffix}"
+        catgut.draw(readings(clauses(1)), path)
         assert path.read_bytes().startswith(start)
         assert path.read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
 
@@ -197,9 +186,9 @@ def test_titles():
 
 
 def colour_at(picture, point):
-    return [
-        cell.fill for cell in shapes(picture, "region") if extent(cell).meets(Bounds.of([point]))
-    ][-1]
+    """The fill of the topmost cell at a point."""
+    cells = [cell for cell in shapes(picture, "region") if extent(cell).meets(Bounds.of([point]))]
+    return cells[-1].fill
 
 
 def test_a_heat_map_puts_each_entry_in_its_place():
@@ -216,10 +205,12 @@ def test_a_heat_map_puts_each_entry_in_its_place():
 
 def test_heat_maps_of_complex_large_and_zero_matrices(rng):
     for matrix, text in (
-        (random_psd(rng, 5, True), "imaginary part"),
+        (random_psd(rng, 5, complex_=True), "imaginary part"),
         (np.eye(301), "means of 4 × 4 blocks"),
     ):
-        assert text in texts(picture := catgut.draw(matrix)) and collisions(picture) == []
+        picture = catgut.draw(matrix)
+        assert text in texts(picture)
+        assert collisions(picture) == []
     assert collisions(catgut.draw(np.zeros((1, 1)))) == []
 
 

@@ -1,3 +1,5 @@
+"""Proofs in a terminal, in LaTeX and as figures."""
+
 from geometry import texts
 from support import REFERENCE, clauses
 
@@ -38,9 +40,6 @@ def test_every_rendering_has_every_step():
     barred = [step for step in found.walk() if step.rule != "Hyp"]
     assert found.latex.count(r"\hline") == len(barred)
     shown = texts(catgut.draw(found))
-    assert (
-        sum(text.startswith("E|") for text in shown)
-        == str(found).count("E|")
-        == found.latex.count("E{|}")
-        == 3
-    )
+    assert len([text for text in shown if text.startswith("E|")]) == 3
+    assert str(found).count("E|") == 3
+    assert found.latex.count("E{|}") == 3

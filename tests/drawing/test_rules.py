@@ -11,34 +11,36 @@ from catgut.compr.partitions import INPUTS, fuse, trace_environment
 from catgut.drawing.kraus import Kraus, fused, operator, sandwich
 from catgut.network.graph import Network
 
-SOME = [
+RULES = [
     *catgut.rules(env="all"),
     *catgut.rules(env=0)[:1],
     *catgut.rules(1, "all"),
     *catgut.rules(3, "all")[::2],
 ]
-SOME += itertools.islice(catgut.rules(5, "all"), 3, None, 200)
+RULES += itertools.islice(catgut.rules(5, "all"), 3, None, 200)
 
 
 def value(picture, matrices):
-    tracing, m = Tracing(picture), len(matrices[0])
+    """The matrix that a picture stands for, when its boxes are these matrices."""
+    tracing = Tracing(picture)
     for box in shapes(picture, "box"):
         tracing.add(box.name, tracing.take(extent(box)))
     network = tracing.network()
-    row, column = network.boundary
+    m = len(matrices[0])
     operands = [(matrices[INPUTS.index(node.name)], node.wires) for node in network.nodes]
-    operands += [(np.ones(m), [wire]) for wire in range(len(network.atoms))] + [
-        (np.eye(m), [column, 50])
-    ]
-    return np.einsum(*itertools.chain(*operands), [row, 50], optimize="greedy")
+    # A vector of ones on every wire makes a closed loop count m.
+    operands += [(np.ones(m), [wire]) for wire in range(len(network.atoms))]
+    # The row and the column may be one wire, and einsum cannot give one index twice.
+    row, column = network.boundary
+    fresh_column = len(network.atoms)
+    operands.append((np.eye(m), [column, fresh_column]))
+    return np.einsum(*itertools.chain(*operands), [row, fresh_column], optimize="greedy")
 
 
-@pytest.mark.parametrize("rule", SOME, ids=lambda rule: rule.id)
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 def test_the_three_diagrams_are_the_rule(rule, rng):
-    matrices, kraus = (
-        rng.normal(size=(rule.inputs, 3, 3)),
-        Kraus(rule.inputs, rule.partition, rule.has_idle_leg),
-    )
+    matrices = rng.normal(size=(rule.inputs, 3, 3))
+    kraus = Kraus(rule.inputs, rule.partition, rule.has_idle_leg)
     for picture in (sandwich(kraus), fused(rule.partition, rule.closed_form.power)):
         np.testing.assert_allclose(value(picture, matrices), rule.unscaled(*matrices), atol=1e-10)
     network = Tracing(operator(kraus)).network()
@@ -51,35 +53,24 @@ def test_the_three_diagrams_are_the_rule(rule, rng):
 
 def test_the_sheet_is_grouped_by_spiders():
     shown = texts(catgut.draw(catgut.rules()))
-    assert [text for text in shown if "spider" in text] == [
-        "0 spiders",
-        "1 spider",
-        "2 spiders",
-        "4 spiders",
-    ]
-    assert [text for text in shown if text.startswith("(")] == [
-        f"({number})" for number in range(6, 21)
-    ]
+    headings = [text for text in shown if "spider" in text]
+    assert headings == ["0 spiders", "1 spider", "2 spiders", "4 spiders"]
+    equation_numbers = [text for text in shown if text.startswith("(")]
+    assert equation_numbers == [f"({number})" for number in range(6, 21)]
 
 
 def test_a_named_rule_states_its_scale():
-    assert {"= tr(n) v", "traced-noun is scaled to tr(n) v / m"} <= set(
-        texts(catgut.draw(catgut.rule("traced-noun")))
-    )
+    shown = texts(catgut.draw(catgut.rule("traced-noun")))
+    assert {"= tr(n) v", "traced-noun is scaled to tr(n) v / m"} <= set(shown)
 
 
 def test_kraus_rules_and_sums(rng):
     kraus = catgut.Rule.from_kraus(rng.normal(size=(2, 3, 9)))
     assert [box.name for box in shapes(catgut.draw(kraus), "box")] == ["K", "K*", "K", "n", "v"]
-    assert "= 0.5 tr(n) v / m + 0.5 tr(v) n / m" in texts(
-        catgut.draw(catgut.rule("traced-addition"))
-    )
-    assert (
-        collisions(
-            catgut.draw([kraus, catgut.rule("mult"), 2 * kraus + catgut.rule("summed-addition")])
-        )
-        == []
-    )
+    shown = texts(catgut.draw(catgut.rule("traced-addition")))
+    assert "= 0.5 tr(n) v / m + 0.5 tr(v) n / m" in shown
+    mixture = 2 * kraus + catgut.rule("summed-addition")
+    assert collisions(catgut.draw([kraus, catgut.rule("mult"), mixture])) == []
 
 
 @pytest.mark.parametrize("name", ["fuzz", "mult + phaser"])

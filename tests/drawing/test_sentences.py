@@ -18,9 +18,8 @@ from catgut.network.graph import Builder
 from catgut.semantics.compression import RuleChoice
 from catgut.semantics.functors import lift_words
 
-LCC, PREGROUP = (
-    catgut.Lexicon.load(REFERENCE / name) for name in ("lcc.lexicon", "pregroup.lexicon")
-)
+LCC = catgut.Lexicon.load(REFERENCE / "lcc.lexicon")
+PREGROUP = catgut.Lexicon.load(REFERENCE / "pregroup.lexicon")
 LONG_WORD = "pseudopseudohypoparathyroidism"
 ODD = catgut.Lexicon.parse(
     rf"""
@@ -53,26 +52,31 @@ LONG = (
 PREGROUP_CASES = ["clowns tell the truth", "clowns who laugh loudly saw men that bob likes", LONG]
 
 
+def only_one_at(point, candidates):
+    (found,) = [shape for shape in candidates if extent(shape).meets(Bounds.of([point]))]
+    return found
+
+
 def traced_links(picture, reading):
-    """Read an LCC picture with each copy as spiders, whose third legs follow the arrow into its anaphor."""
-    tracing, given = Tracing(picture), {}
-    links = shapes(picture, "link")
-    for bar in (box for box in shapes(picture, "box") if box.name == "Copy"):
-        wires = [tracing.builder.join(*pair) for pair in zip(*tracing.sides(bar), strict=True)]
-        (link,) = [link for link in links if extent(bar).meets(Bounds.of(link.curve[:1]))]
-        (anaphor,) = [
-            box
-            for box in shapes(picture, "box")
-            if extent(box).meets(Bounds.of([link.curve[-1] + 6j]))
-        ]
-        given[id(anaphor)] = wires[::-1]
+    """Read an LCC picture with each copy as spiders, whose third legs follow the arrow."""
+    tracing = Tracing(picture)
+    bars = [box for box in shapes(picture, "box") if box.name == "Copy"]
     words = [box for box in shapes(picture, "box") if box.name != "Copy"]
-    assert [box.name for box in sorted(words, key=lambda box: extent(box).left)] == [
-        w for w, _ in reading.words
-    ]
+    links = shapes(picture, "link")
+    assert len(links) == len(bars)
+    copies_for = {}
+    for link in links:
+        above, below = tracing.sides(only_one_at(link.curve[0], bars))
+        wires = [tracing.builder.join(*pair) for pair in zip(above, below, strict=True)]
+        anaphor = only_one_at(link.curve[-1] + 6j, words)  # Past the arrow's head.
+        copies_for[anaphor] = wires[::-1]
+
+    in_order = sorted(words, key=lambda box: extent(box).left)
+    assert [box.name for box in in_order] == [word for word, _ in reading.words]
     assert len({extent(box).bottom for box in words}) == 1
     for box in words:
-        tracing.add(box.name.lower(), given.get(id(box), []) + tracing.sides(box)[1])
+        _, below = tracing.sides(box)
+        tracing.add(box.name.lower(), copies_for.get(box, []) + below)
     return tracing.network()
 
 
@@ -82,6 +86,11 @@ def opaque(reading):
         Token(text, replace(entry, meaning=None)) for text, entry in reading.analysis.tokens
     )
     return bare(sentence_network(replace(reading.analysis, tokens=tokens), "frobenius"))
+
+
+def wire_pieces(picture):
+    """The wires as they are drawn, with a break at each crossing."""
+    return [shape for shape in strokes(picture) if shape.kind == "wire"]
 
 
 def check_reading(reading):
@@ -120,7 +129,7 @@ def test_a_reduction_is_one_row_over_cups_that_never_cross(text):
         assert same_network(traced(picture), bare(to_network(reading.diagram)))
         assert [box.name for box in shapes(picture, "box")] == text.split()
         assert len({extent(box).top for box in shapes(picture, "box")}) == 1
-        assert sum(shape.kind == "wire" for shape in strokes(picture)) == len(reading.cups) + 1
+        assert len(wire_pieces(picture)) == len(reading.cups) + 1
 
 
 def test_adjoints_are_superscripts():
@@ -136,9 +145,11 @@ def test_only_the_sloppy_link_lies_inside_the_copied_phrase():
         picture = catgut.draw(reading)
         phrase = max(map(extent, shapes(picture, "region")), key=lambda bounds: bounds.width)
         inside = [box.name for box in shapes(picture, "box") if contains(phrase, extent(box))]
-        is_sloppy = reading.label == "sloppy"
-        assert inside == ["loves", "his", "code"] + ["Copy"] * is_sloppy
-        assert sum(contains(phrase, extent(link)) for link in shapes(picture, "link")) == is_sloppy
+        links_inside = [link for link in shapes(picture, "link") if contains(phrase, extent(link))]
+        if reading.label == "sloppy":
+            assert (inside, len(links_inside)) == (["loves", "his", "code", "Copy"], 1)
+        else:
+            assert (inside, len(links_inside)) == (["loves", "his", "code"], 0)
         assert any(text.startswith(reading.label) for text in texts(picture))
         assert not shapes(picture, "dot")
 
@@ -146,9 +157,7 @@ def test_only_the_sloppy_link_lies_inside_the_copied_phrase():
 def test_a_crossing_is_a_break_in_one_wire():
     picture = catgut.draw(catgut.parse("alice loves herself", lexicon=LCC)[0], view="frobenius")
     assert len(shapes(picture, "dot")) == 1
-    assert (
-        sum(shape.kind == "wire" for shape in strokes(picture)) == len(shapes(picture, "wire")) + 2
-    )
+    assert len(wire_pieces(picture)) == len(shapes(picture, "wire")) + 2
 
 
 def test_a_diagram_is_drawn_as_its_reading_is():
@@ -161,13 +170,14 @@ def test_a_diagram_is_drawn_as_its_reading_is():
 def discarded_once(network):
     """Without its weights, and with one discard where a wire has several."""
     builder = Builder(network.atoms)
-    builder.nodes = list(
-        {
-            node.wires if node.name == "discard" else id(node): node
-            for node in network.nodes
-            if node.wires
-        }.values()
-    )
+    discarded = set()
+    for node in network.nodes:
+        if node.name == "discard":
+            if node.wires in discarded:
+                continue
+            discarded.add(node.wires)
+        if node.wires:
+            builder.add(node)
     return bare(builder.build(network.boundary, network.ports))
 
 
@@ -189,8 +199,10 @@ def test_other_rules_are_boxes_in_the_wiring(rng):
         assert [box.name for box in shapes(picture, "box")] == ["clowns", *names, "saw", "men"]
         tracing = Tracing(picture)
         ends = [tracing.take(extent(box)) for box in shapes(picture, "box")]
-        subject, *boxes, verb, thing = [set(map(tracing.builder.find, wires)) for wires in ends]
-        assert subject <= boxes[0] and verb | thing <= boxes[-1] and len(tracing.loose) == 1
+        subject, *boxes, verb, object_ = [set(map(tracing.builder.find, wires)) for wires in ends]
+        assert subject <= boxes[0]
+        assert verb | object_ <= boxes[-1]
+        assert len(tracing.loose) == 1
 
 
 def test_phrases_of_other_types():
