@@ -30,7 +30,7 @@ INTRANSITIVE, TRANSITIVE = 2, 8
 
 def hypernyms(pos: str) -> dict[str, str]:
     """For each common lemma, the commonest lemma of the sense just above its first."""
-    pack, graph = english_pack(), Taxonomy.resolve()._graph
+    pack, graph = english_pack(), Taxonomy.resolve().graph
     parent = {child: sense for sense in range(len(graph.pos)) for child in graph.children[sense]}
 
     def tags(word: str) -> int:

@@ -27,18 +27,22 @@ TRANSITIVE_FRAME = 8  # Somebody ----s something.
 def relatives(words: list[str], pos: str) -> dict[str, list[list[str]]]:
     """For each word that has all three among these: the others, its sisters and its synonyms."""
     taxonomy = Taxonomy.resolve()
-    graph = taxonomy._graph
+    graph = taxonomy.graph
     parent = {child: sense for sense in range(len(graph.pos)) for child in graph.children[sense]}
-    sense = {word: taxonomy._senses(word, pos)[0] for word in words}
+    sense = {word: taxonomy.sense_numbers(word, pos)[0] for word in words}
     words = [word for word in words if sense[word] in parent]
     found = {}
     for word in words:
         groups: list[list[str]] = [[], [], []]
+        others, sisters, synonyms = groups
         for other in words:
             if other != word:
-                groups[
-                    (parent[sense[other]] == parent[sense[word]]) + (sense[other] == sense[word])
-                ].append(other)
+                if sense[other] == sense[word]:
+                    synonyms.append(other)
+                elif parent[sense[other]] == parent[sense[word]]:
+                    sisters.append(other)
+                else:
+                    others.append(other)
         if all(groups):
             found[word] = groups
     return found

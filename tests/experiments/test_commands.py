@@ -17,7 +17,8 @@ def run(capsys, *arguments):
 
 def test_score_passes_its_options_and_prints_only_json(tmp_path, capsys):
     path = write(tmp_path, "VO").rename(tmp_path / "pairs.txt")
-    flags = "--shape vo --rule mult --rule ne-vs --measure k_corr --normalise none --whiten --weights rank --depth 1"
+    flags = "--shape vo --rule mult --rule ne-vs --measure k_corr"
+    flags += " --normalise none --whiten --weights rank --depth 1"
     more = "--pos role --bootstrap 7 --seed 2 --published VO=0.6 --baselines --senses --json -o"
     code, out, err = run(
         capsys,

@@ -1,3 +1,4 @@
+import functools
 import json
 import runpy
 
@@ -10,9 +11,11 @@ from support import ROOT, reference
 
 import catgut
 from catgut.compr.catalogue import NAMES
-from catgut.experiments import score_entailment, scoring, statistics
+from catgut.experiments import score_entailment, scoring, stacks, statistics
 from catgut.experiments.entailment_sets import read_set
-from catgut.experiments.matrices import Words
+from catgut.experiments.judging import named_measures
+from catgut.experiments.matrices import WordMatrices
+from catgut.experiments.phrase_models import REDUCTIONS, OneWord, named_rules
 from catgut.semantics.measures import MEASURES
 
 SPACE = catgut.WordSpace(VECTORS, TAXONOMY)
@@ -55,7 +58,9 @@ def test_batched_scores_are_those_of_a_pair_at_a_time(tmp_path, monkeypatch, rng
     rules = [catgut.rule(name) for name in names] + list(catgut.rules(3, "all")[::7]) * (
         shape == "SVO"
     )
-    (found,) = scoring.pair_scores([data], Words(SPACE, "all"), [rules], ["k_E", "k_BA"])
+    (found,) = scoring.pair_scores(
+        [data], WordMatrices(SPACE, "all"), [rules], named_measures(["k_E", "k_BA"])
+    )
     for rule, (k_E, k_BA) in zip(rules, found):
         assert k_E[0] == pytest.approx(plain_scores(data, rule, SPACE), abs=1e-6), rule
         assert k_BA[1] == pytest.approx(
@@ -63,11 +68,93 @@ def test_batched_scores_are_those_of_a_pair_at_a_time(tmp_path, monkeypatch, rng
         ), rule
 
 
-def test_the_shortcuts_for_diagonal_and_constant_rules_hold_for_every_measure(tmp_path):
-    data, rules = read_set(write(tmp_path, "SV", count=4)), list(catgut.rules(env="all"))
-    opaque = [catgut.Rule.from_function(rule) for rule in rules]
-    quick, slow = scoring.pair_scores([data, data], Words(SPACE, "all"), [rules, opaque], MEASURES)
+@pytest.mark.parametrize("shape", ["SV", "word"])
+def test_the_shortcuts_for_diagonal_and_constant_outputs_hold_for_every_measure(tmp_path, shape):
+    data, built_in = read_set(write(tmp_path, shape, count=3)), list(MEASURES.values())
+    models = [OneWord(data.roles[0], reduction) for reduction in REDUCTIONS]
+    models += [] if shape == "word" else catgut.rules(env="all")
+    opaque = [catgut.Measure(own.name, functools.partial(own, check=False)) for own in built_in]
+    quick, slow = (
+        scoring.pair_scores([data], WordMatrices(SPACE, "all"), [models], measures)
+        for measures in (built_in, opaque)
+    )
     assert np.allclose(quick, slow, atol=1e-6)
+
+
+def random_choice(rng):
+    """One rule, or a mapping from some roles to rules of any kind."""
+    pool = [
+        *NAMES,
+        *catgut.rules(env="all"),
+        "diag+0.3*ne-vs",
+        catgut.Rule.from_kraus(rng.normal(size=(2, 4, 16))),
+        catgut.Rule.from_function(lambda n, v: n + 2 * v),
+    ]
+    roles = rng.permutation(["subject", "object", "verb", "default", "adverb"])[: rng.integers(4)]
+    choice = {str(role): pool[rng.integers(len(pool))] for role in roles}
+    if rng.random() < 0.2:
+        choice["transitive"] = catgut.rules(3, "all")[rng.integers(94)]
+    return choice or pool[rng.integers(len(pool))]
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    ("shape", "verb", "goal"),
+    [("SV", r"np\s", "s"), ("VO", "n/np", "n"), ("SVO", r"(np\s)/np", "s")],
+)
+def test_each_pair_scores_as_it_does_in_entails(tmp_path, shape, verb, goal, seed):
+    data = read_set(path := write(tmp_path, shape, count=2))
+    lexicon = catgut.Lexicon.parse(
+        "\n".join(
+            f"{word} : {verb} {{verb}}" if word[0] == "v" else f"{word} : np" for word in data.words
+        )
+    )
+    rule = random_choice(np.random.default_rng(seed))
+    options = {"rule": rule, "vectors": SPACE, "lexicon": lexicon, "goal": goal}
+    found = [catgut.entails(*map(" ".join, pair.phrases), **options) for pair in data.pairs]
+
+    def corner(a, b):
+        """It depends on the basis and on the scale, so no shortcut would pass."""
+        return a[0, 0] + 2 * a[0, 1] - 3 * b[3, 3]
+
+    measures = named_measures([*MEASURES, corner])
+    models = [list(named_rules(rule).values())]
+    for chosen in measures[:-1], measures[-1:]:
+        ((scores,),) = scoring.pair_scores([data], WordMatrices(SPACE, "all"), models, chosen)
+        for measure, (forwards, backwards) in zip(chosen, scores):
+            assert forwards == pytest.approx([measure(one.a, one.b) for one in found], abs=1e-6)
+            assert backwards == pytest.approx([measure(one.b, one.a) for one in found], abs=1e-6)
+    (row,) = score_entailment(path, rule, measure=corner, vectors=SPACE, bootstrap=0).rows
+    assert (row["rule"], row["measure"]) == (found[0].rule, "corner")
+    assert row["auc"] == pytest.approx(roc_auc_score(data.labels, scores[0, 0]))
+
+
+def test_a_role_mapping_in_a_list_is_one_rule(tmp_path):
+    files = [write(tmp_path, shape) for shape in ("SV", "VO")]
+    rules = [{"subject": "diag", "object": "mult"}, "diag", "mult"]
+    rows = score_entailment(files, rules, measure="k_E", bootstrap=0, **WORLD).rows
+    sv_mapped, sv_diag, sv_mult, vo_mapped, vo_diag, vo_mult = (row["auc"] for row in rows)
+    assert sv_mapped == sv_diag != sv_mult and vo_mapped == vo_mult != vo_diag
+
+
+def test_fuzz_and_phaser_factorise_each_word_once(tmp_path, monkeypatch):
+    factorised, eigh = [], np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda a: factorised.append(len(a)) or eigh(a))
+    rules = ["fuzz", "fuzz-switched", "phaser", "phaser-switched"]
+    score_entailment(path := write(tmp_path, "SV"), rules, vectors=SPACE, bootstrap=0)
+    assert factorised == [len(read_set(path).words)]
+
+
+def test_users_measures_keep_their_scale_and_get_names_of_their_own(tmp_path):
+    def k_E(a, b):
+        return 1e-30 * catgut.k_BA(a, b)
+
+    measures = ["k_BA", k_E, lambda a, b: -catgut.k_BA(a, b), lambda a, b: 0]
+    result = score_entailment(write(tmp_path, "SV"), "mult", measures=measures, **WORLD)
+    areas = {row["measure"]: row["auc"] for row in json.loads(result.to_json())["rows"]}
+    plain = areas["k_BA"]
+    expected = {"k_BA": plain, "k_E (2)": plain, "<lambda>": 1 - plain, "<lambda> (2)": 0.5}
+    assert areas == pytest.approx(expected) and plain > 0.6
 
 
 def test_rows_and_marks_are_those_of_scikit_learn_and_scipy(tmp_path):
@@ -189,7 +276,10 @@ def test_sense_counts_and_parts_of_speech_by_role(tmp_path):
         (2, sum(broader[:2])),
     ]
     data = read_set(path)
-    assert Words(SPACE, "role").keys(data, data.pairs[0])[0] == (("cat", "n"), ("climb", "v"))
+    assert WordMatrices(SPACE, "role").keys(data, data.pairs[0])[0] == [
+        ("cat", "n"),
+        ("climb", "v"),
+    ]
 
 
 def test_graded_word_pairs_get_a_correlation(tmp_path):
@@ -238,6 +328,11 @@ def test_a_three_input_rule_scores_only_svo(tmp_path):
     ("options", "message"),
     [
         ({"measures": "k_F"}, "unknown measure"),
+        ({"measure": "k_E", "measures": "k_BA"}, "not both"),
+        ({"measure": lambda a, b: b - a}, "must return one finite real number"),
+        ({"measure": 3}, "unknown measure"),
+        ({"rules": {"subject": "nvos"}}, "needs 2"),
+        ({"rules": {"v1": "diag"}}, "unknown role 'v1'"),
         ({"rules": []}, "at least one rule"),
         ({"rules": "ns"}, "needs two or three"),
         ({"rules": catgut.Rule.from_function(lambda n, v: n - v)}, "not positive semidefinite"),
@@ -305,3 +400,17 @@ def test_hyperlex_and_wbless_as_they_are(data, glove):
     hyperlex, wbless = score_entailment(files, measures="k_E", vectors=glove, bootstrap=0).rows
     assert [row["pairs"] + row["skipped"] for row in (hyperlex, wbless)] == [2616, 1668]
     assert hyperlex["rho"] > 0.4 and wbless["auc"] > 0.8
+
+
+def test_a_stack_is_compacted_only_if_every_part_allows_it(rng):
+    diagonal, uniform = np.diag([1.0, 2, 3])[None], np.ones((1, 3, 3))
+    hidden = np.array([[[1.0, 0, 0], [0, 2, 1], [0, 1, 3]]])
+    for parts in (
+        [diagonal, uniform],
+        [uniform, diagonal],
+        [diagonal, hidden],
+        [hidden, 1j * hidden],
+    ):
+        stack = stacks.compact_stack(functools.partial(iter, parts), 2)
+        assert np.array_equal(stack, np.concatenate(parts))
+    assert stacks.first_equals(np.concatenate([diagonal, hidden, diagonal])).tolist() == [0, 1, 0]

@@ -7,7 +7,7 @@ from support import ROOT
 
 from catgut import CatgutError, FormatError
 from catgut.experiments.entailment_sets import EXAMPLES, read_set, read_sets
-from catgut.experiments.splits import divide, families
+from catgut.experiments.splits import divide, pair_groups
 
 PLAIN = "cat climb,mammal move,T\nmammal move,cat climb,F\n"
 
@@ -74,7 +74,8 @@ def test_the_shape_comes_from_the_name_the_option_or_the_length(tmp_path):
 
 
 def test_graded_word_pairs_have_scores_labels_and_parts_of_speech(tmp_path):
-    text = "WORD1 WORD2 POS TYPE AVG_SCORE STD SCORES..\noak tree N hyp-1 5.5 0.5 5 6\nmove hop V r-hyp-2 1 0 1 1 1"
+    text = "WORD1 WORD2 POS TYPE AVG_SCORE STD SCORES..\n"
+    text += "oak tree N hyp-1 5.5 0.5 5 6\nmove hop V r-hyp-2 1 0 1 1 1"
     assert read(tmp_path, text, "a.txt").pairs == (
         (("oak",), ("tree",), True, 5.5, "n"),
         (("move",), ("hop",), False, 1, "v"),
@@ -100,7 +101,7 @@ def test_the_bundled_examples_are_what_the_script_generates():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_split_parts_neither_a_pair_from_its_reverse_nor_a_verb_from_itself(by, seed):
     sets = read_sets(None, None, ["mixed-SV", "mixed-VO", "reversed-VO", "mixed-SVO"])
-    parts = divide(families(sets, by), [0.7, 0.3], np.random.default_rng(seed))
+    parts = divide(pair_groups(sets, by), [0.7, 0.3], np.random.default_rng(seed))
     side, verbs = {}, [set(), set()]
     for data, own in zip(sets, parts):
         assert abs(own.mean() - 0.3) < 0.1

@@ -5,9 +5,12 @@ from small_world import TAXONOMY, VECTORS, WORLD, plain_scores, write
 from support import random_psd
 
 import catgut
-from catgut.experiments import learn, learning, score_entailment
+from catgut.experiments import Learned, learn, learning, score_entailment
 from catgut.experiments.entailment_sets import read_set
-from catgut.experiments.trainable import KrausFamily, MixtureFamily, margin_loss, ranking_loss
+from catgut.experiments.losses import margin_loss, ranking_loss, relative_margin_loss
+from catgut.experiments.trainable import KrausFamily, MixtureFamily
+from catgut.experiments.training import Trainer, best_threshold
+from catgut.semantics.measures import MEASURES
 
 FAMILIES = {
     "paper": lambda legs: KrausFamily(legs[:2], 1, 1),
@@ -30,49 +33,56 @@ def test_the_sentences_in_training_are_the_saved_rules(rng, tmp_path, name):
     family.rule(parameters).save(tmp_path / "rule.npz")
     rule = catgut.rule(tmp_path / "rule.npz")
     trained, saved = family.sentences(parameters, np.arange(12))[0], rule(*legs[: rule.inputs])
-    assert (
-        np.allclose(trained / trained.sum(), saved / saved.sum())
-        and np.linalg.eigvalsh(saved).min() > -1e-9
+    assert np.allclose(trained, saved) and np.linalg.eigvalsh(saved).min() > -1e-9
+
+
+def trainer_of(family, loss, labels=LABELS):
+    return Trainer(
+        family=family,
+        pairs=PAIRS,
+        labels=labels,
+        loss=loss,
+        entailing_only=False,
+        measure=MEASURES["k_E"],
+        threshold=None,
+        seed=0,
     )
 
 
-@pytest.mark.parametrize("relative", [False, True])
-@pytest.mark.parametrize("name", FAMILIES)
-def test_the_gradient_is_the_numerical_one(rng, name, relative):
+def total(trainer, parameters, margin):
+    sentences = trainer.family.sentences(parameters, np.arange(12))[0]
+    return trainer.loss(sentences[PAIRS], trainer.labels, margin).total
+
+
+@pytest.mark.parametrize(
+    ("name", "loss"),
+    [
+        *((name, loss) for name in FAMILIES for loss in (relative_margin_loss, ranking_loss)),
+        ("paper", margin_loss),
+        ("kraus", margin_loss),
+    ],
+)
+def test_the_gradient_is_the_numerical_one(rng, name, loss):
     family, parameters, _ = family_at_a_point(rng, name)
-    gradient = margin_loss(family, parameters, PAIRS, LABELS, 0.3, relative)[1]
-    for direction in rng.normal(size=(4, *parameters.shape)):
-        up, down = (
-            margin_loss(family, parameters + h * direction, PAIRS, LABELS, 0.3, relative)[0]
-            for h in (1e-6, -1e-6)
-        )
-        assert up != down and (gradient * direction).sum() == pytest.approx(
-            (up - down) / 2e-6, rel=1e-4
-        )
-
-
-@pytest.mark.parametrize("name", list(FAMILIES)[1:])
-def test_the_ranking_loss_and_its_gradient(rng, name):
-    def plain(at):
-        scores = catgut.k_corr(*family.sentences(at, np.arange(12))[0][PAIRS.T])
-        return (
-            sum(max(0, 0.1 - high + low) for high in scores[LABELS] for low in scores[~LABELS]) / 6
-        )
-
-    family, parameters, _ = family_at_a_point(rng, name)
-    loss, gradient = ranking_loss(family, parameters, PAIRS, LABELS, 0.1)
-    assert loss == pytest.approx(plain(parameters)) and loss > 0
+    trainer = trainer_of(family, loss)
+    gradient = trainer.gradient(parameters, np.arange(6), 0.3)
     for nudge in 1e-6 * rng.normal(size=(4, *parameters.shape)):
-        assert 2 * (gradient * nudge).sum() == pytest.approx(
-            plain(parameters + nudge) - plain(parameters - nudge), 1e-4
-        )
+        change = total(trainer, parameters + nudge, 0.3) - total(trainer, parameters - nudge, 0.3)
+        assert change and 2 * (gradient * nudge).sum() == pytest.approx(change, rel=1e-4)
+
+
+def test_the_ranking_loss_is_a_hinge_on_k_corr(rng):
+    sentences = random_psd(rng, 3, batch=(6, 2))
+    scores = catgut.k_corr(sentences[:, 0], sentences[:, 1])
+    hinges = [max(0, 0.1 - high + low) for high in scores[LABELS] for low in scores[~LABELS]]
+    assert 0 < ranking_loss(sentences, LABELS, 0.1).total == pytest.approx(sum(hinges) / 6)
 
 
 def test_the_papers_model_and_loss(rng):
     family, parameters, (n, v, _) = family_at_a_point(rng, "paper")
     k = parameters[0, 0]
     s = np.array([np.trace(noun @ k @ verb @ k.T) for noun, verb in zip(n, v)])
-    loss = margin_loss(family, parameters, PAIRS, np.ones(6, bool), 0.5, False)[0]
+    loss = total(trainer_of(family, margin_loss, np.ones(6, bool)), parameters, 0.5)
     assert loss == pytest.approx(np.maximum(0, 0.5 + s[::2] - s[1::2]).sum())
     assert np.allclose(family.rule(parameters)(n, v).ravel(), s)
 
@@ -80,13 +90,28 @@ def test_the_papers_model_and_loss(rng):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_descent_lowers_the_loss(rng, name):
     family, _, _ = family_at_a_point(rng, name)
-    trainer = learning._Trainer(family, PAIRS, np.ones(6, bool), name == "paper", "k_E", 0)
-    *_, last = trainer.descend(np.arange(6), 0.1, {"paper": 0.001, "kraus": 0.3}.get(name, 3), 30)
-    before, after = (
-        margin_loss(family, at, PAIRS, trainer.labels, 0.1, name != "paper")[0]
-        for at in (trainer.initial, last)
-    )
-    assert after < 0.95 * before
+    loss = margin_loss if name == "paper" else relative_margin_loss
+    trainer = trainer_of(family, loss, np.ones(6, bool))
+    step = {"paper": 0.001, "kraus": 0.3}.get(name, 3)
+    *_, last = trainer.descend(np.arange(6), margin=0.1, step=step, passes=30)
+    assert total(trainer, last, 0.1) < 0.95 * total(trainer, trainer.initial, 0.1)
+
+
+@pytest.mark.parametrize("model", learning.GRIDS)
+def test_a_users_measure_is_what_is_judged(tmp_path, model):
+    def growth(a, b):
+        return b.trace() - a.trace()
+
+    path, options = write(tmp_path, "SV"), {"folds": 2, "margins": 0.1, "passes": 1, **WORLD}
+    result = learn(path, model, measure=growth, **options)
+    assert isinstance(result, Learned) and result.options["measure"] == "growth"
+    data, (train, test, *_) = read_set(path), result.rows
+    scores = plain_scores(data, result.rule, catgut.WordSpace(VECTORS, TAXONOMY), growth)
+    right = np.count_nonzero((scores >= train["threshold"] - 1e-9) == data.labels)
+    assert sum(row["accuracy"] * row["pairs"] for row in (train, test)) == pytest.approx(right)
+    opposite = learn(path, model, measure=lambda a, b: -growth(a, b), **options)
+    for one, other in zip(result.extra["cross_validation"], opposite.extra["cross_validation"]):
+        assert 0.5 != one["validation"] == pytest.approx(1 - other["validation"])
 
 
 @pytest.mark.parametrize("model", learning.GRIDS)
@@ -120,12 +145,13 @@ def test_a_learned_rule_repeats_and_scores_as_reported(tmp_path, model):
 
 
 def test_held_out_pairs_never_reach_training(tmp_path, monkeypatch):
-    seen, loss = set(), learning.margin_loss
-    monkeypatch.setattr(
-        learning,
-        "margin_loss",
-        lambda *given: seen.update(map(frozenset, given[2])) or loss(*given),
-    )
+    seen, gradient = set(), Trainer.gradient
+
+    def watched(trainer, parameters, chosen, margin):
+        seen.update(map(frozenset, trainer.pairs[chosen]))
+        return gradient(trainer, parameters, chosen, margin)
+
+    monkeypatch.setattr(Trainer, "gradient", watched)
     (path := tmp_path / "a-SV.txt").write_text(
         "\n".join(dict.fromkeys(write(tmp_path, "SV", False).read_text().split("\n")))
     )
@@ -144,7 +170,7 @@ def test_svo_files_give_a_three_input_mixture(tmp_path):
 def test_the_threshold_is_the_most_accurate(rng):
     scores, labels = rng.integers(8, size=50) / 7, rng.random(50) < 0.5
     accuracy = {limit: ((scores >= limit) == labels).mean() for limit in scores}
-    assert accuracy[learning._threshold(scores, labels)] == max(accuracy.values())
+    assert accuracy[best_threshold(scores, labels)] == max(accuracy.values())
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from support import ROOT
 
 import catgut
 from catgut.experiments import Result
-from catgut.experiments.results import Chart, Marked, Table
+from catgut.experiments.tables import Chart, Marked, Table
 
 HOSTILE = "=cmd|[red]a_b\x1b[2J$\\input{x}%"
 
@@ -94,7 +94,8 @@ def test_a_bad_path_leaves_nothing(tmp_path, name, cause):
 def test_matplotlib_is_imported_only_for_a_plot(tmp_path):
     code = """
 import sys
-from catgut.experiments.results import Chart, Result
+from catgut.experiments.results import Result
+from catgut.experiments.tables import Chart
 result = Result("t", [{"a": "x", "b": 1.0}], "toy", chart=Chart("b", ["a"]))
 result.save("a.tex"), str(result)
 assert "matplotlib" not in sys.modules and "numpy" not in sys.modules

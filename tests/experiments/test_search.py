@@ -12,7 +12,7 @@ from small_world import TAXONOMY, VECTORS, WORLD, plain_scores, write
 from support import ROOT
 
 import catgut
-from catgut.experiments import executors, search, searching
+from catgut.experiments import executors, rounds, search
 from catgut.experiments.checkpoints import Checkpoint
 from catgut.experiments.entailment_sets import read_set
 
@@ -83,6 +83,40 @@ def test_results_do_not_depend_on_the_executor(files, monkeypatch):
         assert threads.submit(abs, -1).result() == 1
 
 
+def test_a_lambda_and_a_role_mapping_are_searched_with_any_workers(files):
+    options = SMALL | {"rules": [{"subject": "ne-vs", "object": "ne-vs"}], "normalise": "none"}
+    del options["measures"]
+    expected = search(files, workers=1, measure="k_BA", **options | {"rules": "ne-vs"}).rows
+    for workers in None, 2:
+        rows = search(
+            files, workers=workers, measure=lambda a, b: catgut.k_BA(a, b), **options
+        ).rows
+        assert rows[0]["rule"] == "ne-vs for subject, ne-vs for object, mult elsewhere"
+        assert rows[0]["measure"] == "<lambda>"
+        for key in "select", "auc", "auc_low":
+            assert [row[key] for row in rows] == pytest.approx([row[key] for row in expected])
+
+
+def test_only_functions_that_workers_can_import_go_to_them(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import numpy\nfrom catgut.experiments.executors import open_executor\ndef own(): pass\n"
+        "for function in own, numpy.vdot:\n"
+        "    with open_executor(None, None, 2, [function]) as pool: print(pool is None)"
+    )
+    run = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (run.stdout.split(), run.stderr) == (["True", "False"], "")
+
+
+def test_a_checkpoint_knows_a_lambda_by_what_it_computes(files, tmp_path, monkeypatch):
+    options = SMALL | {"checkpoint": tmp_path / "search.json", "rules": [{"object": "diag"}]}
+    first = search(files, **options | {"measures": lambda a, b: (b - a).trace()})
+    monkeypatch.setattr(rounds, "_areas", None)
+    again = search(files, **options | {"measures": lambda x, y: np.trace(y - x)})
+    assert again.to_json() == first.to_json()
+    with pytest.raises(catgut.CatgutError, match="with other options"):
+        search(files, **options | {"measures": lambda a, b: (b - a).sum()})
+
+
 def test_a_dask_cluster_gives_the_same_results(files):
     distributed = pytest.importorskip("distributed")
     local = {
@@ -101,7 +135,8 @@ def test_a_dask_cluster_gives_the_same_results(files):
 def test_workers_have_one_blas_thread_and_do_not_rerun_an_unguarded_script(tmp_path):
     (tmp_path / "script.py").write_text(
         "import os\nfrom catgut.experiments.executors import open_executor\nprint('start')\n"
-        "with open_executor(None, None, 2) as pool:\n    print(pool.submit(os.getenv, 'OPENBLAS_NUM_THREADS').result())"
+        "with open_executor(None, None, 2) as pool:\n"
+        "    print(pool.submit(os.getenv, 'OPENBLAS_NUM_THREADS').result())"
     )
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "8"}
     run = subprocess.run(
@@ -115,7 +150,11 @@ def test_a_dead_worker_is_a_clear_error():
         pytest.raises(catgut.CatgutError, match="a worker has died"),
         executors.open_executor(None, None, 2) as pool,
     ):
-        list(executors.run_tasks(pool, [("key", 0, os._exit, (1,))]))
+        list(
+            executors.run_tasks(
+                pool, [executors.Task(key="key", size=0, function=os._exit, arguments=(1,))]
+            )
+        )
 
 
 def test_an_interrupted_search_resumes(files, tmp_path, monkeypatch):
@@ -129,8 +168,8 @@ def test_an_interrupted_search_resumes(files, tmp_path, monkeypatch):
     )
     with pytest.raises(KeyboardInterrupt):
         search(files, workers=1, progress=interrupt, **options)
-    calls, areas = [], searching._areas
-    monkeypatch.setattr(searching, "_areas", lambda *given: calls.append(1) or areas(*given))
+    calls, areas = [], rounds._areas
+    monkeypatch.setattr(rounds, "_areas", lambda *given: calls.append(1) or areas(*given))
     assert search(files, workers=1, **options).to_json() == expected and len(calls) == 6 - 4
 
 

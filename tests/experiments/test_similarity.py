@@ -1,4 +1,4 @@
-"""Similarity scores against the formulas of the LCC paper, typed out and computed a pair at a time."""
+"""Similarity scores against the formulas of the LCC paper, computed a pair at a time."""
 
 import runpy
 import tracemalloc
@@ -12,7 +12,7 @@ import catgut
 from catgut.experiments import score_similarity
 from catgut.experiments.similarity import EXAMPLES
 from catgut.experiments.similarity_cosines import cosines
-from catgut.experiments.similarity_models import SETTINGS, Setting
+from catgut.experiments.similarity_models import VARIANTS, Variant
 from catgut.experiments.similarity_sets import read_set
 from catgut.experiments.similarity_verbs import Relations, read_triples
 
@@ -102,7 +102,7 @@ def test_every_cosine_is_that_of_the_papers_formula(
     )
     pairs, space = read_set(path).pairs, catgut.Vectors(vectors)
     relations = Relations(read_triples(triples, VERBS), space) if relational else None
-    for name, setting in SETTINGS.items():
+    for name, setting in VARIANTS.items():
         for coordinator in setting.coordinators([pairs[0].second.shape]):
             compose = lambda shape: setting.composition(shape, coordinator, space)  # noqa: B023, E731
             expected = plain_cosines(rows, name, coordinator, vectors, relational)
@@ -115,7 +115,7 @@ def test_every_cosine_is_that_of_the_papers_formula(
 def test_the_rows_of_table_8_and_their_rho(tmp_path, triples, rng):
     rows, vectors = write_set(path := tmp_path / "set.txt", SHAPES[3:], rng), random_vectors(rng)
     result = score_similarity(path, vectors=vectors, triples=triples)
-    assert {row["model"] for row in result.rows} == set(SETTINGS)
+    assert {row["model"] for row in result.rows} == set(VARIANTS)
     assert (
         len({(row["model"], row["coordinator"]) for row in result.rows}) == len(result.rows) == 18
     )
@@ -168,12 +168,13 @@ def test_a_users_own_model_agrees_with_similar(squash, tmp_path, rng):
         catgut.Vectors(random_vectors(rng)),
     )
     lexicon = catgut.Lexicon.parse(
-        f"{', '.join(NOUNS)} : np\n{', '.join(VERBS)} : (np\\s)/np\nand : (s\\s)/s\ndoes too : (np\\s)|(np\\s) = \\x. x"
+        f"{', '.join(NOUNS)} : np\n{', '.join(VERBS)} : (np\\s)/np\n"
+        "and : (s\\s)/s\ndoes too : (np\\s)|(np\\s) = \\x. x"
     )
     options = {"model": model, "coordinator": "add", "vectors": space, "lexicon": lexicon}
     expected = [catgut.similar(a, b, **options).cosine for a, b, _ in rows]
     found = cosines(
-        read_set(path).pairs, lambda shape: Setting("", model).composition(shape, "add", ()), space
+        read_set(path).pairs, lambda shape: Variant("", model).composition(shape, "add", ()), space
     )
     assert np.allclose(found, expected)
     row = score_similarity(path, models=[model], vectors=space).rows[0]

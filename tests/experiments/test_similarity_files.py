@@ -41,7 +41,8 @@ def rated(path):
         "\ufeffMy ratings\r\n\r\n"
         + SENTENCES.upper().replace("\t", " ; ").replace("\n", "\r\n\r\n"),
         'Rating,Sentence 1,Sentence 2\n6.5,"Cat  nap.",cat doze\n1,cat nap,cat hunt',
-        "participant verb noun landmark input hilo\r\r\np1 nap cat doze 6.5 high\r\r\np1 nap cat hunt 1 low\r\r\n",
+        "participant verb noun landmark input hilo\r\r\n"
+        "p1 nap cat doze 6.5 high\r\r\np1 nap cat hunt 1 low\r\r\n",
     ],
 )
 def test_one_set_as_people_save_it(text, file):

@@ -14,7 +14,8 @@ SMALL_WORDNET = {
     "02 05 n 01 house_cat 0 002 @ 01 n 0000 ~ 03 n 0000 | purrs\n"
     "03 05 n 01 tabby 0 001 @ 02 n 0000 | striped\n"
     "04 05 n 01 Rex 0 001 @i 01 n 0000 | one dog\n",
-    "index.noun": "darling n 1 0 1 0 01\nhouse_cat n 1 0 1 0 02\npet n 1 1 ~ 1 0 01\nrex n 1 0 1 0 04\n"
+    "index.noun": "darling n 1 0 1 0 01\nhouse_cat n 1 0 1 0 02\n"
+    "pet n 1 1 ~ 1 0 01\nrex n 1 0 1 0 04\n"
     "tabby n 1 0 1 0 03\n",
     "data.verb": "01 35 v 02 pet 0 stroke 0 000 01 + 08 00 | touch gently\n",
     "index.verb": "pet v 1 0 1 0 01\nstroke v 1 0 1 0 01\n",

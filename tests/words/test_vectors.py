@@ -198,3 +198,22 @@ def test_resolve():
 def test_bad_sources(source):
     with pytest.raises(CatgutError):
         Vectors.resolve(source)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float32", "complex64", "int64"])
+def test_tensors_of_any_precision_are_vectors(dtype):
+    torch = pytest.importorskip("torch")
+    import catgut
+
+    rows = torch.tensor([[1, 2], [3, 0], [0, 1], [2, 2]]).to(getattr(torch, dtype))
+    rows.requires_grad_(dtype != "int64")
+    words = ["cat", "climb", "mammal", "move"]
+    expected = Vectors(words, [[1, 2], [3, 0], [0, 1], [2, 2]])
+    mapping = dict(zip(words, rows))
+    assert Vectors(mapping) == Vectors(words, rows) == Vectors(words, list(rows)) == expected
+    assert np.allclose(catgut.WordSpace(mapping)["mammal"], catgut.WordSpace(expected)["mammal"])
+    scores = [
+        catgut.entails("cats climb", "mammals move", vectors=given).k_BA
+        for given in (mapping, expected)
+    ]
+    assert scores[0] == pytest.approx(scores[1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -49,6 +49,7 @@ app = typer.Typer(
 
 
 def check_outputs(paths: Sequence[str] | None, inputs: Sequence[str | None] = ()) -> None:
+    """Refuse, before long work, a path that cannot be written or that is one of the inputs."""
     from catgut.experiments.results import check_output
 
     for path in paths or ():
@@ -56,6 +57,7 @@ def check_outputs(paths: Sequence[str] | None, inputs: Sequence[str | None] = ()
 
 
 def show(result: Result, paths: Sequence[str] | None, json: bool) -> None:
+    """Save a result to each path, and print it."""
     for path in paths or ():
         result.save(path)
     if json:
@@ -68,7 +70,8 @@ def show(result: Result, paths: Sequence[str] | None, json: bool) -> None:
         print(result)
 
 
-def _published(texts: Sequence[str] | None) -> Any:
+def _published(texts: Sequence[str] | None) -> float | dict[str, float]:
+    """The figure for all files, or the figures by name or shape."""
     figures = {}
     for text in texts or ():
         key, _, number = text.rpartition("=")
@@ -80,7 +83,8 @@ def _published(texts: Sequence[str] | None) -> Any:
             ) from None
         if not key and len(texts or ()) > 1:
             raise CatgutError(
-                "with several --published figures, give each a shape or a file's name, as in SV=0.84"
+                "with several --published figures, give each a shape or a file's name, "
+                "as in SV=0.84"
             )
     return figures.get("", figures)
 

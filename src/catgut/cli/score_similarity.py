@@ -8,8 +8,9 @@ from catgut.cli.common import Json, Seed, VectorsFile, argument, option, progres
 from catgut.cli.score import Bootstrap, Outputs, check_outputs, show
 
 _MODELS = (
-    "verb-only, verb-only-tensor, naive-additive, naive-multiplicative, additive, multiplicative, kronecker, "
-    "relational or tensor; the last four also with -frobenius. Repeat it for several. [default: all that apply]"
+    "verb-only, verb-only-tensor, naive-additive, naive-multiplicative, additive, multiplicative, "
+    "kronecker, relational or tensor; the last four also with -frobenius. Repeat it for several. "
+    "[default: all that apply]"
 )
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from catgut.cli import common, score
 from catgut.cli.common import option
+
+if TYPE_CHECKING:
+    from catgut.experiments.tables import Row
 
 
 def search(
@@ -72,13 +75,15 @@ def search(
     from catgut.experiments import searching
 
     score.check_outputs(output, [*(files or ()), vectors, taxonomy, checkpoint])
-    grid: dict[str, Any] = {"measures": measure, "pos": pos, "depth": depth, "normalise": normalise}
+    grid: Row = {"measures": measure, "pos": pos, "depth": depth, "normalise": normalise}
     grid |= {"weights": weights, "whiten": whiten}
+    # An option that is not given keeps the values that `search` tries by default.
+    given = {name: values for name, values in grid.items() if values not in (None, [])}
     with common.progress_bar() as progress:
         result = searching.search(
             files or None,
             rule or None,
-            **{name: values for name, values in grid.items() if values not in (None, [])},
+            **given,
             test=test,
             top=top,
             shape=shape,

@@ -1,4 +1,4 @@
-"""Sets of phrase pairs or word pairs, labelled for entailment: KS2016's format, WBLESS and HyperLex."""
+"""Pairs of phrases or words, labelled for entailment: KS2016's format, WBLESS and HyperLex."""
 
 from __future__ import annotations
 
@@ -29,8 +29,10 @@ SHAPES = {
 _LABELS = dict.fromkeys(("t", "true", "1", "1.0", "yes", "y"), True)
 _LABELS |= dict.fromkeys(("f", "false", "0", "0.0", "no", "n"), False)
 _COLUMNS = {
-    "premise": r"premise|antecedent|hyponym|hypo|left|lhs|first|(word|sentence|sent|phrase|text|s)(1|a)",
-    "conclusion": r"conclusion|hypothesis|consequent|hypernym|hyper|right|rhs|second|(word|sentence|sent|phrase|text|s)(2|b)",  # noqa: E501
+    "premise": r"premise|antecedent|hyponym|hypo|left|lhs|first"
+    r"|(word|sentence|sent|phrase|text|s)(1|a)",
+    "conclusion": r"conclusion|hypothesis|consequent|hypernym|hyper|right|rhs|second"
+    r"|(word|sentence|sent|phrase|text|s)(2|b)",
     "label": r"(gold)?label|gold|entails?|entailed|entailment|class|truth|answer|target|result",
     "score": r"(avg|mean)?(score|rating)",
     "relation": r"type",
@@ -38,8 +40,11 @@ _COLUMNS = {
 }
 
 
-class Pair(NamedTuple):
-    """Graded sets have a ``score``, and may lack a ``label``. Word pairs may have a part of speech."""
+class LabelledPair(NamedTuple):
+    """A premise and a conclusion, as their words.
+
+    Graded sets have a ``score``, and may lack a ``label``. Word pairs may have a part of speech.
+    """
 
     premise: tuple[str, ...]
     conclusion: tuple[str, ...]
@@ -47,61 +52,92 @@ class Pair(NamedTuple):
     score: float | None = None
     pos: str | None = None
 
+    @property
+    def phrases(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The premise and the conclusion."""
+        return self.premise, self.conclusion
+
 
 @dataclass(frozen=True)
 class EntailmentSet:
+    """Pairs of one of the `SHAPES`, with ``notes`` for whoever reads their scores."""
+
     name: str
     shape: str
-    pairs: tuple[Pair, ...]
+    pairs: tuple[LabelledPair, ...]
     notes: tuple[str, ...] = ()
 
     @property
     def roles(self) -> tuple[str, ...]:
+        """The role of each word of a phrase."""
         return SHAPES[self.shape]
 
     @property
     def labels(self) -> np.ndarray:
+        """Whether each pair entails."""
         return np.array([bool(pair.label) for pair in self.pairs], bool)
 
     @property
     def is_labelled(self) -> bool:
+        """Whether the pairs are labelled true or false."""
         return self.pairs[0].label is not None
 
     @property
     def is_graded(self) -> bool:
+        """Whether the pairs have scores."""
         return self.pairs[0].score is not None
 
     @property
     def is_reversed(self) -> bool:
         """Whether every negative is an entailing pair backwards, as in KS2016."""
         entailing = {(pair.conclusion, pair.premise) for pair in self.pairs if pair.label}
-        return all(pair.label or pair[:2] in entailing for pair in self.pairs)
+        return all(pair.label or pair.phrases in entailing for pair in self.pairs)
 
     @property
     def words(self) -> list[str]:
+        """The distinct words, sorted."""
         return sorted({word for pair in self.pairs for word in pair.premise + pair.conclusion})
 
+    def verb(self, phrase: tuple[str, ...]) -> str:
+        """The verb of one of the set's phrases."""
+        return phrase[self.roles.index("verb")]
+
     def only(self, kept: Iterable[bool]) -> EntailmentSet:
+        """The set of the pairs for which ``kept`` is true."""
         return replace(self, pairs=tuple(pair for pair, keep in zip(self.pairs, kept) if keep))
 
-    def lack(self) -> str | None:
+    def require_labelled_phrases(self, purpose: str) -> None:
+        """Refuse single words, and pairs that have only grades, for a purpose such as learning."""
+        if self.shape == "word" or not self.is_labelled:
+            raise CatgutError(
+                f"{purpose} needs phrases labelled true or false, which {self.name} does not have"
+            )
+
+    def defect(self) -> str | None:
         """Why the set cannot be scored, if it cannot."""
         if not self.pairs:
             return "there are no pairs"
         if self.is_labelled and len({pair.label for pair in self.pairs}) == 1:
-            return f"every pair is labelled {str(self.pairs[0].label).lower()}, and a score needs both classes"
+            label = "true" if self.pairs[0].label else "false"
+            return f"every pair is labelled {label}, and a score needs both classes"
         if self.is_graded and len({pair.score for pair in self.pairs}) == 1:
             return "every pair has the same score"
         return None
 
 
-Sources = PathLike | EntailmentSet | Iterable[PathLike | EntailmentSet] | None
+SetSources = PathLike | EntailmentSet | Iterable[PathLike | EntailmentSet] | None
+"""One or more files of pairs, or None for the bundled examples."""
 
 
-def read_sets(sources: Sources, shape: str | None, examples: Sequence[str]) -> list[EntailmentSet]:
-    """The sets in these files, or with None the bundled ``examples``. Files of one name are told apart by path."""
+def read_sets(
+    sources: SetSources, shape: str | None, examples: Sequence[str]
+) -> list[EntailmentSet]:
+    """The sets in these files, or the bundled ``examples``. Namesakes go by their paths."""
     if sources is None:
-        note = "These example sets are generated from WordNet, not labelled by people: the figures are not the paper's."
+        note = (
+            "These example sets are generated from WordNet, not labelled by people: "
+            "the figures are not the paper's."
+        )
         return [
             replace(read_set(EXAMPLES / f"example-{name}.txt"), notes=(note,)) for name in examples
         ]
@@ -138,7 +174,7 @@ def read_set(path: PathLike, shape: str | None = None) -> EntailmentSet:
     if columns:
         width = len(rows.pop(0)[1])
     columns = columns or {"premise": 0, "conclusion": 1, "label": 2}
-    pairs: list[Pair] = []
+    pairs: list[LabelledPair] = []
     for number, fields in rows:
         try:
             if len(fields) <= max(columns.values()) or (len(fields) > width and not open_ended):
@@ -146,28 +182,26 @@ def read_set(path: PathLike, shape: str | None = None) -> EntailmentSet:
                     f"expected {width} fields, with a premise, a conclusion and a label, "
                     f"found {len(fields)} in {excerpt(', '.join(fields))}"
                 )
-            pairs.append(
-                _pair(
-                    {column: fields[place].lower() for column, place in columns.items()}, not pairs
-                )
-            )
+            named = {column: fields[place].lower() for column, place in columns.items()}
+            pairs.append(_pair(named, is_first=not pairs))
         except FormatError as error:
             raise FormatError(f"{path}, line {number}: {error}") from None
     if not pairs:
         raise FormatError(f"{path} has a header but no pairs")
-    shape, notes = _shape(
-        path, Counter(len(pair.premise) for pair in pairs).most_common(1)[0][0], shape
-    )
+    ((usual_length, _),) = Counter(len(pair.premise) for pair in pairs).most_common(1)
+    shape, notes = _shape(path, usual_length, shape)
+    length = len(SHAPES[shape])
     for (number, _), pair in zip(rows, pairs):
-        for phrase in pair[:2]:
-            if len(phrase) != (length := len(SHAPES[shape])):
+        for phrase in pair.phrases:
+            if len(phrase) != length:
+                wanted = "1 word" if length == 1 else f"{length} words"
                 raise FormatError(
-                    f"{path}, line {number}: the shape {shape} has {length} word{'s' * (length > 1)}, "
+                    f"{path}, line {number}: the shape {shape} has {wanted}, "
                     f"but {excerpt(' '.join(phrase))} has {len(phrase)}"
                 )
-    found = EntailmentSet(Path(path).name, shape, tuple(pairs), notes)
-    if lack := found.lack():
-        raise FormatError(f"{path}: {lack}")
+    found = EntailmentSet(name=Path(path).name, shape=shape, pairs=tuple(pairs), notes=notes)
+    if defect := found.defect():
+        raise FormatError(f"{path}: {defect}")
     return found
 
 
@@ -192,17 +226,13 @@ def _columns(fields: list[str]) -> dict[str, int]:
     return {}
 
 
-def _pair(fields: dict[str, str], first: bool) -> Pair:
+def _pair(fields: dict[str, str], *, is_first: bool) -> LabelledPair:
     label = score = None
     if "label" in fields:
         if (label := _LABELS.get(fields["label"])) is None:
-            hint = (
-                "; a header names its columns premise, conclusion and label (or score, for grades)"
-                * first
-            )
-            raise FormatError(
-                f"the label {excerpt(fields['label'])} is not T, true, 1, F, false or 0{hint}"
-            )
+            message = f"the label {excerpt(fields['label'])} is not T, true, 1, F, false or 0"
+            hint = "a header names its columns premise, conclusion and label (or score, for grades)"
+            raise FormatError(f"{message}; {hint}" if is_first else message)
     elif "relation" in fields:
         label = fields["relation"].startswith("hyp-") or fields["relation"] == "hyper"
     if "score" in fields:
@@ -215,8 +245,12 @@ def _pair(fields: dict[str, str], first: bool) -> Pair:
                 f"the score {excerpt(fields['score'])} is not a finite number, written as in 4.5"
             )
     pos = fields["pos"] if fields.get("pos") in ("n", "v", "a", "r") else None
-    return Pair(
-        tuple(fields["premise"].split()), tuple(fields["conclusion"].split()), label, score, pos
+    return LabelledPair(
+        premise=tuple(fields["premise"].split()),
+        conclusion=tuple(fields["conclusion"].split()),
+        label=label,
+        score=score,
+        pos=pos,
     )
 
 
@@ -226,15 +260,15 @@ def _shape(path: PathLike, length: int, given: str | None) -> tuple[str, tuple[s
         shape = choose(
             "shape", "word" if str(given).lower() == "word" else str(given).upper(), SHAPES
         )
-        differs = len(named) == 1 and shape not in named
-        return shape, (
-            f"{Path(path).name} is read as {shape}, as asked, though its name says otherwise.",
-        ) * differs
+        if len(named) != 1 or shape in named:
+            return shape, ()
+        note = f"{Path(path).name} is read as {shape}, as asked, though its name says otherwise."
+        return shape, (note,)
     if len(named) == 1:
         return named.pop(), ()
     if length == 2:
         raise FormatError(
-            f"{path}: two words may be subject verb or verb object, and the file's name does not say which: "
-            "pass --shape SV or --shape VO, or put SV or VO in the name"
+            f"{path}: two words may be subject verb or verb object, and the file's name does not "
+            "say which: pass --shape SV or --shape VO, or put SV or VO in the name"
         )
     return "word" if length < 2 else "SVO", ()

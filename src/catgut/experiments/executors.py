@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 import types
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -17,14 +18,18 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
-from contextlib import contextmanager
-from typing import Any
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
 
 from catgut._limits import check_count
 from catgut.errors import CatgutError, import_extra
 
 BYTES_IN_FLIGHT = 2**29
 CONNECT_SECONDS = 10
+_Answer = TypeVar("_Answer")
 _BLAS_THREADS = (
     "OPENBLAS_NUM_THREADS",
     "OMP_NUM_THREADS",
@@ -32,48 +37,96 @@ _BLAS_THREADS = (
     "VECLIB_MAXIMUM_THREADS",
 )
 
-Task = tuple[Hashable, int, Callable[..., Any], tuple[Any, ...]]
-"""A key, the bytes that the arguments take, a function and its arguments."""
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """The call ``function(*arguments)``, under a ``key``. Its arguments take ``size`` bytes."""
+
+    key: str
+    size: int
+    function: Callable[..., np.ndarray]
+    arguments: tuple[object, ...]
 
 
 @contextmanager
 def open_executor(
-    executor: Executor | None, scheduler: str | None, workers: int | None
+    executor: Executor | None,
+    scheduler: str | None,
+    workers: int | None,
+    functions: Sequence[object] = (),
 ) -> Iterator[Executor | None]:
-    """The caller's executor, which is left open; or a Dask scheduler's; or a local pool. One worker needs none."""
-    if sum(choice is not None for choice in (executor, scheduler, workers)) > 1:
+    """Where to run tasks. None stands for this process.
+
+    Args:
+        executor: The caller's own, which is left open.
+        scheduler: The address of a Dask scheduler.
+        workers: The number of local processes. With none of the three, there is one for each core.
+        functions: A user's functions that the tasks will call. They may depend on the state of
+            this process, so they leave it only on request, and only if they can.
+    """
+    if [executor, scheduler, workers].count(None) < 2:
         raise CatgutError("give only one of an executor, a scheduler and a number of workers")
-    if executor is not None:
+    with ExitStack() as stack:
+        if scheduler is not None:
+            executor = stack.enter_context(_dask_executor(scheduler))
+        elif workers is not None:
+            executor = stack.enter_context(_local_pool(check_count(workers, "workers", 1)))
+        elif executor is None and not functions:
+            executor = stack.enter_context(_local_pool(_cores()))
+        if functions and isinstance(executor, ProcessPoolExecutor):
+            executor = executor if _can_receive(executor, functions) else None
         yield executor
-    elif scheduler is not None:
-        distributed = import_extra("distributed", "dask")
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def _dask_executor(scheduler: str) -> Iterator[Executor]:
+    distributed = import_extra("distributed", "dask")
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CatgutError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        yield client.get_executor(pure=False)
+
+
+@contextmanager
+def _local_pool(workers: int) -> Iterator[Executor | None]:
+    """A pool of processes. One worker needs none."""
+    if workers == 1:
+        yield None
+        return
+    pool = _Pool(workers, mp_context=multiprocessing.get_context("spawn"), initializer=_serve)
+    with _one_interrupt():
         try:
-            client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise CatgutError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
-        with client:
-            yield client.get_executor(pure=False)
-    else:
-        cores = (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
-        count = cores if workers is None else check_count(workers, "workers", 1)
-        if count == 1:
-            yield None
-            return
-        pool = _Pool(count, multiprocessing.get_context("spawn"), _serve)
-        with _one_interrupt():
-            try:
-                yield pool
-            finally:
-                pool.shutdown(cancel_futures=True)
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _can_receive(pool: ProcessPoolExecutor, functions: Sequence[object]) -> bool:
+    """Whether a worker can rebuild these functions, which travel by their modules' names.
+
+    They are unpacked within a task, since a worker dies if it cannot unpack the task itself.
+    """
+    try:
+        pool.submit(pickle.loads, pickle.dumps(functions)).result()
+    except (pickle.PicklingError, AttributeError, ImportError, TypeError):
+        return False
+    return True
 
 
 @contextmanager
 def _one_interrupt() -> Iterator[None]:
-    """Only the first Ctrl-C counts. A second would break off a pool's shutdown, and its workers would wait for ever."""
+    """Only the first Ctrl-C counts.
+
+    A second would break off a pool's shutdown, and its workers would wait for ever.
+    """
 
     def interrupt(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -90,27 +143,29 @@ def _one_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tuple[Any, Any]]:
-    """Each task's key and result, as they come. Tasks are drawn only while there is room for their arguments."""
-    pending: dict[Future[Any], tuple[Hashable, int]] = {}
+def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tuple[str, np.ndarray]]:
+    """Each task's key and result, as they come.
 
-    def finished(room: int) -> Iterator[tuple[Hashable, Any]]:
-        while pending:
-            full = sum(size for _, size in pending.values()) > room
-            done, _ = wait(pending, None if full else 0, FIRST_COMPLETED)
-            if not done:
-                return
-            for future in done:
-                yield pending.pop(future)[0], future.result()
+    Tasks are drawn only while there is room for their arguments.
+    """
+    if executor is None:
+        for task in tasks:
+            yield task.key, task.function(*task.arguments)
+        return
+    pending: dict[Future[np.ndarray], Task] = {}
+
+    def collect(timeout: float | None) -> Iterator[tuple[str, np.ndarray]]:
+        for future in wait(pending, timeout, FIRST_COMPLETED).done:
+            yield pending.pop(future).key, future.result()
 
     try:
-        for key, size, function, arguments in tasks:
-            if executor is None:
-                yield key, function(*arguments)
-            else:
-                pending[executor.submit(function, *arguments)] = key, size
-                yield from finished(BYTES_IN_FLIGHT)
-        yield from finished(-1)
+        for task in tasks:
+            pending[executor.submit(task.function, *task.arguments)] = task
+            yield from collect(timeout=0)
+            while sum(own.size for own in pending.values()) > BYTES_IN_FLIGHT:
+                yield from collect(timeout=None)
+        while pending:
+            yield from collect(timeout=None)
     except BrokenExecutor as error:
         raise CatgutError(f"a worker has died, perhaps for lack of memory: {error}") from error
     finally:
@@ -119,22 +174,18 @@ def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tupl
 
 
 class _Pool(ProcessPoolExecutor):
-    """Processes with one BLAS thread each, which do not run the caller's script again as they start."""
+    """Processes with one BLAS thread each, which do not run the caller's script again."""
 
     def submit(
-        self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any
-    ) -> Future[Any]:
-        main, before = (
-            sys.modules["__main__"],
-            {name: os.environ.get(name) for name in _BLAS_THREADS},
-        )
-        blank = types.ModuleType("__main__")
+        self, function: Callable[..., _Answer], /, *arguments: object, **keywords: object
+    ) -> Future[_Answer]:
+        """This is where a process starts, so it is here that the script is hidden from it."""
+        main = sys.modules["__main__"]
+        before = {name: os.environ.get(name) for name in _BLAS_THREADS}
         os.environ.update(dict.fromkeys(_BLAS_THREADS, "1"))
-        sys.modules["__main__"] = blank
+        sys.modules["__main__"] = types.ModuleType("__main__")
         try:
-            return super().submit(
-                function, *arguments, **keywords
-            )  # This is where a process starts.
+            return super().submit(function, *arguments, **keywords)
         finally:
             sys.modules["__main__"] = main
             for name, value in before.items():

@@ -17,6 +17,8 @@ DIGITS = 12
 MeasureSources = MeasureSource | Iterable[MeasureSource]
 """One measure, or several."""
 
+PAPER_MEASURES = ("k_E", "k_BA")
+
 
 def named_measures(sources: MeasureSources) -> list[Measure]:
     """The distinct measures, under distinct names. The seven keep their names to themselves.
@@ -41,6 +43,17 @@ def named_measures(sources: MeasureSources) -> list[Measure]:
     return list(named.values())
 
 
+def either_keyword(
+    measure: MeasureSources | None, measures: MeasureSources, *, default: MeasureSources
+) -> list[Measure]:
+    """The `named_measures` of whichever keyword was given; ``default`` is that of ``measures``."""
+    if measure is None:
+        return named_measures(measures)
+    if measures is not default:
+        raise CatgutError("give measure or measures, not both")
+    return named_measures(measure)
+
+
 def judge_pairs(stack: np.ndarray, ends: np.ndarray, measures: Sequence[Measure]) -> np.ndarray:
     """Compare pairs of psd matrices. No matrix and no unordered pair is factorised twice.
 
@@ -59,7 +72,7 @@ def judge_pairs(stack: np.ndarray, ends: np.ndarray, measures: Sequence[Measure]
     """
     _require_ordinary_sizes(stack)
     unordered, places = distinct_rows(np.sort(ends, axis=1))
-    matrices = Matrices(stack, "a phrase's matrix", diagonal=stack.ndim == 2)
+    matrices = Matrices(stack, "a phrase's matrix", diagonal=stack.ndim == 2, rescale=False)
     forwards = Comparison(matrices.select(unordered[:, 0]), matrices.select(unordered[:, 1]))
     backwards = forwards.reversed()
     scores = np.empty((len(measures), 2, len(unordered)))

@@ -1,13 +1,10 @@
-"""Computing Compr from data: section 6 of the Compr paper, and the generalisations that it leaves open."""
+"""Computing Compr from data: section 6 of the Compr paper, and what it leaves open."""
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from numbers import Real
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
@@ -15,47 +12,54 @@ from catgut._limits import check_count
 from catgut.compr import catalogue
 from catgut.compr.base import Rule
 from catgut.errors import CatgutError, choose
-from catgut.experiments.entailment import CONTROL, CONTROL_NOTE
-from catgut.experiments.entailment_sets import EntailmentSet, Sources, read_sets
-from catgut.experiments.judging import judge_pairs
-from catgut.experiments.matrices import Words, known_pairs
-from catgut.experiments.results import Chart, Progress, Result, Row, Table, silent
-from catgut.experiments.scoring import encode, pair_scores
-from catgut.experiments.splits import check_share, divide, families
-from catgut.experiments.statistics import auc, generator, resample, summary
-from catgut.experiments.trainable import (
-    Family,
-    KrausFamily,
-    MixtureFamily,
-    check_memory,
-    margin_loss,
-    ranking_loss,
-)
-from catgut.semantics.measures import find_measure
+from catgut.experiments.entailment_sets import EntailmentSet, SetSources, read_sets
+from catgut.experiments.judging import named_measures
+from catgut.experiments.losses import Loss, margin_loss, ranking_loss, relative_margin_loss
+from catgut.experiments.matrices import WordMatrices, usable_sets
+from catgut.experiments.phrase_models import CONTROL, CONTROL_NOTE
+from catgut.experiments.results import Progress, Result, silent
+from catgut.experiments.scoring import pair_scores
+from catgut.experiments.splits import Split, check_share, divide, hold_out
+from catgut.experiments.statistics import check_bootstrap, generator, plain_auc, resample, summary
+from catgut.experiments.tables import Chart, Row, Table
+from catgut.experiments.trainable import Family, KrausFamily, MixtureFamily, check_memory
+from catgut.experiments.training import Grid, Trainer, best_threshold
+from catgut.semantics.measures import MEASURES, Measure, MeasureSource, find_measure
+from catgut.words.density import Recipe, WordSpace
+from catgut.words.taxonomy import TaxonomySource
+from catgut.words.vectors import VectorSource
 
 GRIDS = {
-    "paper": ((0.01, 0.1, 1.0), (0.001, 0.01, 0.1), (1, 2, 4, 8)),
-    "kraus": ((0.03, 0.3), (0.3, 3.0), (1, 2, 4)),
-    "mixture": ((0.03, 0.3), (3.0, 30.0), (1, 2, 4)),
+    "paper": Grid(margins=(0.01, 0.1, 1.0), steps=(0.001, 0.01, 0.1), passes=(1, 2, 4, 8)),
+    "kraus": Grid(margins=(0.03, 0.3), steps=(0.3, 3.0), passes=(1, 2, 4)),
+    "mixture": Grid(margins=(0.03, 0.3), steps=(3.0, 30.0), passes=(1, 2, 4)),
 }
-"""For each model, the margins, step sizes and numbers of passes among which cross-validation chooses."""
-PAIRS_PER_STEP = 8
+"""What cross-validation tries for each model, unless it is told otherwise."""
+_TERMS_SHOWN = 8
 
 
 @dataclass(frozen=True, repr=False)
 class Learned(Result):
-    """A `Result` with the learned ``rule``, which ``rule.save`` writes."""
+    """What `learn` returns: a `Result`, with the rule that was learned.
+
+    Args:
+        rule: The rule. It works in every ``rule=``, and ``rule.save(path)`` writes it. The other
+            arguments are those of `Result`.
+
+    >>> learn(margins=[0.1], steps=[0.01], passes=[1], bootstrap=0).rule
+    <Rule learned>
+    """
 
     rule: Rule = field(kw_only=True)
 
 
 def learn(
-    files: Sources = None,
+    files: SetSources = None,
     model: str = "paper",
     *,
     operators: int | None = None,
     size: int | None = None,
-    measure: str = "k_E",
+    measure: MeasureSource = "k_E",
     margins: Sequence[float] | None = None,
     steps: Sequence[float] | None = None,
     passes: Sequence[int] | None = None,
@@ -63,8 +67,8 @@ def learn(
     test: float = 0.2,
     split: str = "pair",
     shape: str | None = None,
-    vectors: Any = None,
-    taxonomy: Any = None,
+    vectors: WordSpace | VectorSource = None,
+    taxonomy: TaxonomySource = None,
     pos: str | None = None,
     depth: int | None = 10,
     normalise: str = "eigenvalue",
@@ -74,266 +78,167 @@ def learn(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Learned:
-    """Fit a rule by gradient descent on the pairs of these files, or with None of the bundled examples.
+    """Fit a rule by gradient descent to pairs that are labelled for entailment.
 
-    The ``model`` is the ``"paper"``'s ``tr(n K v Kᵀ)``; ``"kraus"``, with several ``operators`` and sentences of
-    some ``size``; or a ``"mixture"`` of all the structural rules. The share ``test`` of the pairs is held out, and
-    cross-validation on the rest chooses among ``margins``, ``steps`` and ``passes``. A pair is never parted from its
-    reverse; with ``split="verb"``, nor from the other pairs of its verb.
+    Some pairs are held out. Cross-validation on the rest chooses the margin, the step and the
+    number of passes, and the rule is then trained on all the rest.
+
+    The ``measure`` judges: it scores the pairs in cross-validation and in every reported figure.
+    What is descended is a hinge loss on the Löwner order. For the paper's model that is
+    ``max(0, c + S₁ − S₂)`` on the entailing pairs. The other models apply it to the eigenvalues of
+    ``(S₂ − S₁) / tr(S₁ + S₂)``, and learn from negatives too. Only ``k_corr`` is itself trained
+    on: under it, those models learn to rank entailing pairs above the others.
+
+    Args:
+        files: One or more files of rows ``premise,conclusion,label``. None is the bundled examples.
+        model: ``"paper"``, for the number ``tr(n K v Kᵀ)``; ``"kraus"``, for a matrix from several
+            such ``K``; or ``"mixture"``, for a weighted sum of all the structural rules. Only a
+            mixture learns from SVO files, and then from those alone.
+        operators: For ``"kraus"``, the number of Kraus operators (2).
+        size: For ``"kraus"``, the size of a sentence's matrix (3).
+        measure: A measure's name, or a function ``f(A, B)`` that returns a number. It meets the
+            sentences as the model makes them (1 × 1 for ``"paper"``), and the control's m × m.
+        margins: The margins ``c`` to try. Each model has defaults for these and the next two.
+        steps: The step sizes to try.
+        passes: The numbers of passes over the pairs to try.
+        folds: The number of folds of cross-validation.
+        test: The share of pairs to hold out.
+        split: What stays on one side of a split: a ``"pair"`` and its reverse, or all the pairs
+            of a ``"verb"``.
+        shape: ``"SV"``, ``"VO"`` or ``"SVO"``, if a file's name does not say.
+        vectors: A `catgut.WordSpace`, or the vectors from which to make one. They must be real.
+        taxonomy: As for `catgut.WordSpace`.
+        pos: Whose senses make a word's matrix: ``"all"`` (the default), one part of speech, or
+            ``"role"``, for that of the word's place in its phrase.
+        depth: As for `catgut.WordSpace`.
+        normalise: As for `catgut.WordSpace`.
+        weights: As for `catgut.WordSpace`.
+        whiten: As for `catgut.WordSpace`.
+        bootstrap: How many bootstrap samples give the accuracy's interval, or 0 for none.
+        seed: The seed of the split, the training and the samples.
+        progress: Called with a stage's name, the steps done and the steps in all.
+
+    Returns:
+        The ``rule``, with rows that give its ``accuracy`` and ``auc`` on each file and part,
+        beside those of the untrained rule and the control.
 
     >>> learned = learn(margins=[0.1], steps=[0.01], passes=[2])
     >>> learned.rule(np.eye(50), np.eye(50)).shape, [row["part"] for row in learned.rows[:2]]
     ((1, 1), ['train', 'test'])
     """
-    grid = _grid(choose("model", model, GRIDS), margins, steps, passes)
-    measure, test, folds, rng = (
-        find_measure(measure).name,
-        check_share(test),
-        check_count(folds, "folds", 2),
-        generator(seed),
-    )
-    check_count(bootstrap, "the number of bootstrap samples", 0)
-    if model != "kraus" and (operators, size) != (None, None):
-        raise CatgutError("only the model kraus takes a number of operators and a size")
-    if model == "paper" and measure != "k_E":
-        raise CatgutError(
-            "the paper's model compares numbers, so it takes no other measure than k_E"
-        )
-    operators = (
-        check_count(2 if operators is None else operators, "operators", 1)
-        if model == "kraus"
-        else 1
-    )
-    size = check_count(3 if size is None else size, "size", 1) if model == "kraus" else 1
-    if measure == "k_corr" and model == "kraus" and size == 1:
-        raise CatgutError("k_corr needs sentences of size 2 or more to learn from")
+    grid = GRIDS[choose("model", model, GRIDS)]
+    grid = grid.overridden(margins=margins, steps=steps, passes=passes)
+    sizes = _kraus_sizes(model, operators, size)
+    (judge,) = named_measures(find_measure(measure))
+    test, folds = check_share(test), check_count(folds, "folds", 2)
+    check_bootstrap(bootstrap, seed)
     sets = read_sets(files, shape, ["reversed-SV", "reversed-VO"])
     _check_shapes(sets, model)
-    words = Words.of(
-        vectors, taxonomy, pos, depth=depth, normalise=normalise, weights=weights, whiten=whiten
-    )
+    recipe = Recipe(depth=depth, normalise=normalise, weights=weights, whiten=whiten)
+    words = WordMatrices.resolve(vectors, taxonomy, pos, recipe)
     progress = progress or silent
     progress("building matrices", 0, 1)
-    known = known_pairs(sets, [words])
-    sets, (legs, pairs) = known.sets, _phrases(known.sets, words)
-    groups = families(sets, split)
-    held = [part == 1 for part in divide(groups, [1 - test, test], rng)]
-    for data, part in zip(sets, held):
-        if lack := data.only(part).lack() or data.only(~part).lack():
-            raise CatgutError(f"{data.name} has too few {split}s to split: in one part {lack}")
-    training = np.flatnonzero(~np.concatenate(held))
-    family = MixtureFamily(legs) if model == "mixture" else KrausFamily(legs, operators, size)
-    trainer = _Trainer(
-        family,
-        pairs,
-        np.concatenate([data.labels for data in sets]),
-        model == "paper",
-        measure,
-        seed,
-    )
-    trials, best = [], dict(zip(("margin", "step", "passes"), (values[0] for values in grid)))
-    if math.prod(map(len, grid)) > 1:
-        fold = np.concatenate(
-            divide([group[~part] for group, part in zip(groups, held)], [1 / folds] * folds, rng)
-        )
-        trials = trainer.cross_validate(
-            [training[fold == number] for number in range(folds)], grid, progress
-        )
-        best = max(trials, key=lambda trial: trial["validation"])
-    *_, parameters = trainer.descend(training, best["margin"], best["step"], best["passes"])
-    if trainer.judge(parameters, training) == -math.inf:
-        raise CatgutError(
-            "gradient descent diverged: take a smaller step, or normalise the words' matrices"
-        )
+    usable = usable_sets(sets, [words])
 
-    rule = family.rule(parameters)
+    rng = generator(seed)
+    parts = hold_out(usable.sets, by=split, share=test, rng=rng)
+    trainer = _trainer(model, sizes, usable.sets, words, measure=judge, seed=seed)
+    trials = []
+    if grid.size > 1:
+        trials = trainer.cross_validate(_folds(parts, folds, rng), grid, progress)
+    selected = _best_trial(trials, grid)
+    parameters = _train(trainer, parts, selected)
+    rule = trainer.family.rule(parameters)
     rule.learned_on = words.space.name
-    rivals = {
-        "learned": rule,
-        "untrained": family.rule(trainer.initial),
-        "control": catalogue.rule(CONTROL),
-    }
-    scores = [
-        found[:, 0, 0]
-        for found in pair_scores(sets, words, [list(rivals.values())] * len(sets), [measure])
-    ]
-    pooled = np.concatenate(scores, 1)[:, training]
-    limits = [
-        1.0 if model == "paper" else _threshold(row, trainer.labels[training]) for row in pooled
-    ]
-    rows = [
-        {"dataset": data.name, "rule": name, "part": part, "measure": measure, "threshold": limit}
-        | _judged(values[chosen], data.labels[chosen], limit, group[chosen], bootstrap, seed)
-        for data, found, group, out in zip(sets, scores, groups, held)
-        for name, values, limit in zip(rivals, found, limits)
-        for part, chosen in (("train", ~out), ("test", out))[name != "learned" :]
-    ]
-    extra: dict[str, Any] = {"selected": best, "cross_validation": trials, "skipped": known.skipped}
-    columns = [
-        "dataset",
-        "rule",
-        "part",
-        "pairs",
-        "accuracy",
-        *["accuracy_std"] * (bootstrap > 1),
-        "auc",
-    ]
-    tables = [
-        Table.of(f"The model {model}, under {measure}", rows, columns),
-        Table.of("Chosen in training", [best]),
-    ]
-    if isinstance(family, MixtureFamily):
-        ranked = sorted(
-            zip(family.shares(parameters).tolist(), family.rules), key=lambda term: -term[0]
-        )
-        extra["terms"] = [
-            {"rule": term.id, "formula": term.formula, "share": share} for share, term in ranked
-        ]
-        tables.append(
-            Table.of("The largest terms, by their share of the trace", extra["terms"][:8])
-        )
-    sizes = {"operators": operators, "size": size} if model == "kraus" else {}
-    options = {
-        "model": model,
-        **sizes,
-        "measure": measure,
-        **dict(zip(("margins", "steps", "passes"), grid)),
-    }
-    options |= {
-        "folds": folds,
-        "test": test,
-        "split": split,
-        **words.options,
-        "shape": shape,
-        "bootstrap": bootstrap,
-    }
-    chart = Chart(
-        "accuracy", ["rule", "part"], "dataset", interval=("accuracy_low", "accuracy_high")
-    )
-    notes = [CONTROL_NOTE, *known.notes]
+
+    rows = _rows(rule, trainer, parts, words, bootstrap)
+    extra: Row = {"selected": selected, "cross_validation": trials, "skipped": usable.skipped}
+    if isinstance(trainer.family, MixtureFamily):
+        extra["terms"] = _terms(trainer.family, parameters)
+    options = {"model": model, **sizes, "measure": judge.name, **asdict(grid)}
+    options |= {"folds": folds, "test": test, "split": split, **words.options}
+    options |= {"shape": shape, "bootstrap": bootstrap}
+    interval = ("accuracy_low", "accuracy_high")
     return Learned(
-        "Learning",
-        rows,
-        words.space.name,
-        options,
-        seed,
-        known.unknown,
-        notes,
-        extra,
-        tables,
-        chart,
+        title="Learning",
+        rows=rows,
+        vectors=words.space.name,
+        options=options,
+        seed=seed,
+        unknown=usable.unknown,
+        notes=[CONTROL_NOTE, *usable.notes],
+        extra=extra,
+        tables=_tables(f"The model {model}, under {judge.name}", rows, extra, bootstrap),
+        chart=Chart(value="accuracy", label=["rule", "part"], panel="dataset", interval=interval),
         rule=rule,
     )
 
 
-@dataclass
-class _Trainer:
-    """The paper's model learns from entailing pairs alone, and is judged by accuracy. The others are judged by AUC."""
-
-    family: Family
-    pairs: np.ndarray
-    labels: np.ndarray
-    as_paper: bool
-    measure: str
-    seed: int
-
-    @property
-    def initial(self) -> np.ndarray:
-        return self.family.initial(generator(self.seed))
-
-    def descend(
-        self, chosen: np.ndarray, margin: float, step: float, passes: int
-    ) -> Iterator[np.ndarray]:
-        """The parameters after each pass over the chosen pairs."""
-        parameters, rng = self.initial, generator(self.seed)
-        for _ in range(passes):
-            order = rng.permutation(chosen[self.labels[chosen]] if self.as_paper else chosen)
-            for start in range(0, len(order), PAIRS_PER_STEP):
-                some = order[start : start + PAIRS_PER_STEP]
-                with np.errstate(over="ignore", invalid="ignore"):  # `judge` notices.
-                    given = self.family, parameters, self.pairs[some], self.labels[some], margin
-                    by_rank = self.measure == "k_corr"
-                    _, gradient = (
-                        ranking_loss(*given) if by_rank else margin_loss(*given, not self.as_paper)
-                    )
-                    parameters = parameters - step * gradient
-            yield parameters
-
-    def judge(self, parameters: np.ndarray, chosen: np.ndarray) -> float:
-        phrases, ends = np.unique(self.pairs[chosen], return_inverse=True)
-        with np.errstate(over="ignore", invalid="ignore"):
-            sentences, _ = self.family.sentences(parameters, phrases)
-        if not (abs(sentences) < 1e100).all():
-            return -math.inf
-        scores = judge_pairs(sentences, ends.reshape(-1, 2), [find_measure(self.measure)])[0, 0]
-        if self.as_paper:
-            return float(((scores >= 1) == self.labels[chosen]).mean())
-        return float(auc(scores, self.labels[chosen], np.ones((1, len(chosen))))[0])
-
-    def cross_validate(
-        self, folds: list[np.ndarray], grid: Sequence[Sequence[Any]], progress: Progress
-    ) -> list[Row]:
-        if any(len(set(self.labels[fold])) < 2 for fold in folds):
-            raise CatgutError(
-                f"there are too few pairs to give each of {len(folds)} folds both classes: take fewer"
-            )
-        found: dict[tuple[float, float, int], list[float]] = {}
-        runs = list(itertools.product(grid[0], grid[1], range(len(folds))))
-        for done, (margin, step, out) in enumerate(runs, 1):
-            rest = np.concatenate(folds[:out] + folds[out + 1 :])
-            for passes, parameters in enumerate(self.descend(rest, margin, step, max(grid[2])), 1):
-                if passes in grid[2]:
-                    found.setdefault((margin, step, passes), []).append(
-                        self.judge(parameters, folds[out])
-                    )
-            progress("cross-validating", done, len(runs))
-        return [
-            {"margin": margin, "step": step, "passes": passes, "validation": float(np.mean(values))}
-            for (margin, step, passes), values in found.items()
-        ]
-
-
-def _grid(model: str, *given: Any) -> list[list[Any]]:
-    grid = [
-        list(
-            usual
-            if values is None
-            else dict.fromkeys([values] if isinstance(values, Real) else values)
-        )
-        for values, usual in zip(given, GRIDS[model])
-    ]
-    for name, values in zip(("margins", "steps", "passes"), grid):
-        if not values or not all(
-            isinstance(value, Real) and 0 < float(value) < math.inf for value in values
-        ):
-            raise CatgutError(f"{name} must be finite numbers above 0, not {values!r}")
-    return [*grid[:2], [check_count(count, "the number of passes", 1) for count in grid[2]]]
+def _kraus_sizes(model: str, operators: int | None, size: int | None) -> dict[str, int]:
+    """The options that only the model kraus has."""
+    if model == "kraus":
+        return {
+            "operators": check_count(2 if operators is None else operators, "operators", 1),
+            "size": check_count(3 if size is None else size, "size", 1),
+        }
+    if operators is not None or size is not None:
+        raise CatgutError("only the model kraus takes a number of operators and a size")
+    return {}
 
 
 def _check_shapes(sets: Sequence[EntailmentSet], model: str) -> None:
+    takes_three = model == "mixture" and all(data.shape == "SVO" for data in sets)
     for data in sets:
-        if data.shape == "word" or not data.is_labelled:
+        data.require_labelled_phrases("learning")
+        if data.shape == "SVO" and not takes_three:
             raise CatgutError(
-                f"learning needs phrases labelled true or false, which {data.name} does not have"
-            )
-        if data.shape == "SVO" and (
-            model != "mixture" or any(other.shape != "SVO" for other in sets)
-        ):
-            raise CatgutError(
-                f"{data.name} has the shape SVO. Two-input rules are learned from SV and VO files: leave it out, "
-                "or learn a three-input rule from SVO files alone, with the model mixture"
+                f"{data.name} has the shape SVO. Two-input rules are learned from SV and VO files: "
+                "leave it out, or learn a three-input rule from SVO files alone, with the model "
+                "mixture"
             )
 
 
-def _phrases(sets: Sequence[EntailmentSet], words: Words) -> tuple[list[np.ndarray], np.ndarray]:
-    """The distinct phrases, as a stack of matrices for each leg (n, v, o), and each pair's two phrase numbers."""
-    keys, encoded = encode(sets, words)
-    in_leg_order = np.concatenate(
-        [pairs[..., :: -1 if data.shape == "VO" else 1] for data, pairs in zip(sets, encoded)]
+def _trainer(
+    model: str,
+    sizes: Mapping[str, int],
+    sets: Sequence[EntailmentSet],
+    words: WordMatrices,
+    *,
+    measure: Measure,
+    seed: int,
+) -> Trainer:
+    legs, pairs = _phrases(sets, words)
+    family: Family
+    loss: Loss
+    if model == "paper":
+        family, loss = KrausFamily(legs, operators=1, size=1), margin_loss
+    else:
+        family = MixtureFamily(legs) if model == "mixture" else KrausFamily(legs, **sizes)
+        loss = ranking_loss if measure == MEASURES["k_corr"] else relative_margin_loss
+    # The paper says that a pair entails if S₁ ≤ S₂, which is where k_E is 1.
+    as_in_paper = model == "paper" and measure == MEASURES["k_E"]
+    return Trainer(
+        family=family,
+        pairs=pairs,
+        labels=np.concatenate([data.labels for data in sets]),
+        loss=loss,
+        entailing_only=model == "paper",
+        measure=measure,
+        threshold=1.0 if as_in_paper else None,
+        seed=seed,
     )
-    phrases, ends = np.unique(
-        in_leg_order.reshape(2 * len(in_leg_order), -1), axis=0, return_inverse=True
-    )
+
+
+def _phrases(
+    sets: Sequence[EntailmentSet], words: WordMatrices
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """A stack of the distinct phrases' words for each leg (n, v, o), and each pair's phrases."""
+    keys, encoded = words.encode(sets)
+    in_leg_order = [
+        pairs[..., ::-1] if data.shape == "VO" else pairs for data, pairs in zip(sets, encoded)
+    ]
+    sides = np.concatenate(in_leg_order).reshape(-1, len(sets[0].roles))
+    phrases, ends = np.unique(sides, axis=0, return_inverse=True)
     check_memory(8 * phrases.size * words.space.dim**2)
     matrices = words.stack(keys)
     if np.iscomplexobj(matrices):
@@ -341,27 +246,93 @@ def _phrases(sets: Sequence[EntailmentSet], words: Words) -> tuple[list[np.ndarr
     return [matrices[leg] for leg in phrases.T], ends.reshape(-1, 2)
 
 
-def _threshold(scores: np.ndarray, labels: np.ndarray) -> float:
-    """The score from which to predict entailment that is right most often."""
-    limits = np.unique(scores)
-    gain = np.sort(scores[~labels]).searchsorted(limits) - np.sort(scores[labels]).searchsorted(
-        limits
+def _training_pairs(parts: Sequence[Split]) -> np.ndarray:
+    """The numbers of the pairs that are not held out, counted through all the sets."""
+    return np.flatnonzero(~np.concatenate([part.held for part in parts]))
+
+
+def _folds(parts: Sequence[Split], count: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """The training pairs in folds, with each group whole."""
+    groups = [part.groups[~part.held] for part in parts]
+    fold = np.concatenate(divide(groups, [1 / count] * count, rng))
+    return [_training_pairs(parts)[fold == number] for number in range(count)]
+
+
+def _best_trial(trials: Sequence[Row], grid: Grid) -> Row:
+    if trials:
+        return max(trials, key=lambda trial: trial["validation"])
+    return {"margin": grid.margins[0], "step": grid.steps[0], "passes": grid.passes[0]}
+
+
+def _train(trainer: Trainer, parts: Sequence[Split], trial: Row) -> np.ndarray:
+    chosen = _training_pairs(parts)
+    *_, parameters = trainer.descend(
+        chosen, margin=trial["margin"], step=trial["step"], passes=trial["passes"]
     )
-    return float(limits[gain.argmax()])
+    if trainer.judge(parameters, chosen) == -math.inf:
+        raise CatgutError(
+            "gradient descent diverged: take a smaller step, or normalise the words' matrices"
+        )
+    return parameters
 
 
-def _judged(
-    scores: np.ndarray,
-    labels: np.ndarray,
-    limit: float,
-    groups: np.ndarray,
-    samples: int,
-    seed: int,
-) -> Row:
-    right, weights = (scores >= limit) == labels, resample(groups, samples, generator(seed))
+def _rows(
+    rule: Rule, trainer: Trainer, parts: Sequence[Split], words: WordMatrices, bootstrap: int
+) -> list[Row]:
+    """The learned rule on both parts of each set, and its rivals on the held-out part."""
+    rules = {
+        "learned": rule,
+        "untrained": trainer.family.rule(trainer.initial),
+        "control": catalogue.rule(CONTROL),
+    }
+    sets = [part.data for part in parts]
+    found = pair_scores(sets, words, [list(rules.values())] * len(sets), [trainer.measure])
+    scores = [by_set[:, 0, 0] for by_set in found]
+    training = _training_pairs(parts)
+    thresholds = [
+        trainer.threshold or best_threshold(pooled[training], trainer.labels[training])
+        for pooled in np.concatenate(scores, axis=1)
+    ]
+    rows = []
+    for part, by_rule in zip(parts, scores):
+        for name, values, threshold in zip(rules, by_rule, thresholds):
+            sides = {"train": ~part.held, "test": part.held}
+            for side in sides if name == "learned" else ["test"]:
+                chosen = sides[side]
+                draws = resample(part.groups[chosen], bootstrap, generator(trainer.seed))
+                row: Row = {"dataset": part.data.name, "rule": name, "part": side}
+                row |= {"measure": trainer.measure.name, "threshold": threshold}
+                row |= _figures(values[chosen], part.data.labels[chosen], threshold, draws)
+                rows.append(row)
+    return rows
+
+
+def _figures(scores: np.ndarray, labels: np.ndarray, threshold: float, draws: np.ndarray) -> Row:
+    is_right = (scores >= threshold) == labels
     return {
         "pairs": len(scores),
-        "accuracy": float(right.mean()),
-        **summary("accuracy", weights @ right / weights.sum(1)),
-        "auc": float(auc(scores, labels, np.ones((1, len(scores))))[0]),
+        "accuracy": float(np.mean(is_right)),
+        **summary("accuracy", draws[:, is_right].sum(axis=1) / draws.sum(axis=1)),
+        "auc": plain_auc(scores, labels),
     }
+
+
+def _terms(family: MixtureFamily, parameters: np.ndarray) -> list[Row]:
+    """A row for each rule of the mixture, the largest first."""
+    terms: list[Row] = [
+        {"rule": rule.id, "formula": rule.formula, "share": share}
+        for rule, share in zip(family.rules, family.shares(parameters).tolist())
+    ]
+    return sorted(terms, key=lambda term: -term["share"])
+
+
+def _tables(title: str, rows: Sequence[Row], extra: Row, bootstrap: int) -> list[Table]:
+    spread = ["accuracy_std"] if bootstrap > 1 else []
+    tables = [
+        Table.of(title, rows, ["dataset", "rule", "part", "pairs", "accuracy", *spread, "auc"]),
+        Table.of("Chosen in training", [extra["selected"]]),
+    ]
+    if "terms" in extra:
+        largest = extra["terms"][:_TERMS_SHOWN]
+        tables.append(Table.of("The largest terms, by their share of the trace", largest))
+    return tables

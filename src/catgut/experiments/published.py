@@ -1,8 +1,11 @@
-"""The figures printed in the Compr paper for KS2016. They are shown beside ours, and enter no score of ours."""
+"""The figures printed in the Compr paper for KS2016. They enter no score of ours."""
 
 from __future__ import annotations
 
-from catgut.errors import CatgutError
+from collections.abc import Mapping, Sequence
+from numbers import Real
+
+from catgut.errors import CatgutError, choose
 from catgut.experiments.entailment_sets import EntailmentSet
 
 PAIRS = {"SV": 270, "VO": 436, "SVO": 140}
@@ -47,25 +50,57 @@ _PROPORTIONS = {
 }
 
 NOTE = (
-    "Columns headed 'paper' are the Compr paper's bootstrap means on KS2016, with GloVe's 50 dimensions. Its script "
-    "departs from the definitions of Fuzz and Phaser, and of Diag verb and Diag noun on SVO, so expect those to differ."
+    "Columns headed 'paper' are the Compr paper's bootstrap means on KS2016, with GloVe's 50 "
+    "dimensions. Its script departs from the definitions of Fuzz and Phaser, and of Diag verb and "
+    "Diag noun on SVO, so expect those to differ."
 )
 
 
-def figure(row: str, shape: str, measure: str) -> float | None:
+def figure(heading: str, shape: str, measure: str) -> float | None:
     """The paper's figure for a model, a single-word baseline or a group of pairs, if it has one."""
-    cells = [(known, named) for named in ("k_E", "k_BA") for known in PAIRS]
-    return dict(zip(cells, _AUC.get(row) or _PROPORTIONS.get(row) or ())).get((shape, measure))
+    columns = [(own_shape, own_measure) for own_measure in ("k_E", "k_BA") for own_shape in PAIRS]
+    row = _AUC.get(heading) or _PROPORTIONS.get(heading) or ()
+    return dict(zip(columns, row)).get((shape, measure))
 
 
-def require_ks2016(data: EntailmentSet) -> None:
+def figures_to_beat(
+    sets: Sequence[EntailmentSet], published: float | Mapping[str, float] | None, *, paper: bool
+) -> dict[str, float]:
+    """The published AUC for each set that has one, by the set's name.
+
+    Args:
+        sets: The sets that are scored.
+        published: A user's figure for all of them, or figures by a set's name or shape.
+        paper: Whether the sets are KS2016, whose best figures then fill the gaps.
+    """
+    figures = {}
+    if paper:
+        for data in sets:
+            _require_ks2016(data)
+            figures[data.name] = KS2016_BEST[data.shape]
+    if published is None:
+        return figures
+    if not isinstance(published, Mapping):
+        published = {data.name: published for data in sets}
+    keys = dict.fromkeys(key for data in sets for key in (data.name, data.shape))
+    for key, value in published.items():
+        choose("file or shape", key, keys)
+        if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+            raise CatgutError(f"a published AUC lies between 0 and 1, not {value!r}")
+    for data in sets:
+        for key in (data.shape, data.name):  # A figure for the name wins.
+            if key in published:
+                figures[data.name] = published[key]
+    return figures
+
+
+def _require_ks2016(data: EntailmentSet) -> None:
     """Refuse a set that, by its size and make-up, cannot be the one on which the paper measured."""
-    if (
-        len(data.pairs) != PAIRS.get(data.shape)
-        or not data.is_reversed
-        or 2 * data.labels.sum() != len(data.pairs)
-    ):
+    size = len(data.pairs)
+    is_balanced = 2 * sum(1 for pair in data.pairs if pair.label) == size
+    if size != PAIRS.get(data.shape) or not data.is_reversed or not is_balanced:
         raise CatgutError(
-            f"the paper's figures hold only for KS2016, and {data.name} ({data.shape}, {len(data.pairs)} pairs) is not "
-            "one of its files: they have 270 (SV), 436 (VO) and 140 (SVO) pairs, half of them the others reversed"
+            f"the paper's figures hold only for KS2016, and {data.name} ({data.shape}, {size} "
+            "pairs) is not one of its files: they have 270 (SV), 436 (VO) and 140 (SVO) pairs, "
+            "half of them the others reversed"
         )

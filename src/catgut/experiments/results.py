@@ -1,27 +1,39 @@
-"""What every experiment returns, and how it becomes a terminal table, JSON, CSV, LaTeX or a plot."""
+"""What every experiment returns, and how it becomes text, JSON, CSV, LaTeX or a plot."""
 
 from __future__ import annotations
 
 import csv
 import io
 import json
-import math
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Protocol
 
 from catgut._files import PathLike, check_target, write_text
 from catgut._version import __version__
 from catgut.errors import CatgutError, printable
+from catgut.experiments.tables import (
+    Chart,
+    Json,
+    Row,
+    Table,
+    all_keys,
+    latex_table,
+    terminal_table,
+    to_plain,
+    to_text,
+)
+
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions, RenderableType
 
 FORMAT, FORMAT_VERSION = "catgut-result", 1
 TABLE_SUFFIXES = (".json", ".csv", ".tex", ".txt")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 TEXT_WIDTH = 180
+_UNKNOWN_WORDS_SHOWN = 20
 
-Row = dict[str, Any]
 Progress = Callable[[str, int, int], None]
 """Long work calls this with a stage's name, the steps done and the steps in all."""
 
@@ -30,198 +42,193 @@ def silent(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
 
 
-@dataclass(frozen=True)
-class Marked:
-    """A cell's number, with marks to be set as a superscript."""
-
-    value: float | None
-    marks: str = ""
-    bold: bool = False
-
-
-@dataclass(frozen=True)
-class Table:
-    """Cells laid out for reading. Each is text, a number, `Marked` or None. A heading may hold line breaks."""
-
-    title: str
-    columns: Sequence[str]
-    cells: Sequence[Sequence[Any]]
-
-    @classmethod
-    def of(cls, title: str, rows: Sequence[Row], columns: Sequence[str] | None = None) -> Table:
-        """A line for each row, and a column for each of these keys, or for all."""
-        keys = _keys(rows) if columns is None else columns
-        return cls(
-            title,
-            [key.replace("_", " ") for key in keys],
-            [[row.get(key) for key in keys] for row in rows],
-        )
-
-    @classmethod
-    def pivot(
-        cls,
-        title: str,
-        rows: Sequence[Row],
-        down: Sequence[str],
-        across: Sequence[str],
-        cell: Callable[[Row], Any],
-    ) -> Table:
-        """A line for each value of the keys ``down``, and a column for each value of the keys ``across``.
-
-        >>> rows = [{"rule": "mult", "set": "SV", "auc": 0.8}, {"rule": "mult", "set": "VO", "auc": 0.7}]
-        >>> Table.pivot("AUC", rows, ["rule"], ["set"], lambda row: row["auc"])
-        Table(title='AUC', columns=['rule', 'SV', 'VO'], cells=[['mult', 0.8, 0.7]])
-        """
-        found = {
-            (tuple(row[key] for key in down), tuple(row[key] for key in across)): cell(row)
-            for row in rows
-        }
-        lines, columns = (list(dict.fromkeys(key[axis] for key in found)) for axis in (0, 1))
-        cells = [[*line, *(found.get((line, column)) for column in columns)] for line in lines]
-        return cls(title, [*down, *("\n".join(map(str, column)) for column in columns)], cells)
-
-    def is_numeric(self, column: int) -> bool:
-        return not any(isinstance(line[column], str) for line in self.cells)
-
-
-@dataclass(frozen=True)
-class Chart:
-    """A dot plot of rows: which keys give a dot's place, its line, its panel, its colour and its interval."""
-
-    value: str
-    label: Sequence[str]
-    panel: str | None = None
-    series: str | None = None
-    interval: tuple[str, str] | None = None
-    limit: int = 40
-    """The most lines in a panel. Later ones are left out."""
-    beside: Sequence[Row] = ()
-    """Rows to draw below the others, such as a control's."""
+class _NotebookPrinter(Protocol):
+    def text(self, text: str) -> None: ...
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """An experiment's ``rows``, with what is needed to repeat it and to read it rightly."""
+    """An experiment's findings, with what is needed to repeat it and to read it rightly.
+
+    ``print`` shows its tables.
+
+    Args:
+        title: The experiment's name.
+        rows: The findings, each a dict of plain values.
+        vectors: The name of the word vectors.
+        options: The options that the experiment ran with.
+        seed: The seed of its random numbers.
+        unknown: For each data set, the words that had no vector.
+        notes: What a reader of the figures should know.
+        extra: Further findings. Each is a key of the JSON.
+        tables: The layout for the terminal and LaTeX. With none, the rows are shown as they are.
+        chart: The layout for `plot`.
+        version: The version of catgut that made it.
+
+    >>> Result("Entailment", [{"rule": "mult", "auc": 0.8}], vectors="toy")
+    <Result Entailment: 1 rows>
+    """
 
     title: str
     rows: list[Row]
     vectors: str
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Json] = field(default_factory=dict)
     seed: int | None = None
     unknown: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For each data set, the words that had no vector."""
     notes: Sequence[str] = ()
-    extra: Mapping[str, Any] = field(default_factory=dict)
-    """Further findings. Each is a key of the JSON."""
+    extra: Mapping[str, Json] = field(default_factory=dict)
     tables: Sequence[Table] = ()
-    """The layout for the terminal and LaTeX. With none, the rows are shown as they are."""
     chart: Chart | None = None
     version: str = __version__
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain data. A number that is not finite becomes None."""
-        record = {
-            key: getattr(self, key)
-            for key in ("unknown", "notes", "vectors", "options", "seed", "version")
-        }
-        header = {"format": FORMAT, "format_version": FORMAT_VERSION, "title": self.title}
-        return _plain({**header, "rows": self.rows, **self.extra, **record})
+    def to_dict(self) -> dict[str, Json]:
+        """Everything but the layout, as plain data. A number that is not finite becomes None.
+
+        >>> Result("Entailment", [{"auc": float("nan")}], vectors="toy").to_dict()["rows"]
+        [{'auc': None}]
+        """
+        return to_plain(
+            {
+                "format": FORMAT,
+                "format_version": FORMAT_VERSION,
+                "title": self.title,
+                "rows": self.rows,
+                **self.extra,
+                "unknown": self.unknown,
+                "notes": self.notes,
+                "vectors": self.vectors,
+                "options": self.options,
+                "seed": self.seed,
+                "version": self.version,
+            }
+        )
 
     def to_json(self) -> str:
+        """`to_dict` as strict JSON.
+
+        >>> json.loads(Result("Entailment", [], vectors="toy").to_json())["format"]
+        'catgut-result'
+        """
         return json.dumps(self.to_dict(), indent=1, allow_nan=False)
 
     def to_csv(self) -> str:
-        """The rows, each with the vectors, options, seed and version. No text can be taken for a formula."""
-        data, buffer = self.to_dict(), io.StringIO()
-        record = {key: data[key] for key in ("vectors", "options", "seed", "version")}
-        rows = [{**row, **record, "notes": " ".join(self._remarks())} for row in data["rows"]]
-        keys = [*(key for key in _keys(data["rows"]) if key not in record), *record, "notes"]
+        """The rows, each with the settings and notes. No text can be taken for a formula.
+
+        >>> Result("Entailment", [{"auc": 0.8}], vectors="toy").to_csv().splitlines()[0]
+        'auc,vectors,options,seed,version,notes'
+        """
+        data = self.to_dict()
+        settings = {key: data[key] for key in ("vectors", "options", "seed", "version")}
+        keys = [*(key for key in all_keys(data["rows"]) if key not in settings), *settings, "notes"]
+        common = settings | {"notes": " ".join(self._remarks())}
+        buffer = io.StringIO()
         writer = csv.writer(buffer, lineterminator="\n")
-        writer.writerows([keys, *([_csv_cell(row.get(key)) for key in keys] for row in rows)])
+        writer.writerow(keys)
+        for row in data["rows"]:
+            whole = row | common
+            writer.writerow(_csv_cell(whole.get(key)) for key in keys)
         return buffer.getvalue()
 
     def to_latex(self) -> str:
-        """A ``table`` environment for each table, in need of no package. The notes are in the first caption."""
-        parts = [f"% {self._record()}"]
-        for place, table in enumerate(self._tables()):
-            caption = " ".join([table.title + ".", *(self._remarks() if place == 0 else ())])
-            parts.append(_latex_table(table, caption))
+        r"""A ``table`` environment for each table. The notes are in the first caption.
+
+        >>> print(Result("Entailment", [{"auc": 0.8}], vectors="toy").to_latex().splitlines()[2])
+        \begin{table}
+        """
+        first, *others = self._tables()
+        parts = [
+            f"% {self._settings_line()}",
+            latex_table(first, " ".join([f"{first.title}.", *self._remarks()])),
+            *(latex_table(table, f"{table.title}.") for table in others),
+        ]
         return "\n\n".join(parts) + "\n"
 
     def save(self, path: PathLike) -> None:
-        """Write ``.json``, ``.csv``, ``.tex`` or ``.txt``, or a plot as ``.png``, ``.svg`` or ``.pdf``."""
+        """Write the result in the format that the file's name asks for.
+
+        Args:
+            path: A name that ends in ``.json``, ``.csv``, ``.tex`` or ``.txt``; or, for a `plot`,
+                in ``.png``, ``.svg`` or ``.pdf``.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Result("Entailment", [{"auc": 0.8}], vectors="toy").save(f"{folder}/scores.csv")
+        """
         suffix = check_output(path)
         if suffix in PLOT_SUFFIXES:
             return self.plot(path)
-        render = {
+        writers = {
             ".json": self.to_json,
             ".csv": self.to_csv,
             ".tex": self.to_latex,
             ".txt": self.__str__,
-        }[suffix]
-        write_text(path, render().removesuffix("\n") + "\n")
+        }
+        write_text(path, writers[suffix]().removesuffix("\n") + "\n")
 
     def plot(self, path: PathLike) -> None:
-        """Draw the rows in a ``.png``, ``.svg`` or ``.pdf`` file."""
+        """Draw the rows as a dot plot, with their intervals.
+
+        Args:
+            path: A name that ends in ``.png``, ``.svg`` or ``.pdf``.
+
+        >>> import tempfile
+        >>> from catgut.experiments import score_similarity
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     score_similarity(models="additive", bootstrap=10).plot(f"{folder}/scores.svg")
+        """
         suffix = check_output(path, PLOT_SUFFIXES)
         if self.chart is None:
             raise CatgutError(f"there is no plot of {self.title}")
         from catgut.experiments.plots import save_plot
 
         save_plot(
-            self.title,
-            _plain(self.rows),
-            self.chart,
-            [*self.notes, self._record()],
             path,
-            suffix[1:],
+            file_format=suffix.removeprefix("."),
+            title=self.title,
+            rows=to_plain(self.rows),
+            chart=self.chart,
+            notes=[*self.notes, self._settings_line()],
         )
 
-    def __rich_console__(self, console: Any, options: Any) -> Iterable[Any]:
+    def __rich_console__(
+        self, console: Console, options: ConsoleOptions
+    ) -> Iterator[RenderableType]:
         from rich.text import Text
 
         for table in self._tables():
-            yield from _rich_tables(table, options.max_width)
+            yield from terminal_table(table, options.max_width)
         yield from map(Text, self._remarks())
-        yield Text(self._record(), style="dim")
+        yield Text(self._settings_line(), style="dim")
 
     def __str__(self) -> str:
         from rich.console import Console, Group
 
         buffer = io.StringIO()
         console = Console(file=buffer, width=TEXT_WIDTH, color_system=None, force_jupyter=False)
-        console.print(
-            Group(*(part for table in self._tables() for part in _rich_tables(table, TEXT_WIDTH)))
-        )
-        return "\n".join(
-            [*map(str.rstrip, buffer.getvalue().splitlines()), *self._remarks(), self._record()]
-        )
+        for table in self._tables():
+            console.print(Group(*terminal_table(table, TEXT_WIDTH)))
+        lines = [line.rstrip() for line in buffer.getvalue().splitlines()]
+        return "\n".join([*lines, *self._remarks(), self._settings_line()])
 
     def __repr__(self) -> str:
         return f"<Result {printable(self.title)}: {len(self.rows)} rows>"
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+    def _repr_pretty_(self, printer: _NotebookPrinter, cycle: bool) -> None:
         printer.text(str(self))
 
     def _tables(self) -> Sequence[Table]:
         return self.tables or [Table.of(self.title, self.rows)]
 
-    def _remarks(self, most: int = 20) -> list[str]:
-        unknown = [
-            f"{name}: no vector for {len(words)} word{'s' * (len(words) > 1)}: {', '.join(words[:most])}"
-            + (", ... (the JSON lists all)." if len(words) > most else ".")
-            for name, words in self.unknown.items()
-            if words
-        ]
+    def _remarks(self) -> list[str]:
+        """The unknown words and the notes, safe to print."""
+        unknown = [_unknown_remark(name, words) for name, words in self.unknown.items() if words]
         return [printable(remark) for remark in (*unknown, *self.notes)]
 
-    def _record(self) -> str:
-        settings = {"vectors": self.vectors, **self.options, "seed": self.seed}
-        shown = (
-            f"{key} {_text(value)}"
-            for key, value in _plain(settings).items()
-            if value not in (None, [])
-        )
+    def _settings_line(self) -> str:
+        settings = to_plain({"vectors": self.vectors, **self.options, "seed": self.seed})
+        shown = [
+            f"{key} {to_text(value)}" for key, value in settings.items() if value not in (None, [])
+        ]
         return printable(f"catgut {self.version}; {'; '.join(shown)}")
 
 
@@ -230,7 +237,13 @@ def check_output(
     suffixes: Sequence[str] = TABLE_SUFFIXES + PLOT_SUFFIXES,
     inputs: Sequence[PathLike | None] = (),
 ) -> str:
-    """The suffix of a path that a result could be written to. Call it before long work."""
+    """The suffix of a path that a result could be written to. Call it before long work.
+
+    Args:
+        path: Where to write.
+        suffixes: The endings that the name may have.
+        inputs: Files that must not be overwritten.
+    """
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
         raise CatgutError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
@@ -238,146 +251,18 @@ def check_output(
     return suffix
 
 
-def _keys(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(key for row in rows for key in row))
+def _unknown_remark(dataset: str, words: Sequence[str]) -> str:
+    count = "1 word" if len(words) == 1 else f"{len(words)} words"
+    shown = ", ".join(words[:_UNKNOWN_WORDS_SHOWN])
+    rest = ", ... (the JSON lists all)" if len(words) > _UNKNOWN_WORDS_SHOWN else ""
+    return f"{dataset}: no vector for {count}: {shown}{rest}."
 
 
-def _plain(value: Any) -> Any:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, int | str) else str(value)
-
-
-def _text(value: Any) -> str:
-    return ", ".join(map(_text, value)) if isinstance(value, list) else str(value)
-
-
-def _cell(cell: Any) -> tuple[str, str, bool]:
-    """A cell's text, its marks, and whether it is bold."""
-    value, marks, bold = (
-        (cell.value, cell.marks, cell.bold) if isinstance(cell, Marked) else (cell, "", False)
-    )
-    value = _plain(value)
-    text = (
-        "-"
-        if value is None
-        else f"{value:.3f}"
-        if isinstance(value, float)
-        else printable(_text(value))
-    )
-    return text, marks, bold
-
-
-def _csv_cell(value: Any) -> Any:
+def _csv_cell(value: Json) -> Json:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe leads it."""
     if isinstance(value, dict | list):
         value = json.dumps(value)
     if not isinstance(value, str):
         return value
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
-
-
-_PAGE_LETTERS = 88  # Across the text of an article, in its script size.
-_LATEX = {letter: "\\" + letter for letter in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "ρ": r"$\rho$",
-    "⊙": r"$\odot$",
-    "⊗": r"$\otimes$",
-    "±": r"$\pm$",
-}
-
-
-def _latex(text: str) -> str:
-    return re.sub(r".", lambda match: _LATEX.get(match[0], match[0]), printable(text))
-
-
-def _latex_table(table: Table, caption: str) -> str:
-    def cell(value: Any) -> str:
-        text, marks, bold = _cell(value)
-        text = rf"\textbf{{{_latex(text)}}}" if bold else _latex(text)
-        return text + (rf"\textsuperscript{{{_latex(marks)}}}" if marks else "")
-
-    depth = max((heading.count("\n") for heading in table.columns), default=0) + 1
-    headings = zip(*(([""] * depth + heading.split("\n"))[-depth:] for heading in table.columns))
-    alignment = "".join(
-        "r" if table.is_numeric(column) else "l" for column in range(len(table.columns))
-    )
-    blocks = list(headings), table.cells
-    widths = [
-        max(len("".join(_cell(line[at])[:2])) for b in blocks for line in b) + 2
-        for at in range(len(alignment))
-    ]
-    parts = []
-    for columns in _parts(table, widths, _PAGE_LETTERS):
-        head, body = (
-            [" & ".join(cell(line[at]) for at in columns) + r" \\" for line in lines]
-            for lines in blocks
-        )
-        opening = rf"\begin{{tabular}}{{{''.join(alignment[at] for at in columns)}}}"
-        parts.append(
-            "\n".join([opening, r"\hline", *head, r"\hline", *body, r"\hline", r"\end{tabular}"])
-        )
-    opening = "\n".join(
-        [r"\begin{table}", r"\centering\scriptsize", rf"\caption{{{_latex(caption)}}}"]
-    )
-    return "\n".join([opening, "\n\\par\\medskip\n".join(parts), r"\end{table}"])
-
-
-def _parts(table: Table, widths: Sequence[int], room: int) -> list[list[int]]:
-    """The columns in runs that fit, each after the table's leading text."""
-    lead = next((place for place in range(len(widths)) if table.is_numeric(place)), len(widths))
-    parts: list[list[int]] = [list(range(lead))]
-    for place in range(lead, len(widths)):
-        if len(parts[-1]) > lead and sum(widths[at] for at in [*parts[-1], place]) > room:
-            parts.append(list(range(lead)))
-        parts[-1].append(place)
-    return parts
-
-
-def _rich_tables(table: Table, width: int) -> Iterable[Any]:
-    """A table too wide for the terminal folds its text, and then comes in parts that repeat its leading text."""
-    from rich import box
-    from rich.table import Table as Grid
-    from rich.text import Text
-
-    columns = []
-    for place, heading in enumerate(table.columns):
-        cells = [_cell(line[place]) for line in table.cells]
-        room = max((len(marks) for _, marks, _ in cells), default=0)
-        lines = [printable(line) for line in heading.split("\n")]
-        indent = max(
-            [*(len(line) - room for line in lines), *(len(cell[0]) for cell in cells)]
-        ) * table.is_numeric(place)
-        texts = [
-            Text(text.rjust(indent) + marks, style="bold" if bold else "")
-            for text, marks, bold in cells
-        ]
-        lines = [line.rjust(indent) for line in lines]
-        columns.append(
-            (Text("\n".join(lines)), texts, max([*map(len, lines), *map(len, texts)]) + 2)
-        )
-    widths = [
-        min(column[2], width if table.is_numeric(at) else 17) for at, column in enumerate(columns)
-    ]
-    yield Text(printable(table.title), style="bold")
-    for part in _parts(table, widths, width + 2):
-        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for place in part:
-            grid.add_column(columns[place][0], no_wrap=table.is_numeric(place), overflow="fold")
-        for line in zip(*(columns[place][1] for place in part)):
-            grid.add_row(*line)
-        yield grid
-        yield Text()
+    looks_like_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{printable(value)}" if looks_like_formula else printable(value)

@@ -1,40 +1,54 @@
-"""The search for better rules: choose on the pairs of some verbs, and report on those of the others."""
+"""The search for better rules: choose on the pairs of some verbs, and report on the others."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
+from dataclasses import asdict
 
 from catgut._files import PathLike
 from catgut._limits import check_count
 from catgut.compr import catalogue
-from catgut.compr.base import Rule
-from catgut.errors import CatgutError
-from catgut.experiments.candidates import behaviour, enumerated, ways_to_build
-from catgut.experiments.checkpoints import Checkpoint
-from catgut.experiments.entailment import CONTROL, CONTROL_NOTE, measure_list, named_rules
-from catgut.experiments.entailment_sets import EntailmentSet, Sources, read_sets
-from catgut.experiments.executors import Task, open_executor, run_tasks
-from catgut.experiments.matrices import AS_IN_PAPER, Words, known_pairs
-from catgut.experiments.results import Chart, Progress, Result, Row, Table, silent
-from catgut.experiments.scoring import Batch, batches, pair_scores
-from catgut.experiments.splits import check_share, divide, families
-from catgut.experiments.statistics import auc, generator, resample, summary
+from catgut.experiments.candidates import MatrixGrid, enumerated, several, ways_to_build
+from catgut.experiments.checkpoints import measure_fingerprint, rule_fingerprint
+from catgut.experiments.entailment_sets import SetSources, read_sets
+from catgut.experiments.executors import open_executor
+from catgut.experiments.judging import (
+    PAPER_MEASURES,
+    MeasureSources,
+    either_keyword,
+    named_measures,
+)
+from catgut.experiments.matrices import UsableSets, WordMatrices, usable_sets
+from catgut.experiments.phrase_models import (
+    CONTROL,
+    CONTROL_NOTE,
+    PhraseRule,
+    RuleSources,
+    named_rules,
+    require_a_set_for_each,
+    users_functions,
+)
+from catgut.experiments.rankings import HeldOut, Ranking, rank
+from catgut.experiments.results import Progress, Result, silent
+from catgut.experiments.rounds import AS_CONTROL, Round, run_rounds
+from catgut.experiments.splits import Split, check_share, hold_out
+from catgut.experiments.statistics import check_bootstrap, generator
+from catgut.experiments.tables import Chart, Row
+from catgut.semantics.measures import Measure
+from catgut.words.taxonomy import TaxonomySource
+from catgut.words.vectors import VectorSource
 
-ALL = "all files"
-_PAPER_MEASURES = ("k_E", "k_BA")
-_SHOWN = ("rank", "rule", "measure", "matrices", "select", "auc", "low", "high")
+ALL_FILES = "all files"
+_MEASURES = ("k_E", "k_BA", "k_corr", "k_dir")
 
 
 def search(
-    files: Sources = None,
-    rules: Any = None,
+    files: SetSources = None,
+    rules: RuleSources | None = None,
     *,
-    measures: str | Sequence[str] = ("k_E", "k_BA", "k_corr", "k_dir"),
+    measure: MeasureSources | None = None,
+    measures: MeasureSources = _MEASURES,
     pos: str | Sequence[str] = ("all", "role"),
     depth: int | Sequence[int | None] = 10,
     normalise: str | Sequence[str] = ("eigenvalue", "none"),
@@ -43,8 +57,8 @@ def search(
     test: float = 0.5,
     top: int = 5,
     shape: str | None = None,
-    vectors: Any = None,
-    taxonomy: Any = None,
+    vectors: VectorSource = None,
+    taxonomy: TaxonomySource = None,
     bootstrap: int = 1000,
     seed: int = 0,
     checkpoint: PathLike | None = None,
@@ -53,302 +67,201 @@ def search(
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Result:
-    """Rank rules on these files, or with None on the bundled examples: on each file, and on all by their mean AUC.
+    """Rank rules on each file, and on all the files by their mean AUC.
 
-    ``rules`` are by default all those with two or three inputs, and mixtures of them. Each meets every combination
-    of the ``measures`` and of the options of the matrices, from ``pos`` to ``whiten``. A rule's row has the one with
-    the best ``select``: the AUC on the verbs kept for choosing. Its ``auc`` is on the share ``test`` of other verbs,
-    with an interval for the ``top`` rows. Work runs on ``workers`` local processes, one for each core by default; or
-    on a Dask ``scheduler``; or on your ``executor``. It resumes from a ``checkpoint`` file.
+    Each rule meets every combination of the measures and of the options of the matrices, from
+    ``pos`` to ``whiten``. Each of those options takes one value, or several to try.
 
-    >>> found = search(rules=["mult", "traced-addition"], pos="role", weights="rank", whiten=False, workers=1)
+    Args:
+        files: One or more files of rows ``premise,conclusion,label``. None is the bundled examples.
+        rules: One or more rules. Each is what `catgut.rule` takes, or a mapping from roles to
+            rules. None is all the structural rules with two or three inputs, and mixtures of them.
+        measure: A measure's name, or a function ``f(A, B)`` of two phrases' matrices that returns
+            a number. Give it or ``measures``.
+        measures: Several such measures.
+        pos: Whose senses make a word's matrix: ``"all"``, one part of speech, or ``"role"``, for
+            that of the word's place in its phrase.
+        depth: As for `catgut.WordSpace`.
+        normalise: As for `catgut.WordSpace`.
+        weights: As for `catgut.WordSpace`.
+        whiten: As for `catgut.WordSpace`.
+        test: The share of pairs to hold out. Related verbs stay on one side.
+        top: How many rules of each ranking are shown, and get an interval.
+        shape: ``"SV"``, ``"VO"`` or ``"SVO"``, if a file's name does not say.
+        vectors: What `catgut.Vectors.resolve` takes.
+        taxonomy: What `catgut.Taxonomy.resolve` takes.
+        bootstrap: How many bootstrap samples of the held-out verbs give an interval, or 0.
+        seed: The seed of the split and the samples.
+        checkpoint: A file that keeps finished work, and from which a search resumes.
+        workers: The number of local processes. The default is one for each core, or this process
+            alone if a rule or a measure is your own function. A function that other processes
+            cannot import, such as a lambda, always runs in this one.
+        scheduler: The address of a Dask scheduler to run on, in place of ``workers``.
+        executor: A `concurrent.futures.Executor` to run on, in place of either.
+        progress: Called with a stage's name, the steps done and the steps in all.
+
+    Returns:
+        A result with a row for each ranking and rule. The row has the combination with the best
+        ``select``, which is the AUC on the verbs kept for choosing. Its ``auc`` is on the others.
+
+    >>> rules = ["mult", "traced-addition"]
+    >>> found = search(rules=rules, pos="role", weights="rank", whiten=False, workers=1)
     >>> found.rows[0]["dataset"], found.rows[0]["rule"]
     ('all files', 'traced-addition')
     """
     sets = read_sets(files, shape, ["mixed-SV", "mixed-VO", "mixed-SVO"])
     for data in sets:
-        if data.shape == "word" or not data.is_labelled:
-            raise CatgutError(
-                f"a search needs phrases labelled true or false, which {data.name} does not have"
-            )
-    named, measures = enumerated() if rules is None else named_rules(rules), measure_list(measures)
-    if rules is not None and not all(
-        any(rule.inputs <= len(data.roles) for data in sets) for rule in named.values()
-    ):
-        raise CatgutError("a rule with three inputs needs a file of the shape SVO")
-    grid = {"pos": _several(pos), "depth": _several(depth), "normalise": _several(normalise)}
-    grid |= {"weights": _several(weights), "whiten": _several(whiten)}
-    test, top, rng, progress = (
-        check_share(test),
-        check_count(top, "top", 1),
-        generator(seed),
-        progress or silent,
+        data.require_labelled_phrases("a search")
+    named = enumerated() if rules is None else named_rules(rules)
+    if rules is not None:
+        require_a_set_for_each(named, sets)
+    chosen = either_keyword(measure, measures, default=_MEASURES)
+    grid = MatrixGrid(
+        pos=several(pos),
+        depth=several(depth),
+        normalise=several(normalise),
+        weights=several(weights),
+        whiten=several(whiten),
     )
-    check_count(bootstrap, "the number of bootstrap samples", 0)
-    options = {"measures": measures, **grid, "test": test}
+    test, top = check_share(test), check_count(top, "top", 1)
+    check_bootstrap(bootstrap, seed)
+    options = {"measures": [own.name for own in chosen], **asdict(grid), "test": test}
+    rng, progress = generator(seed), progress or silent
 
-    with open_executor(executor, scheduler, workers) as running:
+    functions = [own.function for own in chosen if own.formula is None]
+    functions += [part.function for rule in named.values() for part in users_functions(rule)]
+    with open_executor(executor, scheduler, workers, functions) as running:
         progress("reading vectors", 0, 1)
         ways, digest = ways_to_build(sets, vectors, taxonomy, grid)
-        known = known_pairs(sets, ways)
-        sets, groups = known.sets, families(known.sets, "verb")
-        held = [part == 1 for part in divide(groups, [1 - test, test], rng)]
-        for data, part in zip(sets, held):
-            if lack := data.only(part).lack() or data.only(~part).lack():
-                raise CatgutError(
-                    f"{data.name} has too few unrelated verbs to split: in one part {lack}"
-                )
-        paper = {name: catalogue.rule(name) for name in catalogue.NAMES}
-        rounds = [_Round(ways[0], paper, _PAPER_MEASURES)]
-        rounds += [
-            _Round(words, {**named, "": catalogue.rule(CONTROL)}, measures) for words in ways[1:]
-        ]
-        parts = {
-            f"{at}/{number}": (round_, number)
-            for at, round_ in enumerate(rounds)
-            for number in range(len(sets))
-        }
-        inputs = {
-            "data": [(data.shape, data.pairs) for data in sets],
-            "vectors or hyponyms": digest,
-            "rules": [
-                (name, rules is None or behaviour(rule, ways[0].space.dim))
-                for name, rule in named.items()
-            ],
-            "options": options | {"seed": seed},
-            "splits": [part.tolist() for part in held],
-        }
-        shapes = {
-            key: (len(r.fitting(sets[number])), len(r.measures), 2)
-            for key, (r, number) in parts.items()
-        }
-        saved = Checkpoint(checkpoint, inputs, shapes)
-        left = (
-            (key, r, sets[number], held[number])
-            for key, (r, number) in parts.items()
-            if key not in saved.done
+        usable = usable_sets(sets, ways)
+        splits = hold_out(usable.sets, by="verb", share=test, rng=rng)
+        rounds = _rounds(ways, named, chosen)
+        inputs: Row = {}
+        if checkpoint is not None:
+            settings = options | {"seed": seed}
+            inputs = _inputs(rounds[1], splits, digest, settings, is_default=rules is None)
+        run_rounds(
+            rounds,
+            splits,
+            executor=running,
+            checkpoint=checkpoint,
+            inputs=inputs,
+            progress=progress,
         )
-        progress("scoring rules", len(saved.done), len(parts))
-        for key, areas in run_tasks(running, (_task(*part) for part in left)):
-            saved.add(key, areas)
-            progress("scoring rules", len(saved.done), len(parts))
 
-    for key, (round_, number) in parts.items():
-        round_.areas[number] = dict(zip(round_.fitting(sets[number]), saved.done[key]))
-    draws = resample(
-        np.concatenate([group[part] for group, part in zip(groups, held)]), bootstrap, rng
+    rankings = _rankings(rounds, HeldOut(splits, bootstrap, rng), usable, top, progress)
+    options |= {"taxonomy": ways[0].space.taxonomy.name, "shape": shape, "bootstrap": bootstrap}
+    return _result(
+        rankings, splits, usable, vectors=ways[0].space.name, options=options, seed=seed, top=top
     )
-    draws_of = np.split(draws, np.cumsum([part.sum() for part in held])[:-1], 1)
-    intervals = _Intervals([data.only(part) for data, part in zip(sets, held)], draws_of)
-    scopes = {ALL: list(range(len(sets)))} if len(sets) > 1 else {}
-    scopes |= {data.name: [number] for number, data in enumerate(sets)}
-    rows: list[Row] = []
-    extra: dict[str, list[Any]] = {"control": [], "paper_model": [], "words": []}
-    tables = []
-    for done, (scope, numbers) in enumerate(scopes.items()):
+
+
+def _rounds(
+    ways: Sequence[WordMatrices], rules: Mapping[str, PhraseRule], measures: Sequence[Measure]
+) -> list[Round]:
+    """The round of the paper's models, and then one for each other way to build the words."""
+    paper = Round(
+        words=ways[0], rules=named_rules(catalogue.NAMES), measures=named_measures(PAPER_MEASURES)
+    )
+    with_control = {**rules, AS_CONTROL: catalogue.rule(CONTROL)}
+    return [paper, *(Round(words=way, rules=with_control, measures=measures) for way in ways[1:])]
+
+
+def _inputs(
+    round_: Round, splits: Sequence[Split], digest: str, options: Row, *, is_default: bool
+) -> Row:
+    """What a checkpoint must agree with. The default rules are known by their names alone."""
+    words = round_.words
+    rules = [
+        (name, True if is_default else rule_fingerprint(rule, words.space.dim))
+        for name, rule in round_.rules.items()
+        if name != AS_CONTROL
+    ]
+    own_measures = [measure for measure in round_.measures if measure.formula is None]
+    if own_measures:
+        keys, _ = words.encode([split.data for split in splits])
+        fingerprints = [measure_fingerprint(own, words.stack(keys[:6])) for own in own_measures]
+        options = options | {"functions": fingerprints}
+    return {
+        "data": [(split.data.shape, split.data.pairs) for split in splits],
+        "vectors or hyponyms": digest,
+        "rules": rules,
+        "options": options,
+        "splits": [split.held.tolist() for split in splits],
+    }
+
+
+def _rankings(
+    rounds: Sequence[Round], held_out: HeldOut, usable: UsableSets, top: int, progress: Progress
+) -> list[Ranking]:
+    """The ranking on all the files, if there are several, and then that on each."""
+    names = [data.name for data in usable.sets]
+    scopes = {ALL_FILES: names} if len(names) > 1 else {}
+    scopes |= {name: [name] for name in names}
+    paper, *others = rounds
+    rankings = []
+    for done, (scope, datasets) in enumerate(scopes.items()):
         progress("finding intervals", done, len(scopes))
-        entries = [entry for round_ in rounds[1:] for entry in round_.entries(numbers)]
-        ruled = [entry for entry in entries if entry.name]
-        if not ruled:
-            continue
-        ranked = [
-            {
-                "dataset": scope,
-                "rank": rank,
-                **entry.row(),
-                **(intervals(entry) if rank <= top else {}),
-            }
-            for rank, entry in enumerate(_best_of_each(ruled, lambda entry: entry.name), 1)
-        ]
-        rivals = {
-            "control": [entry for entry in entries if not entry.name],
-            "paper_model": rounds[0].entries(numbers),
-        }
-        for key, found in rivals.items():
-            (entry,) = _best_of_each(found, lambda entry: None)
-            extra[key].append({"dataset": scope, **entry.row(), **intervals(entry)})
-        extra["words"] += [
-            {"dataset": scope, **e.row()} for e in _best_of_each(ruled, lambda entry: entry.round_)
-        ]
-        beside = [
-            extra["paper_model"][-1] | {"rank": "paper"},
-            extra["control"][-1] | {"rank": "control"},
-        ]
-        shown = [
-            row | {"low": row.get("auc_low"), "high": row.get("auc_high")}
-            for row in ranked[:top] + beside
-        ]
-        tables.append(Table.of(f"The best of {len(ranked)} rules on {scope}", shown, _SHOWN))
-        rows += ranked
-    if len(rounds) > 2:
-        first = [row for row in extra["words"] if row["dataset"] == rows[0]["dataset"]]
-        columns = ("matrices", "rule", "measure", "select", "auc")
-        tables.append(
-            Table.of(f"Ways to build the matrices, on {rows[0]['dataset']}", first, columns)
-        )
-    extra["split"] = [
-        _split(data, part) | {"skipped": known.skipped[data.name]} for data, part in zip(sets, held)
-    ]
-    sizes = [sum(row[f"{part}_pairs"] for row in extra["split"]) for part in ("select", "test")]
-    notes = [
-        f"Everything is chosen by 'select', the AUC on {sizes[0]} pairs. 'auc' is on the {sizes[1]} pairs of the other "
-        "verbs, with a 95% interval from resampling those verbs. 'paper' is the best of the Compr paper's 15 models "
-        "on these files, with its own matrices and measures.",
-        CONTROL_NOTE,
-        *known.notes,
-    ]
-    options |= {"taxonomy": ways[0].options["taxonomy"], "shape": shape, "bootstrap": bootstrap}
-    beside = [
-        row | {"rule": key.replace("_", " ")}
-        for key in ("paper_model", "control")
-        for row in extra[key]
-    ]
+        if ranking := rank(scope, datasets, paper=paper, rounds=others, held_out=held_out, top=top):
+            rankings.append(ranking)
+    return rankings
+
+
+def _result(
+    rankings: Sequence[Ranking],
+    splits: Sequence[Split],
+    usable: UsableSets,
+    *,
+    vectors: str,
+    options: Row,
+    seed: int,
+    top: int,
+) -> Result:
+    extra = {
+        "control": [ranking.control for ranking in rankings],
+        "paper_model": [ranking.paper_model for ranking in rankings],
+        "words": [row for ranking in rankings for row in ranking.ways],
+        "split": [_split_row(own) | {"skipped": usable.skipped[own.data.name]} for own in splits],
+    }
+    tables = [ranking.table(top) for ranking in rankings]
+    if len(rankings[0].ways) > 1:
+        tables.append(rankings[0].table_of_ways())
+    choosing = sum(row["select_pairs"] for row in extra["split"])
+    held = sum(row["test_pairs"] for row in extra["split"])
+    note = (
+        f"Everything is chosen by 'select', the AUC on {choosing} pairs. 'auc' is on the {held} "
+        "pairs of the other verbs, with a 95% interval from resampling those verbs. 'paper' is the "
+        "best of the Compr paper's 15 models on these files, with its own matrices and measures."
+    )
+    beside = [row | {"rule": "paper model"} for row in extra["paper_model"]]
+    beside += [row | {"rule": "control"} for row in extra["control"]]
     chart = Chart(
-        "auc",
-        ["rule"],
-        "dataset",
+        value="auc",
+        label=["rule"],
+        panel="dataset",
         interval=("auc_low", "auc_high"),
         limit=max(top, 15),
         beside=beside,
     )
     return Result(
-        "Search",
-        rows,
-        ways[0].space.name,
-        options,
-        seed,
-        known.unknown,
-        notes,
-        extra,
-        tables,
-        chart,
+        title="Search",
+        rows=[row for ranking in rankings for row in ranking.rules],
+        vectors=vectors,
+        options=options,
+        seed=seed,
+        unknown=usable.unknown,
+        notes=[note, CONTROL_NOTE, *usable.notes],
+        extra=extra,
+        tables=tables,
+        chart=chart,
     )
 
 
-class _Round:
-    """Rules and measures under one way to build words. The control has the empty name."""
-
-    def __init__(self, words: Words, rules: Mapping[str, Rule], measures: Sequence[str]) -> None:
-        self.words, self.rules, self.measures = words, rules, measures
-        self.areas: dict[int, dict[str, np.ndarray]] = {}
-        """For each set and rule, an array [measure, part] of AUCs."""
-
-    def fitting(self, data: EntailmentSet) -> dict[str, Rule]:
-        return {name: rule for name, rule in self.rules.items() if rule.inputs <= len(data.roles)}
-
-    def entries(self, numbers: Sequence[int]) -> list[_Entry]:
-        return [
-            _Entry(self, name, measure, numbers, *areas)
-            for name in self.rules
-            if all(name in self.areas[number] for number in numbers)
-            for measure, areas in zip(
-                self.measures, np.mean([self.areas[at][name] for at in numbers], 0).tolist()
-            )
-        ]
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """One candidate's mean AUCs on the sets with these numbers."""
-
-    round_: _Round
-    name: str
-    measure: str
-    numbers: Sequence[int]
-    select: float
-    auc: float
-
-    def row(self) -> Row:
-        words = {
-            key: value for key, value in self.round_.words.options.items() if key != "taxonomy"
-        }
-        changed = [
-            (key, value) for key, value in words.items() if value != AS_IN_PAPER.get(key, "all")
-        ]
-        flags = [f"--{key}" if value is True else f"--{key} {value}" for key, value in changed]
-        words["matrices"] = " ".join(flags) or "the paper's"
-        return {
-            "rule": self.name or CONTROL,
-            "measure": self.measure,
-            **words,
-            "select": self.select,
-            "auc": self.auc,
-        }
-
-
-@dataclass(frozen=True)
-class _Intervals:
-    """The held-out pairs, and bootstrap samples of their verbs that are drawn across all the sets together."""
-
-    sets: Sequence[EntailmentSet]
-    weights: Sequence[np.ndarray]
-
-    def __call__(self, entry: _Entry) -> Row:
-        if not len(self.weights[0]):
-            return {}
-        sets, weights = zip(
-            *((self.sets[number], self.weights[number]) for number in entry.numbers)
-        )
-        scores = pair_scores(
-            sets,
-            entry.round_.words,
-            [[entry.round_.rules[entry.name]]] * len(sets),
-            [entry.measure],
-        )
-        areas = [
-            auc(found[0, 0, 0], data.labels, own) for found, data, own in zip(scores, sets, weights)
-        ]
-        return summary("auc", np.mean(areas, 0))
-
-
-def _best_of_each(entries: Sequence[_Entry], key: Any) -> list[_Entry]:
-    """The best entry for each key, best first. Of equals the earlier wins, so the held-out AUC decides nothing."""
-    best: dict[Any, _Entry] = {}
-    for entry in sorted(entries, key=lambda entry: -round(entry.select, 12)):
-        best.setdefault(key(entry), entry)
-    return list(best.values())
-
-
-def _task(key: str, round_: _Round, data: EntailmentSet, held: np.ndarray) -> Task:
-    """The matrices travel with the task, so a worker needs none of the files."""
-    parts = [(places, batch) for _, places, batch in batches([data], round_.words)]
-    arguments = (parts, list(round_.fitting(data).values()), round_.measures, data.labels, held)
-    return key, sum(batch.words.matrices.nbytes for _, batch in parts), _areas, arguments
-
-
-def _areas(
-    parts: Sequence[tuple[np.ndarray, Batch]],
-    rules: Sequence[Rule],
-    measures: Sequence[str],
-    labels: np.ndarray,
-    held: np.ndarray,
-) -> np.ndarray:
-    """The AUCs as an array [rule, measure, part]."""
-    scores, weights = (
-        np.empty((len(rules), len(measures), len(labels))),
-        np.stack([~held, held]).astype(float),
-    )
-    for places, batch in parts:
-        scores[..., places] = [found[:, 0] for found in batch.scores(rules, measures)]
-    return np.array(
-        [[auc(values, labels, weights) for values in by_measure] for by_measure in scores]
-    )
-
-
-def _split(data: EntailmentSet, held: np.ndarray) -> Row:
-    row: Row = {"dataset": data.name}
-    for name, part in (("select", data.only(~held)), ("test", data.only(held))):
-        verbs = sorted({pair.premise[data.roles.index("verb")] for pair in part.pairs})
-        row |= {f"{name}_pairs": len(part.pairs), f"{name}_verbs": verbs}
+def _split_row(split: Split) -> Row:
+    """How many pairs, and which verbs, fell on each side."""
+    row: Row = {"dataset": split.data.name}
+    for side, chosen in ("select", ~split.held), ("test", split.held):
+        part = split.data.only(chosen)
+        row[f"{side}_pairs"] = len(part.pairs)
+        row[f"{side}_verbs"] = sorted({part.verb(pair.premise) for pair in part.pairs})
     return row
-
-
-def _several(values: Any) -> list[Any]:
-    found = (
-        list(dict.fromkeys(values))
-        if isinstance(values, Sequence) and not isinstance(values, str)
-        else [values]
-    )
-    if not found:
-        raise CatgutError("give at least one value for each option of the matrices")
-    return found

@@ -1,4 +1,4 @@
-"""Whether models succeed where the conclusion's words have more senses than the premise's (Tables 4 to 6)."""
+"""Whether models succeed where the conclusion has more senses (Compr, Tables 4 to 6)."""
 
 from __future__ import annotations
 
@@ -7,29 +7,39 @@ from collections.abc import Sequence
 import numpy as np
 
 from catgut.experiments.entailment_sets import EntailmentSet
-from catgut.experiments.matrices import Words
-from catgut.experiments.results import Row
+from catgut.experiments.tables import Row
+from catgut.words.taxonomy import Taxonomy
 
 
 def sense_rows(
-    data: EntailmentSet, words: Words, scores: np.ndarray, measures: Sequence[str]
+    data: EntailmentSet, taxonomy: Taxonomy, scores: np.ndarray, measures: Sequence[str]
 ) -> list[Row]:
-    """Counts of entailing pairs. A model fails on one unless it scores the pair above its reverse.
+    """Counts of entailing pairs. A model fails on one unless it scores it above its reverse.
 
-    ``scores`` is an array [model, measure, direction, pair].
+    Args:
+        data: The pairs. A set with no labels, or that no model fits, gets no rows.
+        taxonomy: What says how many senses a word has.
+        scores: An array [model, measure, direction, pair].
+        measures: The measures' names.
     """
-    senses = words.space._taxonomy.senses
-    counts = np.array([[sum(map(senses, phrase)) for phrase in pair[:2]] for pair in data.pairs])
-    broader, rows = counts[:, 1] > counts[:, 0], []
-    for measure, failures in zip(measures, (scores[:, :, 0] <= scores[:, :, 1]).sum(0)):
+    if not data.is_labelled or not len(scores):
+        return []
+    senses = np.array(
+        [[sum(map(taxonomy.senses, phrase)) for phrase in pair.phrases] for pair in data.pairs]
+    )
+    conclusion_has_more = senses[:, 1] > senses[:, 0]
+    fails = scores[:, :, 0] <= scores[:, :, 1]
+    rows = []
+    for measure, failures in zip(measures, np.count_nonzero(fails, axis=0)):
         groups = {
-            "all": failures >= 0,
-            "most models fail": 2 * failures > len(scores),
-            "no model fails": failures == 0,
+            "all": data.labels,
+            "most models fail": data.labels & (2 * failures > len(scores)),
+            "no model fails": data.labels & (failures == 0),
         }
         for group, members in groups.items():
-            chosen = members & data.labels
-            size, positive = int(chosen.sum()), int(broader[chosen].sum())
+            size = int(np.count_nonzero(members))
+            positive = int(np.count_nonzero(conclusion_has_more[members]))
+            per_word = float(senses[members].mean()) / len(data.roles) if size else None
             rows.append(
                 {
                     "dataset": data.name,
@@ -38,9 +48,7 @@ def sense_rows(
                     "pairs": size,
                     "positive_difference": positive,
                     "proportion": positive / size if size else None,
-                    "senses_per_word": float(counts[chosen].mean()) / len(data.roles)
-                    if size
-                    else None,
+                    "senses_per_word": per_word,
                 }
             )
     return rows

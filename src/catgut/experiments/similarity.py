@@ -6,28 +6,33 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from catgut._files import PathLike
-from catgut._limits import check_count
 from catgut.errors import CatgutError
-from catgut.experiments import statistics
-from catgut.experiments.results import Chart, Progress, Result, Row, Table, silent
+from catgut.experiments.results import Progress, Result, silent
 from catgut.experiments.similarity_cosines import cosines
-from catgut.experiments.similarity_models import NEED_TRIPLES, SETTINGS, Setting, find_setting
+from catgut.experiments.similarity_models import ModelSources, Variant, find_variants
 from catgut.experiments.similarity_sets import (
     ELLIPSIS,
     FUNCTION_WORDS,
     MODIFIED,
-    Pair,
+    RatedPair,
     SimilaritySet,
     read_set,
 )
 from catgut.experiments.similarity_verbs import Relations, read_triples
-from catgut.semantics.models import Model
+from catgut.experiments.statistics import (
+    check_bootstrap,
+    estimate,
+    generator,
+    spearman,
+    whole_and_samples,
+)
+from catgut.experiments.tables import Chart, Row, Table
 from catgut.words.vectors import Vectors, VectorSource
 
 EXAMPLES = [
@@ -35,152 +40,91 @@ EXAMPLES = [
     for name in ("plain", "ellipsis")
 ]
 _GENERATED = (
-    "These example sets are generated from WordNet, not rated by people, and the bundled vectors come from WordNet "
-    "too: the figures are not the paper's."
+    "These example sets are generated from WordNet, not rated by people, and the bundled vectors "
+    "come from WordNet too: the figures are not the paper's."
+)
+_HEADINGS = {
+    "model": "model",
+    "coordinator": "coordinator",
+    "rho": "ρ",
+    "rho_low": "2.5%",
+    "rho_high": "97.5%",
+    "zero": "zero",
+}
+_CHART = Chart(
+    value="rho", label=("model", "coordinator"), panel="dataset", interval=("rho_low", "rho_high")
 )
 
 
 def score_similarity(
     files: PathLike | Iterable[PathLike] | None = None,
-    models: str | Model | Iterable[str | Model] | None = None,
+    models: ModelSources | None = None,
     *,
     vectors: VectorSource = None,
     triples: PathLike | None = None,
     bootstrap: int = 1000,
     seed: int = 0,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Result:
-    """Spearman's ρ between each model's cosines and each pair's mean rating, with a bootstrap interval.
+    """Spearman's ρ between each model's cosines and each pair's mean rating.
 
-    With no ``files`` the bundled examples are scored, and with no ``models``, all that differ on a set. ``triples``
-    is a file of ``subject verb object [count]``, which makes verbs' matrices relational and not Kronecker. A pair
-    with an unknown word is skipped in every model, and a pair with a zero meaning has cosine 0.
+    A pair with an unknown word is skipped in every model. A pair with a zero meaning has cosine 0.
+
+    Args:
+        files: One or more files of rated pairs. None is the bundled examples.
+        models: One or more names of models, or `catgut.Model` objects. None is all the built-in
+            models that differ on a set.
+        vectors: What `catgut.Vectors.resolve` takes.
+        triples: A file of rows ``subject verb object [count]``. It makes the verbs' matrices
+            relational, where otherwise they are Kronecker.
+        bootstrap: How many bootstrap samples give the intervals, or 0 for none.
+        seed: The seed of those samples.
+        progress: Called with a stage's name, the steps done and the steps in all.
+
+    Returns:
+        A result with a row for each set, model and coordinator, which has ``rho`` and its interval.
 
     >>> row = score_similarity(models="additive").rows[0]
     >>> row["dataset"], row["pairs"], row["rho"] > 0.5
     ('example-similarity-plain.txt', 120, True)
     """
-    check_count(bootstrap, "the number of bootstrap samples", 0)
-    check_count(seed, "the seed", 0)
-    settings, sets = (
-        _settings(models, triples is not None),
-        _read(EXAMPLES if files is None else files),
+    check_bootstrap(bootstrap, seed)
+    variants = find_variants(models, has_triples=triples is not None)
+    sets = _read(EXAMPLES if files is None else files)
+    space, relations = _meanings(sets, vectors, triples)
+    unknown = {data.name: _unknown_words(data, space) for data in sets}
+    scorer = _Scorer(
+        space=space, relations=relations, samples=bootstrap, seed=seed, progress=progress or silent
     )
-    phrases = {phrase for found in sets for pair in found.pairs for phrase in pair[:2]}
-    uses = (
-        {}
-        if triples is None
-        else read_triples(triples, {phrase.verb for phrase in phrases if phrase.verb})
-    )
-    nouns = {noun for pairs in uses.values() for pair in pairs for noun in pair}
-    space = Vectors.resolve(vectors, nouns.union(*(phrase.words for phrase in phrases)))
-    relations = None if triples is None else Relations(uses, space)
 
     rows: list[Row] = []
-    notes, unknown = [_GENERATED] * (files is None), {}
-    for found in sets:
-        unknown[found.name] = sorted(
-            {word for pair in found.pairs for word in _content(pair) if word not in space}
-        )
-        if sum(all(word in space for word in _content(pair)) for pair in found.pairs) < 3:
-            lacking = f"; {space.name} lacks {', '.join(unknown[found.name][:5])}" * bool(
-                unknown[found.name]
-            )
-            raise CatgutError(
-                f"{found.name} has fewer than three pairs that can be scored{lacking}"
-            )
-        for part in _parts(found):
-            kept = [pair for pair in part.pairs if all(word in space for word in _content(pair))]
-            shapes = {phrase.shape for pair in part.pairs for phrase in pair[:2]}
-            chosen = [
-                setting
-                for setting in settings
-                if models is not None or _is_worth_a_row(setting, part)
-            ]
-            runs = [
-                (setting, coordinator)
-                for setting in chosen
-                for coordinator in setting.coordinators(shapes)
-            ]
-            weights = (
-                statistics.resample(np.arange(len(kept)), bootstrap, statistics.generator(seed))
-                if kept
-                else None
-            )
-            for done, (setting, coordinator) in enumerate(runs):
-                progress(f"{part.name}: {setting.name}", done, len(runs))
-                compose = functools.partial(
-                    setting.composition, coordinator=coordinator, known=space
-                )
-                try:
-                    scores = cosines(kept, compose, space, relations)
-                except CatgutError as error:
-                    raise type(error)(f"{part.name}, model {setting.name}: {error}") from None
-                copy = setting.copy if any(ELLIPSIS in shape for shape in shapes) else None
-                row = {
-                    "dataset": part.name,
-                    "model": setting.name,
-                    "coordinator": coordinator,
-                    "copy": copy,
-                }
-                rows.append(
-                    row
-                    | _correlate(scores, kept, weights)
-                    | {"skipped": len(part.pairs) - len(kept)}
-                )
-            progress(part.name, len(runs), len(runs))
-            notes += _notes(part.name, shapes, chosen, space)
-    if relations is not None:
-        unknown[Path(str(triples)).name] = relations.unknown
-        if plain := sorted(
-            {p.verb for p in phrases if p.verb and p.verb in space and p.verb not in relations}
-        ):
-            notes.append(
-                f"These verbs have no usable triple, so their matrices are Kronecker: {', '.join(plain)}."
-            )
-    if any(row["zero"] for row in rows):
-        notes.append(
-            "Where a meaning is the zero vector, its cosines count as 0: see the column zero."
-        )
-    if any(row["rho"] is None for row in rows):
-        notes.append("There is no ρ where all the cosines, or all the ratings, are equal.")
+    notes = [_GENERATED] if files is None else []
+    for part in _with_phrase_types(sets):
+        chosen = [own for own in variants if models is not None or own.is_worth_a_row(part)]
+        rows += scorer.rows(part, chosen)
+        notes += _notes_on_models(part, chosen, space)
+    if triples is not None and relations is not None:
+        unknown[Path(triples).name] = relations.unknown
+        notes += _notes_on_verbs(sets, space, relations)
+    notes += _notes_on_rows(rows)
+
     options = {
-        "models": None if models is None else [setting.name for setting in settings],
+        "models": None if models is None else [variant.name for variant in variants],
         "verbs": "kronecker" if triples is None else "relational",
-        "triples": triples and os.fspath(triples),
+        "triples": None if triples is None else os.fspath(triples),
         "bootstrap": bootstrap,
     }
-    chart = Chart("rho", ("model", "coordinator"), "dataset", interval=("rho_low", "rho_high"))
-    title, notes = "Spearman's ρ with similarity ratings", list(dict.fromkeys(notes))
     return Result(
-        title,
-        rows,
-        space.name,
-        options,
-        seed,
-        unknown,
-        notes,
+        title="Spearman's ρ with similarity ratings",
+        rows=rows,
+        vectors=space.name,
+        options=options,
+        seed=seed,
+        unknown=unknown,
+        notes=list(dict.fromkeys(notes)),
         tables=list(_tables(rows)),
-        chart=chart,
+        chart=_CHART,
     )
-
-
-def _settings(
-    models: str | Model | Iterable[str | Model] | None, has_triples: bool
-) -> list[Setting]:
-    if models is None:
-        return [
-            setting for name, setting in SETTINGS.items() if has_triples or name not in NEED_TRIPLES
-        ]
-    given = models if isinstance(models, Iterable) and not isinstance(models, str) else [models]
-    settings = list(dict.fromkeys(map(find_setting, given)))
-    if not settings or len({setting.name for setting in settings}) < len(settings):
-        raise CatgutError("give one or more models, each with a name of its own")
-    if not has_triples and any(SETTINGS[name] in settings for name in NEED_TRIPLES):
-        raise CatgutError(
-            "the relational model needs a file of subject-verb-object triples (--triples)"
-        )
-    return settings
 
 
 def _read(files: PathLike | Iterable[PathLike]) -> list[SimilaritySet]:
@@ -189,81 +133,142 @@ def _read(files: PathLike | Iterable[PathLike]) -> list[SimilaritySet]:
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise CatgutError("give one or more files of rated pairs, or None for the bundled examples")
     sets = {path: read_set(path) for path in map(Path, paths)}
-    names = Counter(found.name for found in sets.values())
+    names = Counter(data.name for data in sets.values())
     return [
-        found if names[found.name] == 1 else replace(found, name=str(path))
-        for path, found in sets.items()
+        data if names[data.name] == 1 else replace(data, name=str(path))
+        for path, data in sets.items()
     ]
 
 
-def _parts(found: SimilaritySet) -> Iterator[SimilaritySet]:
-    """The whole set, and then each of its phrase types if it has several."""
-    yield found
-    if len(kinds := sorted({pair.kind for pair in found.pairs})) > 1:
-        for kind in kinds:
-            yield SimilaritySet(
-                f"{found.name}:{kind}", tuple(pair for pair in found.pairs if pair.kind == kind)
+def _verbs(sets: Sequence[SimilaritySet]) -> set[str]:
+    return {phrase.verb for data in sets for phrase in data.phrases if phrase.verb}
+
+
+def _meanings(
+    sets: Sequence[SimilaritySet], vectors: VectorSource, triples: PathLike | None
+) -> tuple[Vectors, Relations | None]:
+    """The vectors of the words that are needed, and the verbs' matrices if there are triples."""
+    words = {word for data in sets for phrase in data.phrases for word in phrase.words}
+    if triples is None:
+        return Vectors.resolve(vectors, only=words), None
+    uses = read_triples(triples, _verbs(sets))
+    nouns = {noun for arguments in uses.values() for pair in arguments for noun in pair}
+    space = Vectors.resolve(vectors, only=words | nouns)
+    return space, Relations(uses, space)
+
+
+def _usable_pairs(data: SimilaritySet, space: Vectors) -> list[RatedPair]:
+    return [pair for pair in data.pairs if all(word in space for word in pair.content)]
+
+
+def _unknown_words(data: SimilaritySet, space: Vectors) -> list[str]:
+    """The set's words that have no vector. It is refused if they leave too few pairs."""
+    unknown = sorted({word for pair in data.pairs for word in pair.content if word not in space})
+    if len(_usable_pairs(data, space)) < 3:
+        cause = f"; {space.name} lacks {', '.join(unknown[:5])}" if unknown else ""
+        raise CatgutError(f"{data.name} has fewer than three pairs that can be scored{cause}")
+    return unknown
+
+
+def _with_phrase_types(sets: Sequence[SimilaritySet]) -> Iterator[SimilaritySet]:
+    """Each whole set, followed by each of its phrase types if it has several."""
+    for data in sets:
+        yield data
+        kinds = sorted({pair.kind for pair in data.pairs})
+        if len(kinds) > 1:
+            for kind in kinds:
+                pairs = tuple(pair for pair in data.pairs if pair.kind == kind)
+                yield SimilaritySet(name=f"{data.name}:{kind}", pairs=pairs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Scorer:
+    """What the rows of all the sets have in common."""
+
+    space: Vectors
+    relations: Relations | None
+    samples: int
+    seed: int
+    progress: Progress
+
+    def rows(self, data: SimilaritySet, variants: Sequence[Variant]) -> list[Row]:
+        """A row for each variant and each of its coordinators."""
+        pairs, shapes = _usable_pairs(data, self.space), data.shapes
+        has_ellipsis = any(ELLIPSIS in shape for shape in shapes)
+        draws = whole_and_samples(len(pairs), self.samples, generator(self.seed)) if pairs else None
+        runs = [(variant, own) for variant in variants for own in variant.coordinators(shapes)]
+        rows = []
+        for done, (variant, coordinator) in enumerate(runs):
+            self.progress(f"{data.name}: {variant.name}", done, len(runs))
+            compose = functools.partial(
+                variant.composition, coordinator=coordinator, vocabulary=self.space
             )
+            try:
+                scores = cosines(pairs, compose, self.space, self.relations)
+            except CatgutError as error:
+                raise type(error)(f"{data.name}, model {variant.name}: {error}") from None
+            rows.append(
+                {
+                    "dataset": data.name,
+                    "model": variant.name,
+                    "coordinator": coordinator,
+                    "copy": variant.copy if has_ellipsis else None,
+                    **_correlation(scores, pairs, draws),
+                    "pairs": len(pairs),
+                    "zero": int(np.count_nonzero(np.isnan(scores))),
+                    "skipped": len(data.pairs) - len(pairs),
+                }
+            )
+        self.progress(data.name, len(runs), len(runs))
+        return rows
 
 
-def _content(pair: Pair) -> tuple[str, ...]:
-    return pair.first.content + pair.second.content
+def _correlation(scores: np.ndarray, pairs: Sequence[RatedPair], draws: np.ndarray | None) -> Row:
+    if draws is None:
+        return estimate("rho", np.array([np.nan]))
+    ratings = np.array([pair.score for pair in pairs])
+    return estimate("rho", spearman(np.nan_to_num(scores), ratings, draws))
 
 
-def _is_worth_a_row(setting: Setting, found: SimilaritySet) -> bool:
-    """Whether it differs from a simpler model here, and gives each pair two meanings of one rank."""
-    shapes = {(pair.first.shape, pair.second.shape) for pair in found.pairs}
-    return setting.suits([shape for pair in shapes for shape in pair]) and all(
-        setting.composition(a, None, ()).rank == setting.composition(b, None, ()).rank
-        for a, b in shapes
-        if a != b
-    )
-
-
-def _correlate(scores: np.ndarray, pairs: Sequence[Pair], weights: np.ndarray | None) -> Row:
-    rhos = np.array([np.nan])
-    if weights is not None:
-        ratings = np.array([pair.score for pair in pairs])
-        rhos = statistics.spearman(
-            np.nan_to_num(scores), ratings, np.vstack([np.ones(len(pairs)), weights])
-        )
-    rho = None if np.isnan(rhos[0]) else float(rhos[0])
-    return {
-        "rho": rho,
-        **statistics.summary("rho", rhos[1:]),
-        "pairs": len(pairs),
-        "zero": int(np.isnan(scores).sum()),
-    }
-
-
-def _notes(
-    name: str, shapes: set[str], settings: Sequence[Setting], space: Vectors
+def _notes_on_models(
+    data: SimilaritySet, variants: Sequence[Variant], space: Vectors
 ) -> Iterator[str]:
-    if idle := [setting.name for setting in settings if not setting.suits(shapes)]:
-        yield f"{name} has no phrase that sets {' or '.join(idle)} apart from a simpler model."
-    if MODIFIED in shapes and any(setting.name.startswith("verb-only") for setting in settings):
+    shapes = data.shapes
+    if idle := [variant.name for variant in variants if not variant.suits(shapes)]:
+        names = " or ".join(idle)
+        yield f"{data.name} has no phrase that sets {names} apart from a simpler model."
+    if MODIFIED in shapes and any(variant.name.startswith("verb-only") for variant in variants):
         yield "In a phrase with no verb, the verb-only models take the head noun."
-    lacking = [word for word in FUNCTION_WORDS if word not in space]
-    if lacking and any(setting.copy is None and setting.suits(shapes) for setting in settings):
-        yield f"The naive models leave out {', '.join(map(repr, lacking))}, which the vectors lack."
+    lacking = [repr(word) for word in FUNCTION_WORDS if word not in space]
+    if lacking and any(variant.is_naive and variant.suits(shapes) for variant in variants):
+        yield f"The naive models leave out {', '.join(lacking)}, which the vectors lack."
+
+
+def _notes_on_verbs(
+    sets: Sequence[SimilaritySet], space: Vectors, relations: Relations
+) -> Iterator[str]:
+    if verbs := sorted(verb for verb in _verbs(sets) if verb in space and verb not in relations):
+        names = ", ".join(verbs)
+        yield f"These verbs have no usable triple, so their matrices are Kronecker: {names}."
+
+
+def _notes_on_rows(rows: Sequence[Row]) -> Iterator[str]:
+    if any(row["zero"] for row in rows):
+        yield "Where a meaning is the zero vector, its cosines count as 0: see the column zero."
+    if any(row["rho"] is None for row in rows):
+        yield "There is no ρ where all the cosines, or all the ratings, are equal."
 
 
 def _tables(rows: Sequence[Row]) -> Iterator[Table]:
+    """A table for each set, without the columns that would be empty."""
     for name in dict.fromkeys(row["dataset"] for row in rows):
         own = [row for row in rows if row["dataset"] == name]
-        headings = {
-            "model": "model",
-            "coordinator": "coordinator",
-            "rho": "ρ",
-            "rho_low": "2.5%",
-            "rho_high": "97.5%",
-        }
-        keys = [key for key in (*headings, "zero") if key == "rho" or any(row[key] for row in own)]
-        title = f"{name}: {own[0]['pairs']} pairs" + f", and {own[0]['skipped']} skipped" * bool(
-            own[0]["skipped"]
-        )
+        keys = [key for key in _HEADINGS if key == "rho" or any(row[key] for row in own)]
+        title = f"{name}: {own[0]['pairs']} pairs"
+        if own[0]["skipped"]:
+            title += f", and {own[0]['skipped']} skipped"
         yield Table(
-            title,
-            [headings.get(key, key) for key in keys],
-            [[row[key] for key in keys] for row in own],
+            title=title,
+            columns=[_HEADINGS[key] for key in keys],
+            cells=[[row[key] for key in keys] for row in own],
         )

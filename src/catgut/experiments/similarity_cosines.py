@@ -1,23 +1,24 @@
 """The cosines of many pairs of phrases, without building the matrices that some models give them.
 
-A meaning that is a polynomial in its words is a sum of networks. The inner product of two is then the sum, over
-pairs of terms, of the closed network that joins their outputs, and the planner contracts that in the cheapest order:
-a Kronecker model costs O(d) a pair, not O(d²).
+A meaning that is a polynomial in its words is a sum of networks. The inner product of two is then
+the sum, over pairs of terms, of the closed network that joins their outputs. The planner contracts
+that in the cheapest order, so a Kronecker model costs O(d) a pair, not O(d²).
 """
 
 from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from catgut._limits import MEMORY_BUDGET
+from catgut._pieces import pieces
 from catgut.errors import CatgutError, LimitError, ShapeError
-from catgut.experiments.similarity_sets import Pair, Phrase
+from catgut.experiments.similarity_sets import RatedPair
 from catgut.experiments.similarity_verbs import Relations
 from catgut.grammar.terms import Const
 from catgut.network.contraction import Contraction
@@ -27,30 +28,34 @@ from catgut.semantics.models import Composition
 from catgut.words.vectors import Vectors
 
 _BATCH_BYTES = 2**24
-Lookup = Callable[[int, int, int], np.ndarray]
-"""The array of a word, given its side of the pair, its position and its rank."""
+_PRODUCTS = ((0, 1), (0, 0), (1, 1))
+"""The sides that meet in ``⟨a, b⟩``, ``⟨a, a⟩`` and ``⟨b, b⟩``."""
 
 
 def cosines(
-    pairs: Sequence[Pair],
+    pairs: Sequence[RatedPair],
     compose: Callable[[str], Composition],
     vectors: Vectors,
     relations: Relations | None = None,
 ) -> np.ndarray:
-    """The cosine of each pair, or NaN where a meaning is zero. ``compose`` gives the composition of a shape."""
-    groups = defaultdict(list)
-    for index, pair in enumerate(pairs):
-        groups[pair.first.shape, pair.second.shape].append(index)
-    products = np.empty((3, len(pairs)))
-    for shapes, indices in groups.items():
-        inner = _Inner(compose(shapes[0]), compose(shapes[1]), relations is not None)
-        for batch in inner.batches(pairs, indices, vectors.dim):
-            sides = (
-                [pairs[index].first for index in batch],
-                [pairs[index].second for index in batch],
-            )
+    """The cosine of each pair, or NaN where a meaning is zero.
+
+    Args:
+        pairs: Pairs whose words all have vectors.
+        compose: Gives the composition of a shape.
+        vectors: The words' vectors.
+        relations: The verbs' matrices. With None, a verb's matrix is its vector ⊗ itself.
+    """
+    by_shapes = defaultdict(list)
+    for number, pair in enumerate(pairs):
+        by_shapes[pair.first.shape, pair.second.shape].append(number)
+    products = np.empty((len(_PRODUCTS), len(pairs)))
+    for (first, second), numbers in by_shapes.items():
+        inner = _InnerProducts(compose(first), compose(second), relational=relations is not None)
+        for batch in inner.batches(pairs, numbers, vectors.dim):
+            arrays = _WordArrays([pairs[number] for number in batch], vectors, relations)
             with np.errstate(all="ignore"):
-                products[:, batch] = inner(_lookup(sides, vectors, relations))
+                products[:, batch] = inner(arrays)
     if not np.isfinite(products).all():
         raise CatgutError("a meaning is not finite: scale the vectors down")
     lengths = np.sqrt(np.maximum(products[1:], 0)).prod(axis=0)
@@ -58,27 +63,45 @@ def cosines(
     return found.round(13)  # Equal cosines must tie, whatever the order of their sums.
 
 
-def _lookup(
-    sides: Sequence[Sequence[Phrase]], vectors: Vectors, relations: Relations | None
-) -> Lookup:
-    stacks: dict[tuple[int, int], np.ndarray] = {}
+class _Slot(NamedTuple):
+    """A word's side of the pair (0 or 1), its position there, and the rank of its array."""
 
-    def lookup(side: int, position: int, rank: int) -> np.ndarray:
-        words = [phrase.words[position] for phrase in sides[side]]
-        if rank == 2 and relations is not None and sides[side][0].shape.split()[position] == "verb":
-            return relations.matrix(words[0])  # The whole batch has this verb.
-        if (side, position) not in stacks:
-            stacks[side, position] = np.array([vectors[word] for word in words])
-        stack = stacks[side, position]
-        return stack if rank == 1 else stack[:, :, None] * stack[:, None, :]
+    side: int
+    position: int
+    rank: int
 
-    return lookup
+    @classmethod
+    def of(cls, side: int, word: Const, rank: int) -> _Slot:
+        assert word.position is not None
+        return cls(side=side, position=word.position, rank=rank)
 
 
-class _Inner:
-    """``⟨a, b⟩``, ``⟨a, a⟩`` and ``⟨b, b⟩`` for a batch of pairs of two shapes."""
+class _WordArrays:
+    """For a batch of pairs of two shapes, the array in each slot."""
 
-    def __init__(self, first: Composition, second: Composition, relational: bool) -> None:
+    def __init__(
+        self, pairs: Sequence[RatedPair], vectors: Vectors, relations: Relations | None
+    ) -> None:
+        self._pairs, self._vectors, self._relations = pairs, vectors, relations
+        self._stacks: dict[tuple[int, int], np.ndarray] = {}
+
+    def __getitem__(self, slot: Hashable) -> np.ndarray:
+        assert isinstance(slot, _Slot)
+        phrase = self._pairs[0].phrases[slot.side]
+        if slot.rank == 2 and self._relations is not None and phrase.roles[slot.position] == "verb":
+            return self._relations.matrix(phrase.words[slot.position])  # The batch has one verb.
+        place = slot.side, slot.position
+        if place not in self._stacks:
+            words = [pair.phrases[slot.side].words[slot.position] for pair in self._pairs]
+            self._stacks[place] = self._vectors.rows(words)
+        stack = self._stacks[place]
+        return stack if slot.rank == 1 else stack[:, :, None] * stack[:, None, :]
+
+
+class _InnerProducts:
+    """The `_PRODUCTS` of the meanings of two shapes."""
+
+    def __init__(self, first: Composition, second: Composition, *, relational: bool) -> None:
         if first.rank != second.rank:
             raise ShapeError(
                 f"{first.text} and {second.text} have different ranks, so they have no cosine"
@@ -86,58 +109,59 @@ class _Inner:
         self.sides = first, second
         word_rank = max(rank for side in self.sides for _, rank in side.words)
         self.by_verb = relational and word_rank == 2
-        self.rank = max(first.rank, word_rank)
-        self.contractions: list[list[Contraction]] = []
-        if self.rank > 1 and all(map(_is_polynomial, self.sides)):
+        self.largest_rank = max(first.rank, word_rank)
+        # For each product, the closed networks that add up to it. With none, meanings are built.
+        self.sums: list[list[Contraction]] = []
+        if self.largest_rank > 1 and all(map(_is_polynomial, self.sides)):
             terms = [
-                [_keyed(network, side, relational) for network in _networks(composition)]
+                [_in_slots(network, side, relational) for network in _networks(composition)]
                 for side, composition in enumerate(self.sides)
             ]
-            self.contractions = [
-                [Contraction(_joined(a, b)) for a in terms[i] for b in terms[j]]
-                for i, j in ((0, 1), (0, 0), (1, 1))
+            self.sums = [
+                [Contraction(_joined(a, b)) for a in terms[left] for b in terms[right]]
+                for left, right in _PRODUCTS
             ]
 
-    def batches(self, pairs: Sequence[Pair], indices: list[int], dim: int) -> Iterator[list[int]]:
-        """With relational verbs a batch has one verb on each side, so that their matrices meet once for all of it."""
-        size = 8 * dim ** (1 if self.contractions else self.rank)
-        if size > MEMORY_BUDGET / 16:
-            raise LimitError(f"{dim} dimensions are too many for {self.sides[0].text}")
-        step, groups = max(_BATCH_BYTES // size, 1), defaultdict(list)
-        for index in indices:
-            groups[
-                (pairs[index].first.verb, pairs[index].second.verb) if self.by_verb else None
-            ].append(index)
-        for group in groups.values():
-            yield from (group[start : start + step] for start in range(0, len(group), step))
+    def batches(
+        self, pairs: Sequence[RatedPair], numbers: list[int], dim: int
+    ) -> Iterator[list[int]]:
+        """The pairs with these numbers, in batches that fit in memory.
 
-    def __call__(self, lookup: Lookup) -> np.ndarray:
-        products: list[Any]
-        if self.contractions:
+        With relational verbs a batch has one verb on each side, so that their matrices meet once.
+        """
+        pair_bytes = 8 * dim if self.sums else 8 * dim**self.largest_rank
+        if pair_bytes > MEMORY_BUDGET / 16:
+            raise LimitError(f"{dim} dimensions are too many for {self.sides[0].text}")
+        groups = defaultdict(list)
+        for number in numbers:
+            pair = pairs[number]
+            groups[(pair.first.verb, pair.second.verb) if self.by_verb else None].append(number)
+        for group in groups.values():
+            for piece in pieces(len(group), pair_bytes, _BATCH_BYTES):
+                yield group[piece]
+
+    def __call__(self, arrays: _WordArrays) -> np.ndarray:
+        """An array [product, pair]."""
+        if self.sums:
             products = [
-                sum(run([lookup(*key) for key in run.keys]) for run in runs)  # type: ignore[misc]
-                for runs in self.contractions
+                sum(term([arrays[slot] for slot in term.keys]) for term in terms)
+                for terms in self.sums
             ]
         else:
-            a, b = self._value(0, lookup), self._value(1, lookup)
+            meanings = [self._meaning(side, arrays) for side in (0, 1)]
             axes = tuple(range(-self.sides[0].rank, 0))
-            products = [(x.conj() * y).sum(axes) for x, y in ((a, b), (a, a), (b, b))]
-        return np.real(np.broadcast_arrays(*products)).reshape(3, -1)
+            products = [(meanings[i].conj() * meanings[j]).sum(axes) for i, j in _PRODUCTS]
+        return np.real(np.broadcast_arrays(*products)).reshape(len(_PRODUCTS), -1)
 
-    def _value(self, side: int, lookup: Lookup) -> np.ndarray:
-        return self.sides[side](lambda word, rank: lookup(side, _position(word), rank))
-
-
-def _position(word: Const) -> int:
-    assert word.position is not None
-    return word.position
+    def _meaning(self, side: int, arrays: _WordArrays) -> np.ndarray:
+        return self.sides[side](lambda word, rank: arrays[_Slot.of(side, word, rank)])
 
 
 def _is_polynomial(composition: Composition) -> bool:
-    def check(expression: Expression) -> bool:
-        return expression.operation != "call" and all(map(check, expression.parts))
+    def has_no_call(expression: Expression) -> bool:
+        return expression.operation != "call" and all(map(has_no_call, expression.parts))
 
-    return composition.contraction is not None or check(composition.expression)
+    return composition.contraction is not None or has_no_call(composition.expression)
 
 
 def _monomials(expression: Expression) -> list[Expression]:
@@ -149,6 +173,7 @@ def _monomials(expression: Expression) -> list[Expression]:
 
 
 def _networks(composition: Composition) -> Iterator[Network]:
+    """The networks whose sum is a polynomial meaning."""
     if composition.contraction is not None:
         yield composition.contraction.network
         return
@@ -158,28 +183,26 @@ def _networks(composition: Composition) -> Iterator[Network]:
         yield builder.build(wires, [("d", 0)] * len(wires))
 
 
-def _keyed(network: Network, side: int, relational: bool) -> Network:
-    """Key each word as `Lookup` asks. A Kronecker matrix becomes its two vectors."""
+def _in_slots(network: Network, side: int, relational: bool) -> Network:
+    """Key each word by its `_Slot`. A Kronecker matrix becomes its two vectors."""
 
     def image(node: Node) -> Network | Node:
         if node.entry is None:
             return node
         if len(node.wires) == 1 or (relational and node.entry.name == "verb"):
-            return replace(node, key=(side, _position(node.entry), len(node.wires)))
+            return replace(node, key=_Slot.of(side, node.entry, len(node.wires)))
         builder = Builder()
         wires = builder.wires(node.ports)
+        vector = replace(node, ports=node.ports[:1], key=_Slot.of(side, node.entry, 1))
         for wire in wires:
-            builder.add(
-                replace(
-                    node, wires=(wire,), ports=node.ports[:1], key=(side, _position(node.entry), 1)
-                )
-            )
+            builder.add(replace(vector, wires=(wire,)))
         return builder.build(wires, node.ports)
 
     return network.substitute(image)
 
 
 def _joined(first: Network, second: Network) -> Network:
+    """The closed network of the inner product of two states."""
     builder = Builder()
     wires = builder.wires(first.ports)
     builder.inline(first.conjugated(), wires)

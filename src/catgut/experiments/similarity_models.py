@@ -1,13 +1,20 @@
-"""The rows of Tables 7 and 8 of the LCC paper, each as a lexical semantics for the parse of a shape."""
+"""The rows of Tables 7 and 8 of the LCC paper, each a lexical semantics for a shape's parse."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from catgut.errors import choose
-from catgut.experiments.similarity_sets import ELLIPSIS, FUNCTION_WORDS, MODIFIED, SVO, VO
+from catgut.errors import CatgutError, choose
+from catgut.experiments.similarity_sets import (
+    ELLIPSIS,
+    FUNCTION_WORDS,
+    MODIFIED,
+    SVO,
+    VO,
+    SimilaritySet,
+)
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import parse_formula
@@ -32,27 +39,39 @@ _UNRESOLVED = {
 """To a naive model these are content words like any other, and nothing is copied."""
 _GOALS = {VO: r"np\s", MODIFIED: "n"}
 
+ModelSources = str | Model | Iterable[str | Model]
+"""One model or several, each a name or a user's own."""
+
 
 @functools.cache
-def analysis(shape: str, spoken: tuple[str, ...] | None = None) -> Analysis:
-    """The LCC derivation of a shape. Given the function words that have vectors, it leaves ellipsis unresolved."""
-    lexicon = Lexicon.parse(_LEXICON)
-    if spoken is not None:
-        plain = [
-            Entry(word, parse_formula(formula), role=role if word in spoken else "transparent")
-            for word, (formula, role) in _UNRESOLVED.items()
-        ]
-        lexicon = Lexicon(
-            [*(entry for entry in lexicon if entry.word not in ("and", "does too")), *plain]
-        )
+def _resolved(shape: str) -> Analysis:
+    """The LCC derivation of a shape."""
+    return _parse(shape, Lexicon.parse(_LEXICON))
+
+
+@functools.cache
+def _unresolved(shape: str, with_vectors: tuple[str, ...]) -> Analysis:
+    """The derivation of a naive model, in which the function words with no vector are left out."""
+    entries = [entry for entry in Lexicon.parse(_LEXICON) if entry.word not in ("and", "does too")]
+    for word, (formula, role) in _UNRESOLVED.items():
+        role = role if word in with_vectors else "transparent"
+        entries.append(Entry(word, parse_formula(formula), role=role))
+    return _parse(shape, Lexicon(entries))
+
+
+def _parse(shape: str, lexicon: Lexicon) -> Analysis:
     return next(analyses(shape, lexicon, "lcc", _GOALS.get(shape, "s")))
 
 
 @dataclass(frozen=True)
-class Setting:
-    """A model under a name. ``copy`` is None for a naive model, which does not resolve ellipsis.
+class Variant:
+    """A vector model together with a way to treat ellipsis.
 
-    It differs from a simpler model only on shapes that hold all that it ``needs``.
+    Attributes:
+        name: What its rows are called.
+        model: The vector model.
+        copy: The kind of copying; or None for a naive model, which does not resolve ellipsis.
+        needs: What a shape must hold for this to differ from a simpler variant.
     """
 
     name: str
@@ -60,25 +79,41 @@ class Setting:
     copy: str | None = "cartesian"
     needs: tuple[str, ...] = ()
 
+    @property
+    def is_naive(self) -> bool:
+        """Whether "and", "does" and "too" are words like any other."""
+        return self.copy is None
+
     def coordinators(self, shapes: Collection[str]) -> list[str | None]:
-        if (
-            not any(ELLIPSIS in shape for shape in shapes)
-            or self.copy is None
-            or self.model.coordinator
-        ):
+        """The meanings of "and" to try on these shapes. None stands where there is no choice."""
+        has_ellipsis = any(ELLIPSIS in shape for shape in shapes)
+        if not has_ellipsis or self.is_naive or self.model.coordinator:
             return [None]
         return ["mult"] if self.copy == "frobenius" else [*sorted(COORDINATORS)]
 
     def suits(self, shapes: Collection[str]) -> bool:
+        """Whether it differs from a simpler variant on any of these shapes."""
         return any(all(part in shape for part in self.needs) for shape in shapes)
 
+    def is_worth_a_row(self, data: SimilaritySet) -> bool:
+        """Whether it `suits` a set, and gives each pair two meanings of one rank."""
+
+        def rank(shape: str) -> int:
+            return self.composition(shape, coordinator=None, vocabulary=()).rank
+
+        pairs = {(pair.first.shape, pair.second.shape) for pair in data.pairs}
+        return self.suits(data.shapes) and all(a == b or rank(a) == rank(b) for a, b in pairs)
+
     def composition(
-        self, shape: str, coordinator: str | None, known: Collection[str]
+        self, shape: str, coordinator: str | None, vocabulary: Collection[str]
     ) -> Composition:
-        spoken = None if self.copy else tuple(word for word in FUNCTION_WORDS if word in known)
-        return Composition(
-            analysis(shape, spoken), self.model, coordinator or "mult", self.copy or "cartesian"
-        )
+        """The meaning of a shape's phrases. ``vocabulary`` is the words that have vectors."""
+        if self.is_naive:
+            with_vectors = tuple(word for word in FUNCTION_WORDS if word in vocabulary)
+            analysis = _unresolved(shape, with_vectors)
+        else:
+            analysis = _resolved(shape)
+        return Composition(analysis, self.model, coordinator or "mult", self.copy or "cartesian")
 
 
 _VERB_TENSOR = replace(
@@ -89,31 +124,41 @@ _VERB_TENSOR = replace(
 _RELATIONAL = replace(
     MODELS["kronecker"], name="relational", transitive=lambda verb, s, o: verb.matrix * s.outer(o)
 )
+_POINTWISE = (MODELS["additive"], MODELS["multiplicative"])
 _WITH_MATRICES = (MODELS["kronecker"], _RELATIONAL, MODELS["tensor"])
-SETTINGS = {
-    setting.name: setting
-    for setting in (
-        Setting("verb-only", MODELS["verb-only"]),
-        Setting("verb-only-tensor", _VERB_TENSOR, needs=("verb",)),
-        *(
-            Setting(f"naive-{name}", MODELS[name], None, (ELLIPSIS,))
-            for name in ("additive", "multiplicative")
-        ),
-        *(Setting(name, MODELS[name]) for name in ("additive", "multiplicative")),
-        *(Setting(model.name, model, needs=(SVO,)) for model in _WITH_MATRICES),
-        Setting("multiplicative-frobenius", MODELS["multiplicative"], "frobenius", (ELLIPSIS,)),
-        *(
-            Setting(f"{model.name}-frobenius", model, "frobenius", (SVO, ELLIPSIS))
-            for model in _WITH_MATRICES
-        ),
-    )
-}
-NEED_TRIPLES = ("relational", "relational-frobenius")
+_BUILT_IN = (
+    Variant("verb-only", MODELS["verb-only"]),
+    Variant("verb-only-tensor", _VERB_TENSOR, needs=("verb",)),
+    *(Variant(f"naive-{model.name}", model, copy=None, needs=(ELLIPSIS,)) for model in _POINTWISE),
+    *(Variant(model.name, model) for model in _POINTWISE),
+    *(Variant(model.name, model, needs=(SVO,)) for model in _WITH_MATRICES),
+    Variant(
+        "multiplicative-frobenius", MODELS["multiplicative"], copy="frobenius", needs=(ELLIPSIS,)
+    ),
+    *(
+        Variant(f"{model.name}-frobenius", model, copy="frobenius", needs=(SVO, ELLIPSIS))
+        for model in _WITH_MATRICES
+    ),
+)
+VARIANTS = {variant.name: variant for variant in _BUILT_IN}
 
 
-def find_setting(model: str | Model) -> Setting:
-    return (
-        Setting(model.name, model)
-        if isinstance(model, Model)
-        else SETTINGS[choose("model", model, SETTINGS)]
-    )
+def find_variants(models: ModelSources | None, *, has_triples: bool) -> list[Variant]:
+    """The variants that a user asks for; or with None, all those that can be computed."""
+    if models is None:
+        return [own for own in _BUILT_IN if has_triples or own.model is not _RELATIONAL]
+    given = models if isinstance(models, Iterable) and not isinstance(models, str) else [models]
+    variants = list(dict.fromkeys(map(_find_variant, given)))
+    if not variants or len({variant.name for variant in variants}) < len(variants):
+        raise CatgutError("give one or more models, each with a name of its own")
+    if not has_triples and any(variant.model is _RELATIONAL for variant in variants):
+        raise CatgutError(
+            "the relational model needs a file of subject-verb-object triples (--triples)"
+        )
+    return variants
+
+
+def _find_variant(model: str | Model) -> Variant:
+    if isinstance(model, Model):
+        return Variant(model.name, model)
+    return VARIANTS[choose("model", model, VARIANTS)]

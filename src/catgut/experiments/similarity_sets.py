@@ -1,4 +1,4 @@
-"""Pairs of phrases that people rated for similarity, in the layouts in which they were published."""
+"""Pairs of phrases that people rated for similarity, in their published layouts."""
 
 from __future__ import annotations
 
@@ -15,20 +15,27 @@ from catgut.words.tables import read_rows
 
 
 class Phrase(NamedTuple):
-    """Words in the order of speech, and a sentence of the same ``shape`` whose words name their roles."""
+    """Words in the order of speech. The ``shape`` is a like phrase whose words name the roles."""
 
     shape: str
     words: tuple[str, ...]
 
     @property
+    def roles(self) -> list[str]:
+        """The role of each word."""
+        return self.shape.split()
+
+    @property
     def content(self) -> tuple[str, ...]:
+        """The words that must have vectors."""
         return tuple(
-            word for word, role in zip(self.words, self.shape.split()) if role not in FUNCTION_WORDS
+            word for word, role in zip(self.words, self.roles) if role not in FUNCTION_WORDS
         )
 
     @property
     def verb(self) -> str | None:
-        return dict(zip(self.shape.split(), self.words)).get("verb")
+        """The verb, if there is one."""
+        return dict(zip(self.roles, self.words)).get("verb")
 
 
 FUNCTION_WORDS = ("and", "does", "too")
@@ -37,19 +44,41 @@ ELLIPSIS = " and other does too"
 _PHRASE_TYPES = {"verbobjects": VO, "adjectivenouns": MODIFIED, "compoundnouns": MODIFIED}
 
 
-class Pair(NamedTuple):
-    """``score`` is the mean of the pair's ratings. ``kind`` is its phrase type, in a file that has several."""
+class RatedPair(NamedTuple):
+    """Two phrases, their mean rating, and their phrase type if the file has several."""
 
     first: Phrase
     second: Phrase
     score: float
     kind: str = ""
 
+    @property
+    def phrases(self) -> tuple[Phrase, Phrase]:
+        """The two phrases."""
+        return self.first, self.second
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """The words that must have vectors."""
+        return self.first.content + self.second.content
+
 
 @dataclass(frozen=True)
 class SimilaritySet:
+    """The distinct pairs of one file, or of one of its phrase types."""
+
     name: str
-    pairs: tuple[Pair, ...]
+    pairs: tuple[RatedPair, ...]
+
+    @property
+    def phrases(self) -> set[Phrase]:
+        """The distinct phrases."""
+        return {phrase for pair in self.pairs for phrase in pair.phrases}
+
+    @property
+    def shapes(self) -> set[str]:
+        """The phrases' shapes."""
+        return {phrase.shape for phrase in self.phrases}
 
 
 Fields = Mapping[str, str]
@@ -70,7 +99,8 @@ def _sentence(text: str) -> Phrase:
         raise FormatError(
             f"{excerpt(text)} is not of the form 'subject verb [object] [and subject does too]'"
         )
-    return Phrase((SV, SVO)[len(clause) - 2] + ELLIPSIS * elliptical, words)
+    shape = SV if len(clause) == 2 else SVO
+    return Phrase(shape + ELLIPSIS if elliptical else shape, words)
 
 
 def _two_words(row: Fields, side: int) -> Phrase:
@@ -95,7 +125,7 @@ _LAYOUTS: dict[str, Callable[[Fields, int], Phrase]] = {
     ),
     "type s1lemma1 s1lemma2 s2lemma1 s2lemma2": _two_words,
 }
-"""The columns that a layout needs besides a score, and how a row gives its first or second phrase."""
+"""The columns that a layout needs besides a score, and how a row gives its phrase 1 or 2."""
 _ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity|gold)"} | {
     f"sent{side}": rf"(s|sent|sentence|phrase|text)[{side}{letter}]"
     for side, letter in ((1, "a"), (2, "b"))
@@ -103,7 +133,7 @@ _ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity|gold)"} | {
 
 
 def read_set(path: PathLike) -> SimilaritySet:
-    """A file with a rating on each row. Its header tells its layout; whole sentences need none."""
+    """A file with a rating on each row. A header tells its layout; whole sentences need none."""
     rows = read_rows(path, header=lambda fields: _layout(_columns(fields)) is not None)
     number, top = rows[0]
     if layout := _layout(columns := _columns(top)):
@@ -119,7 +149,8 @@ def read_set(path: PathLike) -> SimilaritySet:
     else:
         raise FormatError(
             f"{path}, line {number}: {excerpt(' '.join(top))} is no header of a similarity set. "
-            f"It needs a score column, and one of these sets of columns: {'; '.join(_LAYOUTS)}"
+            "It needs a score column, and one of these sets of columns: "
+            f"{'; '.join(_LAYOUTS)}"
         )
     ratings: dict[tuple[Phrase, Phrase, str], list[float]] = {}
     for number, fields in rows:
@@ -134,7 +165,7 @@ def read_set(path: PathLike) -> SimilaritySet:
         except ValueError as error:
             raise FormatError(f"{path}, line {number}: {error}") from None
     pairs = tuple(
-        Pair(first, second, fmean(scores), kind)
+        RatedPair(first=first, second=second, score=fmean(scores), kind=kind)
         for (first, second, kind), scores in ratings.items()
     )
     if len({pair.score for pair in pairs}) < 2:
@@ -144,6 +175,7 @@ def read_set(path: PathLike) -> SimilaritySet:
 
 
 def finite(text: str, what: str) -> float:
+    """The number in a field, which an error calls ``what``."""
     try:
         if abs(value := float(text)) < 1e300:
             return value

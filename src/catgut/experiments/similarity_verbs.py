@@ -1,4 +1,4 @@
-"""Relational verb matrices (Grefenstette and Sadrzadeh 2011): ``Σ subject ⊗ object`` over a verb's uses."""
+"""Relational verb matrices (Grefenstette and Sadrzadeh 2011): ``Σ subject ⊗ object``."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from catgut._files import PathLike
 from catgut._limits import MEMORY_BUDGET
+from catgut._pieces import pieces
 from catgut.errors import FormatError, LimitError, excerpt
 from catgut.experiments.similarity_sets import finite
 from catgut.words.tables import read_rows
@@ -25,11 +26,14 @@ _SHORT = {
     "frequency": "count",
     "freq": "count",
 }
-_BLOCK = 2000
+_PIECE_BYTES = 2**24
 
 
 def read_triples(path: PathLike, verbs: Collection[str]) -> Triples:
-    """The uses of these verbs, from rows of ``subject verb object [count]``. A header may give another order."""
+    """The uses of these verbs, from rows of ``subject verb object [count]``.
+
+    A header may give another order.
+    """
 
     def names(fields: list[str]) -> list[str]:
         return [_SHORT.get(field.lower(), field.lower()) for field in fields]
@@ -59,39 +63,35 @@ def read_triples(path: PathLike, verbs: Collection[str]) -> Triples:
             uses[nouns] = uses.get(nouns, 0) + count
     if not triples:
         raise FormatError(
-            f"{path} has no triple for any verb of the data sets; its rows must be 'subject verb object'"
+            f"{path} has no triple for any verb of the data sets; "
+            "its rows must be 'subject verb object'"
         )
     return triples
 
 
 class Relations:
-    """Each verb's matrix, made on demand. A verb with no usable triple has its vector ⊗ itself."""
+    """Each verb's matrix, made on demand. A verb with no usable triple has its vector ⊗ itself.
+
+    Attributes:
+        matrix: Gives a verb's matrix. The latest are remembered.
+        unknown: The nouns of the triples that have no vector.
+    """
 
     def __init__(self, triples: Triples, vectors: Vectors) -> None:
-        size = 8 * vectors.dim**2
-        if size > MEMORY_BUDGET / 16:
+        matrix_bytes = 8 * vectors.dim**2
+        if matrix_bytes > MEMORY_BUDGET / 16:
             raise LimitError(
                 f"relational verbs are matrices, and {vectors.dim} dimensions are too many for them"
             )
+        nouns = {noun for uses in triples.values() for pair in uses for noun in pair}
+        unknown = {noun for noun in nouns if noun not in vectors}
         self._vectors = vectors
         self._uses = {
-            verb: [
-                (*nouns, count)
-                for nouns, count in uses.items()
-                if all(noun in vectors for noun in nouns)
-            ]
+            verb: [(*pair, count) for pair, count in uses.items() if unknown.isdisjoint(pair)]
             for verb, uses in triples.items()
         }
-        self.unknown = sorted(
-            {
-                noun
-                for uses in triples.values()
-                for pair in uses
-                for noun in pair
-                if noun not in vectors
-            }
-        )
-        self.matrix = functools.lru_cache(MEMORY_BUDGET // 8 // size)(self._matrix)
+        self.unknown = sorted(unknown)
+        self.matrix = functools.lru_cache(MEMORY_BUDGET // 8 // matrix_bytes)(self._matrix)
 
     def __contains__(self, verb: str) -> bool:
         return bool(self._uses.get(verb))
@@ -100,15 +100,9 @@ class Relations:
         vectors = self._vectors
         if verb not in self:
             return np.outer(vectors[verb], vectors[verb])
-        blocks = (
-            self._uses[verb][start : start + _BLOCK]
-            for start in range(0, len(self._uses[verb]), _BLOCK)
-        )
-        return functools.reduce(
-            np.add,
-            (
-                np.array([count * vectors[s] for s, _, count in block]).T
-                @ np.array([vectors[o] for _, o, _ in block])
-                for block in blocks
-            ),
-        )
+        uses = self._uses[verb]
+        total = np.zeros((vectors.dim, vectors.dim), vectors[uses[0][0]].dtype)
+        for piece in pieces(len(uses), 8 * vectors.dim, _PIECE_BYTES):
+            subjects, objects, counts = zip(*uses[piece])
+            total += (vectors.rows(subjects).T * counts) @ vectors.rows(objects)
+        return total

@@ -1,8 +1,7 @@
-"""Families of Compr rules with parameters, and the margin loss. Every member is completely positive by construction.
+"""Families of Compr rules with parameters. Every member is completely positive by construction.
 
-The loss on an entailing pair of scalar sentences is the paper's, ``max(0, c + S₁ − S₂)``. For matrices, with ``λ``
-the eigenvalues of ``S₂ − S₁``, it is ``Σ max(0, c / size − λ)``: how far ``S₁ + c I / size ≤ S₂`` is from holding. On a
-pair that does not entail, the negative eigenvalues should add up to ``−c`` or less.
+A family gives the sentences of some phrases, and takes a gradient in those sentences back to its
+parameters. So it can be trained without PyTorch.
 """
 
 from __future__ import annotations
@@ -25,151 +24,131 @@ Backward = Callable[[np.ndarray], np.ndarray]
 class Family(Protocol):
     """Rules on fixed phrases, which are given as one stack of real matrices for each input."""
 
-    def initial(self, rng: np.random.Generator) -> np.ndarray: ...
+    def initial(self, rng: np.random.Generator) -> np.ndarray:
+        """The parameters from which training starts."""
 
     def sentences(self, parameters: np.ndarray, phrases: np.ndarray) -> tuple[np.ndarray, Backward]:
-        """The matrices of the phrases with these numbers."""
+        """The matrices that `rule` gives the phrases with these numbers, and the way back."""
 
-    def rule(self, parameters: np.ndarray) -> Rule: ...
+    def rule(self, parameters: np.ndarray) -> Rule:
+        """The member with these parameters."""
 
 
 class KrausFamily:
-    """``S[s, t] = Σ_l tr(n K[l, s] v K[l, t]ᵀ)``. With one operator and size 1 it is the paper's ``tr(n K v Kᵀ)``."""
+    """``S[s, t] = Σ_l tr(n K[l, s] v K[l, t]ᵀ)``, where ``K`` is the parameters.
+
+    With one operator and size 1 it is the paper's ``tr(n K v Kᵀ)``.
+
+    Args:
+        legs: The phrases' nouns and their verbs, each of shape (phrases, m, m).
+        operators: The number of Kraus operators, over which ``l`` runs.
+        size: The size of a sentence's matrix.
+    """
 
     def __init__(self, legs: Sequence[np.ndarray], operators: int, size: int) -> None:
         self.nouns, self.verbs = legs
         self.shape = (operators, size, *self.nouns.shape[1:])
-        check_memory(len(self.nouns) * operators * size * self.nouns[0].nbytes)
+        check_memory(operators * size * self.nouns.nbytes)
 
     def initial(self, rng: np.random.Generator) -> np.ndarray:
         """Near the identity, with which ``S`` is ``tr(n v)``."""
-        m = self.shape[-1]
-        return (np.eye(m) + rng.normal(size=self.shape) / m**0.5) / (
-            2 * self.shape[0] * self.shape[1]
-        ) ** 0.5
+        operators, size, m, _ = self.shape
+        noise = rng.normal(size=self.shape) / m**0.5
+        return (np.eye(m) + noise) / (2 * operators * size) ** 0.5
 
     def sentences(self, parameters: np.ndarray, phrases: np.ndarray) -> tuple[np.ndarray, Backward]:
-        flat = parameters.reshape(*self.shape[:2], -1)
+        """See `Family`."""
+        # Each m × m matrix is flattened: kraus[l, s, :] is K, and moved[phrase, l, s, :] is n K v.
+        kraus = parameters.reshape(*self.shape[:2], -1)
         moved = self.nouns[phrases, None, None] @ parameters @ self.verbs[phrases, None, None]
-        moved = moved.reshape(len(phrases), *flat.shape)
-        return (
-            (moved @ flat.swapaxes(1, 2)).sum(1),
-            lambda slopes: 2 * (slopes[:, None] @ moved).sum(0).reshape(self.shape),
-        )
+        moved = moved.reshape(len(phrases), *kraus.shape)
+
+        def backward(slopes: np.ndarray) -> np.ndarray:
+            return 2 * (slopes[:, None] @ moved).sum(axis=0).reshape(self.shape)
+
+        return (moved @ kraus.swapaxes(1, 2)).sum(axis=1), backward
 
     def rule(self, parameters: np.ndarray) -> Rule:
+        """See `Family`."""
         return Rule.from_kraus(parameters, name="learned")
 
 
 class MixtureFamily:
-    """``Σ w_r R_r`` over all the structural rules, with ``w_r`` proportional to the exponential of a parameter.
+    """``Σ w_r R_r`` over all the structural rules, with ``w_r`` exponential in a parameter.
 
-    Rules whose outputs hang on the same block differ by a scalar, so one matrix of each phrase serves them all.
+    Rules whose outputs hang on the same block of legs differ by a scalar. So a phrase needs only
+    one matrix for each block, and one number for each rule.
+
+    Args:
+        legs: A stack of shape (phrases, m, m) for each input: n, v and perhaps o.
+
+    Attributes:
+        rules: The structural rules.
+        block: For each rule, the number of its output's block.
+        bases: An array [phrase, block, :, :] of the outputs at trace 1.
+        units: For each rule, the trace that it gives on the mean words.
+        traces: An array [phrase, rule] of the outputs' traces, in those units.
     """
 
     def __init__(self, legs: Sequence[np.ndarray]) -> None:
         self.rules = list(rules(len(legs), "all"))
         blocks = [(rule.properties.keeps, rule.properties.diagonal) for rule in self.rules]
-        self.block = np.array([sorted(set(blocks)).index(block) for block in blocks])
-        check_memory(len(set(blocks)) * legs[0].nbytes)
-        self.bases = np.zeros((len(legs[0]), len(set(blocks)), *legs[0].shape[1:]))
-        traces = np.empty((len(legs[0]), len(self.rules)))
+        distinct = sorted(set(blocks))
+        self.block = np.array([distinct.index(block) for block in blocks])
+        check_memory(len(distinct) * legs[0].nbytes)
+
+        phrases, m, _ = legs[0].shape
+        self.bases = np.zeros((phrases, len(distinct), m, m))
+        traces = np.empty((phrases, len(self.rules)))
         for place, rule in enumerate(self.rules):
             output = rule(*legs)
-            traces[:, place] = output.trace(0, 1, 2)
+            traces[:, place] = output.trace(axis1=1, axis2=2)
             self.bases[:, self.block[place]] += output
-        self.bases /= or_one(self.bases.trace(0, 2, 3))[..., None, None]
-        self.units = or_one(
-            np.array([rule(*(leg.mean(0) for leg in legs)).trace() for rule in self.rules])
-        )
+        self.bases /= or_one(self.bases.trace(axis1=2, axis2=3))[..., None, None]
+        mean_words = [leg.mean(axis=0) for leg in legs]
+        self.units = or_one(np.array([rule(*mean_words).trace() for rule in self.rules]))
         self.traces = traces / self.units
 
     def initial(self, rng: np.random.Generator) -> np.ndarray:
-        """Equal shares of the trace that the mean words give."""
+        """Equal shares."""
         return np.zeros(len(self.rules))
 
     def shares(self, parameters: np.ndarray) -> np.ndarray:
+        """Each rule's share of the trace that the mean words give: the parameters' softmax."""
         weights = np.exp(parameters - parameters.max())
         return weights / weights.sum()
 
     def sentences(self, parameters: np.ndarray, phrases: np.ndarray) -> tuple[np.ndarray, Backward]:
-        shares, traces, bases = self.shares(parameters), self.traces[phrases], self.bases[phrases]
-        flat = bases.reshape(*bases.shape[:2], -1)
+        """See `Family`."""
+        shares, traces = self.shares(parameters), self.traces[phrases]
+        _, blocks, m, _ = self.bases.shape
+        bases = self.bases[phrases].reshape(len(phrases), blocks, m * m)
 
         def backward(slopes: np.ndarray) -> np.ndarray:
-            by_share = ((flat @ slopes.reshape(len(flat), -1, 1))[:, self.block, 0] * traces).sum(0)
-            return shares * (by_share - shares @ by_share)
+            by_block = (bases @ slopes.reshape(len(phrases), m * m, 1))[:, :, 0]
+            by_share = (by_block[:, self.block] * traces).sum(axis=0)
+            return shares * (by_share - shares @ by_share) / self._total(shares)
 
-        amounts = (traces * shares) @ np.eye(bases.shape[1])[self.block]
-        return (amounts[:, None] @ flat).reshape(bases[:, 0].shape), backward
+        amount_of_block = (traces * shares / self._total(shares)) @ np.eye(blocks)[self.block]
+        return (amount_of_block[:, None] @ bases).reshape(len(phrases), m, m), backward
 
     def rule(self, parameters: np.ndarray) -> Rule:
+        """See `Family`. Its weights add up to 1."""
         weights = self.shares(parameters) / self.units
         return Mixture(list(zip((weights / weights.sum()).tolist(), self.rules)), "learned")
 
+    def _total(self, shares: np.ndarray) -> float:
+        """The divisor that makes the weights add up to 1.
 
-def margin_loss(
-    family: Family,
-    parameters: np.ndarray,
-    pairs: np.ndarray,
-    labels: np.ndarray,
-    margin: float,
-    relative: bool,
-) -> tuple[float, np.ndarray]:
-    """The summed loss on pairs of phrase numbers, and its gradient.
-
-    A ``relative`` loss measures ``S₂ − S₁`` in units of ``tr S₁ + tr S₂``, so that shrinking a rule gains nothing.
-    """
-    sentences, backward = family.sentences(parameters, pairs.ravel())
-    if not np.isfinite(sentences).all():
-        return np.inf, np.full_like(parameters, np.nan)
-    first, second, size = sentences[::2], sentences[1::2], sentences.shape[-1]
-    unit = or_one((first + second).trace(0, 1, 2)) if relative else np.ones(len(first))
-    values, vectors = np.linalg.eigh((second - first) / unit[:, None, None])
-    short = values < margin / size
-    counted = (values < 0) | (np.arange(size) == 0)
-    excess = margin + (values * counted).sum(1)
-    losses = np.where(labels, ((margin / size - values) * short).sum(1), excess.clip(min=0))
-    by_value = (
-        np.where(labels[:, None], -1.0 * short, counted * (excess > 0)[:, None]) / unit[:, None]
-    )
-    by_difference = (vectors * by_value[:, None]) @ vectors.swapaxes(1, 2)
-    by_unit = -float(relative) * (by_value * values).sum(1)[:, None, None] * np.eye(size)
-    slopes = np.stack([by_unit - by_difference, by_unit + by_difference], 1).reshape(
-        sentences.shape
-    )
-    return float(losses.sum()), backward(slopes)
-
-
-def ranking_loss(
-    family: Family, parameters: np.ndarray, pairs: np.ndarray, labels: np.ndarray, margin: float
-) -> tuple[float, np.ndarray]:
-    """``Σ max(0, c − k₊ + k₋)`` over the ``k_corr`` of each entailing and each other pair, and its gradient.
-
-    It is divided by the number of pairs. It needs no eigenvalues, and it is small where the AUC is high.
-    """
-    sentences, backward = family.sentences(parameters, pairs.ravel())
-    sides, identity = sentences.reshape(len(pairs), 2, -1), np.eye(sentences.shape[-1]).ravel()
-    traces = (sides @ identity)[..., None]
-    departures = sides - traces * identity / identity.sum()
-    lengths = or_one(np.linalg.norm(departures, axis=2, keepdims=True))
-    units, total = departures / lengths, or_one(traces.sum(1, keepdims=True))
-    cosine, share = units.prod(1, keepdims=True).sum(2, keepdims=True), traces[:, 1:] / total
-    scores = (cosine * share).ravel()
-    shortfalls = (
-        (margin - scores[:, None] + scores).clip(min=0) * (labels[:, None] & ~labels) / len(pairs)
-    )
-    by_score = ((shortfalls > 0).sum(0) - (shortfalls > 0).sum(1))[:, None, None] / len(pairs)
-    by_side = (
-        share * (units[:, ::-1] - cosine * units) / lengths
-        + cosine * ([[0], [1]] - share) / total * identity
-    )
-    return float(shortfalls.sum()), backward((by_score * by_side).reshape(sentences.shape))
+        No loss on a mixture depends on its scale, so the gradient treats this as a constant.
+        """
+        return float((shares / self.units).sum())
 
 
 def check_memory(size: int) -> None:
+    """Refuse to allocate this many bytes, if they pass the limit."""
     if size > MEMORY_BUDGET:
         raise LimitError(
-            f"learning this would take {size / 2**30:.1f} GiB, and the limit is {MEMORY_BUDGET >> 30}: "
-            "use fewer pairs, shorter vectors or a smaller model"
+            f"learning this would take {size / 2**30:.1f} GiB, and the limit is "
+            f"{MEMORY_BUDGET >> 30}: use fewer pairs, shorter vectors or a smaller model"
         )

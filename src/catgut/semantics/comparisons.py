@@ -51,15 +51,20 @@ class Matrices:
         entries: The matrices, of shape (..., m, m); or their diagonals, of shape (..., m).
         name: What an error calls them. NaN and infinity are refused.
         diagonal: Whether ``entries`` holds diagonals.
+        rescale: Whether to work in units of each matrix's largest entry, so that no square
+            underflows or overflows. It can be spared for traces between 1e-140 and 1e140.
     """
 
-    def __init__(self, entries: Array, name: str, *, diagonal: bool = False) -> None:
+    def __init__(
+        self, entries: Array, name: str, *, diagonal: bool = False, rescale: bool = True
+    ) -> None:
         self.size: int = entries.shape[-1]
         self.diagonal = diagonal
+        self.rescale = rescale
         self.rows: np.ndarray | None = None
         self._entries = entries
         self._computed: dict[str, Array] = {}
-        require_finite(self.largest, name)
+        require_finite(self.unit if rescale else self.scaled_norm, name)
 
     def select(self, rows: np.ndarray | slice) -> Matrices:
         """Some rows of a batch with one axis. They share whatever is computed for the batch."""
@@ -79,14 +84,15 @@ class Matrices:
         return self._entries
 
     @_shared
-    def largest(self) -> Array:
-        """The size of the largest entry. In this unit no square underflows or overflows."""
-        return namespace(self.entries).amax(abs(self._flat(detach(self.entries))), -1)
+    def unit(self) -> Array:
+        """The size of the largest entry, or 1 for matrices that are not rescaled."""
+        library, flat = namespace(self.entries), self._flat(detach(self.entries))
+        return library.amax(abs(flat), -1) if self.rescale else library.ones_like(flat[..., 0].real)
 
     @_shared
     def scaled(self) -> Array:
-        """The matrix in units of its `largest` entry."""
-        return self.divide(self.entries, self.largest)
+        """The matrix over its `unit`."""
+        return self.divide(self.entries, self.unit) if self.rescale else self.entries
 
     @_shared
     def scaled_trace(self) -> Array:
@@ -128,8 +134,8 @@ class Matrices:
     @_shared
     def support(self) -> Array:
         """The projector on the support of ``ρ``."""
-        xp = namespace(self.entries)
-        return self._function(xp.ones_like, slope=xp.zeros_like)
+        library = namespace(self.entries)
+        return self._function(library.ones_like, slope=library.zeros_like)
 
     @_shared
     def _eigensystem(self) -> Array:
@@ -140,7 +146,7 @@ class Matrices:
         self, function: Callable[[Array], Array], slope: Callable[[Array], Array]
     ) -> Array:
         """A function of ``ρ``, which acts on each eigenvalue above 0 and leaves the rest at 0."""
-        xp = namespace(self.state)
+        library = namespace(self.state)
         values, vectors = (self.state.real, None) if self.diagonal else self._eigensystem
         positive = values > _noise(values)
         values = _zero_unless(positive, values)
@@ -159,7 +165,9 @@ class Matrices:
         close = abs(rows - columns) <= epsilon(values) ** (1 / 3) * middle
         tangents = _zero_unless(middle > 0, slope(or_one(middle)))
         chords = (images[..., :, None] - images[..., None, :]) / or_one(rows - columns)
-        return result + vectors @ (xp.where(close, tangents, chords) * change) @ adjoint(vectors)
+        return result + vectors @ (library.where(close, tangents, chords) * change) @ adjoint(
+            vectors
+        )
 
     # The operations below take arrays that are laid out as these matrices are.
 
@@ -205,10 +213,10 @@ class Comparison:
     def __init__(self, a: Matrices, b: Matrices) -> None:
         self.a, self.b = a, b
         self._mirror: Comparison | None = None
-        self._xp = namespace(a.largest)
-        # Where A and B meet, sizes are in units of the largest entry of either.
-        unit = or_one(self._xp.maximum(a.largest, b.largest))
-        self._weight_a, self._weight_b = a.largest / unit, b.largest / unit
+        self._library = namespace(a.unit)
+        # Where A and B meet, sizes are in the larger of their two units.
+        unit = or_one(self._library.maximum(a.unit, b.unit))
+        self._weight_a, self._weight_b = a.unit / unit, b.unit / unit
 
     def reversed(self) -> Comparison:
         """The pairs ``(B, A)``, which share these pairs' factorisations."""
@@ -229,7 +237,9 @@ class Comparison:
         """``Σλ / Σ|λ|``, or 1 where ``A = B``."""
         values = self._significant_differences
         total = abs(values).sum(-1)
-        return self._xp.where(total == 0, self._xp.ones_like(total), values.sum(-1) / or_one(total))
+        return self._library.where(
+            total == 0, self._library.ones_like(total), values.sum(-1) / or_one(total)
+        )
 
     def k_corr(self) -> Array:
         """``cos(ρ − I/m, σ − I/m) · tr B / (tr A + tr B)``."""
@@ -239,15 +249,17 @@ class Comparison:
         """``(cos(A, B) + [tr A ≤ tr B]) / 2``."""
         cosine = self._inner_product / or_one(self.a.scaled_norm * self.b.scaled_norm)
         upward = self._trace_a <= self._trace_b * (1 + _noise(cosine))
-        return self._xp.where(upward, cosine + 1, cosine) / 2
+        return self._library.where(upward, cosine + 1, cosine) / 2
 
     def k_hyp(self) -> Array:
         """The largest ``k ≤ 1`` with ``k A ≤ B``."""
         stretches = self._pairwise(lambda a, b: a.singular_values(a.root, b.inverse_root))
-        needed = self._xp.amax(stretches, -1) ** 2 * self._trace_a
+        needed = self._library.amax(stretches, -1) ** 2 * self._trace_a
         enough = needed <= self._trace_b
-        one = self._xp.ones_like(needed)
-        ratio = self._xp.where(enough, one, self._trace_b / self._xp.where(enough, one, needed))
+        one = self._library.ones_like(needed)
+        ratio = self._library.where(
+            enough, one, self._trace_b / self._library.where(enough, one, needed)
+        )
         return _zero_unless(self._is_supported, ratio)
 
     def k_KL(self) -> Array:
@@ -274,10 +286,10 @@ class Comparison:
         def through_correlation(side: Matrices, other: Matrices) -> np.ndarray:
             departs = (side.scaled_departure > 0) & (other.scaled_departure > 0)
             turn = direction(other) - correlation * direction(side)
-            slope = side.divide(turn, side.scaled_departure * side.largest)
+            slope = side.divide(turn, side.scaled_departure * side.unit)
             return share * _zero_unless(departs[..., None, None], slope)
 
-        total = self.a.scaled_trace * self.a.largest + self.b.scaled_trace * self.b.largest
+        total = self.a.scaled_trace * self.a.unit + self.b.scaled_trace * self.b.unit
         through_share = self.a.divide(correlation * identity, total)
         return (
             through_correlation(self.a, self.b) - share * through_share,
@@ -298,7 +310,9 @@ class Comparison:
             return -self._mirror._differences
 
         def eigenvalues(a: Matrices, b: Matrices) -> Array:
-            unit = self._xp.maximum(a.largest, b.largest)
+            if not a.rescale:
+                return a.eigenvalues(b.entries - a.entries)
+            unit = self._library.maximum(a.unit, b.unit)
             return a.eigenvalues(a.divide(b.entries, unit) - a.divide(a.entries, unit))
 
         return self._pairwise(eigenvalues)
@@ -306,7 +320,7 @@ class Comparison:
     @cached_property
     def _larger_norm(self) -> Array:
         norms = self._weight_a * self.a.scaled_norm, self._weight_b * self.b.scaled_norm
-        return detach(self._xp.maximum(*norms))[..., None]
+        return detach(self._library.maximum(*norms))[..., None]
 
     @property
     def _slack(self) -> Array:
@@ -356,7 +370,7 @@ class Comparison:
         lengths = a.scaled_departure * b.scaled_departure
         cosine = _zero_unless(lengths > 0, product / or_one(lengths))
         neither = a.scaled_departure + b.scaled_departure == 0
-        return self._xp.where(neither, self._xp.ones_like(cosine), cosine)
+        return self._library.where(neither, self._library.ones_like(cosine), cosine)
 
     @cached_property
     def _is_supported(self) -> Array:
@@ -386,8 +400,8 @@ def _noise(values: Array) -> float:
 
 
 def _zero_unless(condition: Array, values: Array) -> Array:
-    xp = namespace(values)
-    return xp.where(condition, values, xp.zeros_like(values))
+    library = namespace(values)
+    return library.where(condition, values, library.zeros_like(values))
 
 
 def _root(squares: Array) -> Array:

@@ -235,11 +235,11 @@ class Measure:
         require = require_psd if check else require_finite
         require(a, "A")
         require(b, "B")
-        xp = namespace(a)
+        library = namespace(a)
         shape = np.broadcast_shapes(tuple(a.shape), tuple(b.shape))
-        a, b, batch = xp.broadcast_to(a, shape), xp.broadcast_to(b, shape), shape[:-2]
+        a, b, batch = library.broadcast_to(a, shape), library.broadcast_to(b, shape), shape[:-2]
         scores = [self._of_one_pair(a[place], b[place]) for place in np.ndindex(batch)]
-        return xp.stack(scores).reshape(batch)[()] if scores else zeros(batch, a.real)
+        return library.stack(scores).reshape(batch)[()] if scores else zeros(batch, a.real)
 
     def _of_one_pair(self, a: Array, b: Array) -> Array:
         """The function's answer, checked. It is given copies, since it may change them."""

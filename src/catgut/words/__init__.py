@@ -1,1 +1,1 @@
-"""What words mean: vectors, count spaces, taxonomies, density matrices and the bundled English pack."""
+"""What words mean: vectors, count spaces, taxonomies, density matrices and the English pack."""

@@ -1,4 +1,4 @@
-"""Word lists and ragged tables as plain arrays, which load with no loop in Python and no pickle."""
+"""Word lists and ragged tables as plain arrays, which load with no Python loop and no pickle."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ def encode(words: Iterable[str]) -> np.ndarray:
 
 
 def decode(array: np.ndarray) -> list[str]:
+    """The words that `encode` was given."""
     return array.tobytes().decode().split("\n") if array.size else []
 
 
@@ -41,7 +42,7 @@ def find(words: Sequence[str], word: str) -> int | None:
 
 
 class SortedIndex(Mapping[str, int]):
-    """The place of each word in a sorted lower-case list. Unlike a dict, it takes no time to build."""
+    """The place of each word in a sorted lower-case list. Unlike a dict, it is built at once."""
 
     def __init__(self, words: Sequence[str]):
         self._words = words
@@ -113,6 +114,7 @@ class SparseRows:
         return dense
 
     def take(self, rows: Sequence[int]) -> SparseRows:
+        """The matrix of just these rows."""
         starts, lengths = self.indptr[list(rows)], np.diff(self.indptr)[list(rows)]
         indptr = np.insert(np.cumsum(lengths), 0, 0)
         places = np.repeat(starts - indptr[:-1], lengths) + np.arange(indptr[-1])

@@ -22,16 +22,15 @@ _SAMPLE = 30
 
 
 def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], np.ndarray]:
-    """The words and the matrix of a file, or just the rows whose lower-cased word is in ``only``."""
+    """The words and the matrix of a file, or just the rows of the lower-case words in ``only``."""
     lines = ((number, line) for number, line in read_lines(path) if line.strip(' \t,;"\xa0'))
     sample = list(islice(lines, _SAMPLE))
     if not sample:
         raise FormatError(f"{path} is empty")
     try:
         separator, dim, start = _layout([line for _, line in sample], path)
-        _parse(
-            *sample[start], separator, dim, path
-        )  # A file of something else fails, whatever is wanted.
+        # A file of something else fails, whatever is wanted.
+        _parse(*sample[start], separator, dim, path)
         words, numbers = [], bytearray()
         for number, line in _candidates(chain(sample[start:], lines), only):
             word, vector = _parse(number, line, separator, dim, path)
@@ -76,7 +75,7 @@ def _trailing_numbers(fields: list[str]) -> int:
 
 
 def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
-    """The separator, the dimension, and how many title and header lines come before the first vector."""
+    """The separator, the dimension, and how many lines come before the first vector."""
     separator = max(
         "\t;, ", key=lambda mark: sum(_trailing_numbers(_split(line, mark)) for line in lines)
     )
@@ -121,14 +120,16 @@ def _parse(
     fields = _split(line, separator)
     name, values = fields[:-dim], fields[-dim:]
     where = f"{path}, line {number}"
-    # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number follows its first part.
+    # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number
+    # follows its first part.
     if not name or (len(name) > 1 and (separator != " " or any(_numeric(name[1:])))):
         raise FormatError(
             f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word"
         )
     if separator in ",;" and re.search(r"\s[-+]?\d*[.,]\d", name[0]):
         raise FormatError(
-            f"{where}: {excerpt(name[0])} runs into a number: separate all the fields in the same way"
+            f"{where}: {excerpt(name[0])} runs into a number: "
+            "separate all the fields in the same way"
         )
     if not name[0]:
         raise FormatError(f"{where}: the word is missing")

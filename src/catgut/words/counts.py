@@ -1,4 +1,4 @@
-"""Count spaces: co-occurrence in a window, positive pointwise mutual information, and an optional SVD."""
+"""Count spaces: co-occurrence, positive pointwise mutual information, and an optional SVD."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ import tempfile
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import count
 from numbers import Integral, Real
 from typing import IO, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from catgut._files import PathLike, read_lines
 from catgut.errors import CatgutError
@@ -20,13 +22,15 @@ from catgut.words.vectors import Vectors
 
 Sparse = Any
 """A ``scipy.sparse.csr_array``. SciPy is imported only when a space is built."""
+Report = Callable[[str, int], None]
+"""Called with a stage, and the number of tokens that it has covered."""
 
 _TOKEN = re.compile(r"[^\W_]+(?:['.-][^\W_]+)*")
 _CHUNK_TOKENS = 500_000
 
 
 def tokenise(line: str) -> list[str]:
-    """Lower-cased runs of letters and digits, with any hyphens, apostrophes and points inside them.
+    """Lower-cased runs of letters and digits, with any hyphens, apostrophes and points inside.
 
     >>> tokenise("The cat’s well-known leap: 2.5 m.")
     ['the', "cat's", 'well-known', 'leap', '2.5', 'm']
@@ -41,27 +45,32 @@ def count_space(
     min_count: int = 1,
     smoothing: float = 1.0,
     dim: int | None = None,
-    progress: Callable[[str, int], None] | None = None,
+    progress: Report | None = None,
 ) -> Vectors:
-    """PPMI vectors from text. Each argument is a file, or an iterable of lines (``str``) or files (``Path``).
+    """PPMI vectors from text.
 
-    ``n(w, c)`` counts the times that ``c`` is at most ``window`` tokens from ``w`` on one line (None:
-    anywhere on it). Rows are the words seen ``min_count`` times, by falling frequency, then by spelling.
-    Columns are the first ``contexts`` of them (None: all). With ``α`` the ``smoothing``, an entry is
-    ``max(0, log(n(w, c) / n(w, ·) / p(c)))``, where ``p(c) ∝ n(·, c)^α``. ``dim`` reduces the matrix
-    ``U S Vᵀ`` to the first columns of ``U √S``. ``progress`` is called with a stage (``"reading"``,
-    ``"counting"``, ``"reducing"``) and the number of tokens that the stage has covered.
+    ``n(w, c)`` counts the times that ``c`` is near ``w`` on one line. An entry is
+    ``max(0, log(n(w, c) / n(w, ·) / p(c)))``, where ``p(c) ∝ n(·, c)^α``.
+
+    Args:
+        *corpus: Files, or iterables of lines (``str``) or of files (``Path``).
+        window: How many tokens away a context may be, or None for anywhere on the line.
+        contexts: How many of the most frequent words are columns, or None for all.
+        min_count: Rarer words get no vector.
+        smoothing: The power ``α``, above 0 and at most 1.
+        dim: Reduce the matrix ``U S Vᵀ`` to this many columns of ``U √S``.
+        progress: Called with a stage (``"reading"``, ``"counting"`` or ``"reducing"``) and the
+            number of tokens that the stage has covered.
+
+    Returns:
+        The vectors, by falling frequency and then by spelling.
 
     >>> space = count_space(["cats purr", "kittens purr", "dogs bark"])
     >>> bool((space["cats"] == space["kittens"]).all()), float(space["cats"] @ space["dogs"])
     (True, 0.0)
     """
-    for name, value in {
-        "window": window,
-        "contexts": contexts,
-        "min_count": min_count or 0,
-        "dim": dim,
-    }.items():
+    sizes = {"window": window, "contexts": contexts, "min_count": min_count or 0, "dim": dim}
+    for name, value in sizes.items():
         if value is not None and (not isinstance(value, Integral) or value < 1):
             raise CatgutError(f"{name} must be a whole number of 1 or more, not {value!r}")
     if not isinstance(smoothing, Real) or not 0 < smoothing <= 1:
@@ -69,24 +78,10 @@ def count_space(
     report = progress or (lambda stage, tokens: None)
 
     # The text is read once, since an iterator cannot be read twice. It waits on disk, as numbers.
-    with tempfile.TemporaryFile() as spool:
-        seen, frequency, chunks = _spool(_lines(corpus), spool, report)
-        order = sorted(
-            np.flatnonzero(frequency >= min_count), key=lambda i: (-frequency[i], seen[i])
-        )
-        if not order:
-            raise CatgutError(
-                f"no word occurs {min_count} times in the corpus" if seen else "the corpus is empty"
-            )
-        rank = np.full(len(seen), -1, np.int32)
-        rank[order] = np.arange(len(order))
-        shape = len(order), min(contexts or len(order), len(order))
-        spool.seek(0)
-        counts, done = _sparse([], [], shape), 0
-        for _ in range(chunks):
-            tokens, lengths = rank[np.load(spool)], np.load(spool)
-            counts += _cooccurrences(tokens, lengths, window, shape)
-            report("counting", done := done + len(tokens))
+    with tempfile.TemporaryFile() as file:
+        text = _spool(_lines(corpus), file, report)
+        kept = _by_frequency(text, min_count)
+        counts = _count(text, kept, min(contexts or len(kept), len(kept)), window, report)
 
     matrix = ppmi(counts, smoothing)
     if not matrix.nnz:
@@ -94,13 +89,52 @@ def count_space(
             "no words are associated in the corpus: it needs lines of several different words"
         )
     if dim is not None:
-        report("reducing", done)
+        report("reducing", int(text.frequency.sum()))
         matrix = truncate(matrix, dim)
-    return Vectors([seen[i] for i in order], matrix, name="count space")
+    return Vectors([text.words[number] for number in kept], matrix, name="count space")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _SpooledText:
+    """A text whose ``words`` are numbered, in a file of ``chunks`` that `_spool` wrote."""
+
+    file: IO[bytes]
+    chunks: int
+    words: list[str]
+    frequency: np.ndarray
+
+
+def _by_frequency(text: _SpooledText, min_count: int) -> list[int]:
+    """The numbers of the words that occur often enough, the most frequent first."""
+    if not text.words:
+        raise CatgutError("the corpus is empty")
+    frequent = np.flatnonzero(text.frequency >= min_count).tolist()
+    if not frequent:
+        raise CatgutError(f"no word occurs {min_count} times in the corpus")
+    return sorted(frequent, key=lambda number: (-text.frequency[number], text.words[number]))
+
+
+def _count(
+    text: _SpooledText, kept: list[int], contexts: int, window: int | None, report: Report
+) -> Sparse:
+    """``n(w, c)``, with a row for each kept word and a column for the first ``contexts``."""
+    rank = np.full(len(text.words), -1, np.int32)
+    rank[kept] = np.arange(len(kept))
+    shape = len(kept), contexts
+    counts = _sparse([], [], shape)
+    done = 0
+    text.file.seek(0)
+    for _ in range(text.chunks):
+        tokens = rank[np.load(text.file)]
+        line_lengths = np.load(text.file)
+        counts += _cooccurrences(tokens, line_lengths, window, shape)
+        done += len(tokens)
+        report("counting", done)
+    return counts
 
 
 def ppmi(counts: Sparse, smoothing: float) -> Sparse:
-    """Positive pointwise mutual information, with the contexts' counts raised to the power ``smoothing``."""
+    """Positive pointwise mutual information, with the contexts' counts raised to a power."""
     matrix = counts.astype(float)
     matrix.eliminate_zeros()
     words, contexts = matrix.sum(axis=1), matrix.sum(axis=0) ** smoothing
@@ -128,7 +162,7 @@ def truncate(matrix: Sparse, dim: int) -> np.ndarray:
     return scaled[:, np.argsort(-singular, kind="stable")]
 
 
-def _lines(corpus: Iterable[Any]) -> Iterator[str]:
+def _lines(corpus: Iterable[object]) -> Iterator[str]:
     for source in corpus:
         if isinstance(source, str | os.PathLike):
             yield from (line for _, line in read_lines(source))
@@ -138,13 +172,14 @@ def _lines(corpus: Iterable[Any]) -> Iterator[str]:
                 raise CatgutError(
                     f"a corpus is made of files and lines of text, not {type(item).__name__}"
                 )
-            yield from [item] if isinstance(item, str) else _lines([item])
+            if isinstance(item, str):
+                yield item
+            else:
+                yield from _lines([item])
 
 
-def _spool(
-    lines: Iterator[str], spool: IO[bytes], report: Callable[[str, int], None]
-) -> tuple[list[str], np.ndarray, int]:
-    """Write chunks of token numbers and line lengths. Return the words, their counts and the chunk count."""
+def _spool(lines: Iterator[str], file: IO[bytes], report: Report) -> _SpooledText:
+    """Write the text in chunks: each an array of token numbers, and one of line lengths."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     frequency = np.zeros(0, np.int64)
     chunks = 0
@@ -156,12 +191,11 @@ def _spool(
             if len(tokens) >= _CHUNK_TOKENS:
                 break
         if not tokens:
-            return list(numbers), frequency, chunks
-        np.save(spool, tokens)
-        np.save(spool, lengths)
-        frequency = np.bincount(tokens, minlength=len(numbers)) + np.pad(
-            frequency, (0, len(numbers) - len(frequency))
-        )
+            return _SpooledText(file=file, chunks=chunks, words=list(numbers), frequency=frequency)
+        np.save(file, tokens)
+        np.save(file, lengths)
+        frequency = np.pad(frequency, (0, len(numbers) - len(frequency)))
+        frequency += np.bincount(tokens, minlength=len(numbers))
         report("reading", int(frequency.sum()))
         chunks += 1
 
@@ -169,14 +203,13 @@ def _spool(
 def _cooccurrences(
     tokens: np.ndarray, lengths: np.ndarray, window: int | None, shape: tuple[int, int]
 ) -> Sparse:
-    """One chunk's counts. A token is its word's rank, or -1 for a rare word, which only takes up room."""
+    """One chunk's counts. A token is its word's rank, or -1 for a rare word, which takes room."""
     line = np.repeat(np.arange(len(lengths)), lengths)
     is_word, is_context = tokens >= 0, (tokens >= 0) & (tokens < shape[1])
     if window is None:
         bags = _sparse(line[is_word], tokens[is_word], (len(lengths), shape[0]))
-        return (bags.T @ bags[:, : shape[1]]).tocsr() - _sparse(
-            tokens[is_context], tokens[is_context], shape
-        )
+        each_with_itself = _sparse(tokens[is_context], tokens[is_context], shape)
+        return (bags.T @ bags[:, : shape[1]]).tocsr() - each_with_itself
     counts = _sparse([], [], shape)
     for distance in range(1, min(window, lengths.max() - 1) + 1):
         left, right = slice(None, -distance), slice(distance, None)
@@ -186,9 +219,9 @@ def _cooccurrences(
     return counts
 
 
-def _sparse(rows: Any, columns: Any, shape: tuple[int, int]) -> Sparse:
+def _sparse(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) pair is listed."""
     from scipy.sparse import csr_array
 
     places = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return csr_array((np.ones(len(rows), np.int64), places), shape=shape)
+    return csr_array((np.ones(len(places[0]), np.int64), places), shape=shape)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import functools
-import os
+import copy
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
+from catgut._arrays import or_one
 from catgut.errors import CatgutError, LimitError, choose, excerpt, suggest
+from catgut.words._vector_store import VectorStore
 from catgut.words.taxonomy import Taxonomy, TaxonomySource, check_depth, check_pos
-from catgut.words.vectors import BUILT_IN, MissingWordError, Vectors, VectorSource
+from catgut.words.vectors import MissingWordError, VectorSource
 
 NORMALISATIONS = ("eigenvalue", "trace", "none")
 WEIGHTS = ("equal", "rank")
@@ -19,15 +20,44 @@ MAX_DIM = 2**14
 CACHE_BYTES = 2**30
 
 
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How hyponyms' vectors become a matrix. `WordSpace` explains each option.
+
+    The defaults are those of the Compr paper.
+    """
+
+    depth: int | None = 10
+    normalise: str = "eigenvalue"
+    weights: str = "equal"
+    whiten: bool = False
+
+    def __post_init__(self) -> None:
+        check_depth(self.depth)
+        choose("normalisation", self.normalise, NORMALISATIONS)
+        choose("weights", self.weights, WEIGHTS)
+        object.__setattr__(self, "whiten", bool(self.whiten))
+
+
 class WordSpace:
-    """A density matrix for each word, from anything that `Vectors.resolve` and `Taxonomy.resolve` take.
+    """A density matrix for each word: the sum of the outer products of its hyponyms' vectors.
 
-    The matrix sums the outer products of the distinct hyponyms that have vectors. It is divided by its
-    largest ``"eigenvalue"``, by its ``"trace"``, or by nothing (``"none"``), which keeps the Löwner order of
-    a hyponym and its hypernym. Words are taken as they are: "cats" is not "cat".
+    Each distinct hyponym that has a vector counts once. Words are taken as they are: "cats" is
+    not "cat". ``space[word]`` is `matrix`, and ``word in space`` says whether there is one.
 
-    With ``weights="rank"``, a hyponym of the word's k-th sense counts 1/k. With ``whiten``, each vector is centred,
-    decorrelated and scaled to length 1, by the mean and covariance of all the taxonomy's words.
+    Args:
+        vectors: What `Vectors.resolve` takes. None is the bundled English pack.
+        taxonomy: What `Taxonomy.resolve` takes. None is the bundled WordNet.
+        pos: Take only the senses in this part of speech: ``"n"``, ``"v"``, ``"a"`` or ``"r"``.
+        depth: How many steps below the word's senses to go, or None for no limit.
+        normalise: Divide the matrix by its largest ``"eigenvalue"``, by its ``"trace"``, or by
+            nothing (``"none"``), which keeps the Löwner order of a hyponym and its hypernym.
+        weights: ``"equal"``; or ``"rank"``, so that a hyponym of the k-th sense counts 1/k.
+        whiten: Centre each vector, decorrelate it and scale it to length 1, by the mean and
+            covariance of all the taxonomy's words.
+
+    Attributes:
+        name: The name of the vectors.
 
     >>> space = WordSpace({"cat": [2, 0], "dog": [0, 1]}, [("cat", "pet"), ("dog", "pet")])
     >>> space["pet"].tolist(), space.hyponyms("pet")
@@ -46,119 +76,145 @@ class WordSpace:
         whiten: bool = False,
     ):
         check_pos(pos)
-        check_depth(depth)
-        self._pos, self._depth = pos, depth
-        self._normalise = choose("normalisation", normalise, NORMALISATIONS)
-        self._weights, self._whiten = choose("weights", weights, WEIGHTS), bool(whiten)
+        self._pos = pos
+        self._recipe = Recipe(depth=depth, normalise=normalise, weights=weights, whiten=whiten)
         self._taxonomy = Taxonomy.resolve(taxonomy)
+        self._store = VectorStore(vectors, self._taxonomy)
         self._matrices: dict[tuple[str, str | None], np.ndarray] = {}
-        # A file is read in parts, on demand. Each word sought maps to the part that would hold it.
-        self._sought: dict[str, Vectors] = {}
-        self._vectors: Vectors | None = None
-        self._path: Path | None = None
-        if isinstance(vectors, str | os.PathLike) and vectors not in BUILT_IN:
-            self._path, self.name = Path(vectors), Path(vectors).name
-        else:
-            self._vectors = Vectors.resolve(vectors)
-            self.name = self._vectors.name
+        self._prepared: set[str] = set()
+        self.name = self._store.name
 
     @property
     def dim(self) -> int:
-        """The size of each matrix."""
-        if self._vectors is None:
-            self._vectors = Vectors.resolve(self._path, only=())
-        return self._vectors.dim
+        """The size m of each matrix.
+
+        >>> WordSpace("toy").dim
+        6
+        """
+        return self._store.dim
+
+    @property
+    def pos(self) -> str | None:
+        """The part of speech whose senses are taken, or None for all."""
+        return self._pos
+
+    @property
+    def recipe(self) -> Recipe:
+        """The other options with which the matrices are built."""
+        return self._recipe
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        """Where the hyponyms come from."""
+        return self._taxonomy
+
+    def with_recipe(self, recipe: Recipe) -> WordSpace:
+        """A space with other matrices, which shares these vectors and their whitening.
+
+        Args:
+            recipe: How to build the matrices.
+
+        >>> WordSpace({"cat": [2]}).with_recipe(Recipe(normalise="none"))["cat"]
+        array([[4.]])
+        """
+        other = copy.copy(self)
+        other._recipe, other._matrices, other._prepared = recipe, {}, set()
+        return other
 
     def prepare(self, words: Iterable[str]) -> None:
-        """Read the vectors of all these words' hyponyms in one pass over the file, if there is one."""
-        if self._path is not None:
-            words = [words] if isinstance(words, str) else words
-            lemmas = [
-                lemma
-                for word in words
-                for lemma in self._taxonomy.hyponyms(word, None, self._depth)
-            ]
-            self._seek([*lemmas, *self._taxonomy] if self._whiten else lemmas)
+        """Read the vectors of these words' hyponyms in one pass over the file, if there is one.
+
+        Without it, each new word costs a pass of its own.
+
+        Args:
+            words: The words whose matrices will be asked for.
+
+        >>> WordSpace().prepare(["cat", "mammal"])
+        """
+        if not self._store.is_file:
+            return
+        new = set([words] if isinstance(words, str) else words) - self._prepared
+        if not new:
+            return
+        lemmas = list(self._taxonomy) if self._recipe.whiten else []
+        for word in new:
+            lemmas += self._taxonomy.hyponyms(word, None, self._recipe.depth)
+        self._store.read(lemmas)
+        self._prepared |= new
 
     def hyponyms(self, word: str, pos: str | None = None) -> list[str]:
-        """The lemmas whose vectors make the word's matrix, nearest first. ``pos`` overrides the space's."""
-        lemmas = self._taxonomy.hyponyms(word, pos or self._pos, self._depth)
-        if self._path is None and self._vectors is not None:
-            return [lemma for lemma in lemmas if lemma in self._vectors._rows]
-        self._seek(lemmas)
-        return [lemma for lemma in lemmas if lemma in self._holder(lemma)]
+        """The lemmas whose vectors make a word's matrix.
+
+        Args:
+            word: A lemma, in any letter case.
+            pos: A part of speech to take in place of the space's.
+
+        Returns:
+            The lemmas, nearest first. There are none if the word has no matrix.
+
+        >>> WordSpace({"cat": [1, 0]}, [("cat", "pet"), ("dog", "pet")]).hyponyms("pet")
+        ['cat']
+        """
+        lemmas = self._taxonomy.hyponyms(word, pos or self._pos, self._recipe.depth)
+        return self._store.with_vectors(lemmas)
 
     def matrix(self, word: str, pos: str | None = None) -> np.ndarray:
-        """The word's density matrix. It is cached, and so is read-only."""
+        """A word's density matrix. A word that has none raises `UnknownWordError`.
+
+        Args:
+            word: A lemma, in any letter case.
+            pos: A part of speech to take in place of the space's.
+
+        Returns:
+            An array of shape (m, m). It is cached, and so is read-only.
+
+        >>> WordSpace().matrix("climb", pos="v").shape
+        (50, 50)
+        """
         check_pos(pos)
         if not isinstance(word, str):
             raise CatgutError(f"a word must be a string, not {type(word).__name__}")
         key = word.lower(), pos or self._pos
         if key not in self._matrices:
-            matrix = self._build(word, pos)
+            matrix = self._sum_of_outer_products(self._hyponym_rows(word, pos or self._pos))
             matrix.flags.writeable = False
             if self._matrices and len(self._matrices) * matrix.nbytes > CACHE_BYTES:
-                del self._matrices[next(iter(self._matrices))]
+                oldest = next(iter(self._matrices))
+                del self._matrices[oldest]
             self._matrices[key] = matrix
         return self._matrices[key]
+
+    def has_matrix(self, word: str, pos: str | None = None) -> bool:
+        """Whether `matrix` has an answer.
+
+        Args:
+            word: A lemma, in any letter case.
+            pos: A part of speech to take in place of the space's.
+
+        >>> WordSpace().has_matrix("cat", pos="n"), WordSpace().has_matrix("zork")
+        (True, False)
+        """
+        if (word.lower(), pos or self._pos) in self._matrices:
+            return True
+        if not self._store.is_file and self._store.with_vectors([word.lower()]):
+            return True
+        return bool(self.hyponyms(word, pos))
 
     def __getitem__(self, word: str) -> np.ndarray:
         return self.matrix(word)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and bool(self.hyponyms(word))
+        return isinstance(word, str) and self.has_matrix(word)
 
     def __repr__(self) -> str:
-        return (
-            f"<WordSpace of {self.name} and {self._taxonomy.name}, normalise={self._normalise!r}>"
-        )
+        sources = f"{self.name} and {self._taxonomy.name}"
+        return f"<WordSpace of {sources}, normalise={self._recipe.normalise!r}>"
 
-    def _seek(self, lemmas: Iterable[str]) -> None:
-        if self._path is not None and (
-            new := {lemma for lemma in lemmas if lemma not in self._sought}
-        ):
-            self._vectors = Vectors.load(self._path, only=new)
-            self._sought.update(dict.fromkeys(new, self._vectors))
-
-    def _holder(self, lemma: str) -> Vectors:
-        return self._sought[lemma] if lemma in self._sought else Vectors.resolve(self._vectors)
-
-    def _rows(self, lemmas: list[str]) -> np.ndarray:
-        if (
-            self._path is None
-            and self._vectors is not None
-            and isinstance(self._vectors._matrix, np.ndarray)
-        ):
-            rows = np.asarray(self._vectors._take(lemmas))
-            return rows.astype(complex if rows.dtype.kind == "c" else float)
-        return np.array([self._holder(lemma)[lemma] for lemma in lemmas])
-
-    @functools.cached_property
-    def _whitening(self) -> tuple[np.ndarray, np.ndarray]:
-        """The mean, and a matrix that takes centred rows to covariance 1 in each direction in which they vary."""
-        self._seek(self._taxonomy)
-        lemmas = [lemma for lemma in self._taxonomy if lemma in self._holder(lemma)]
-        if len(lemmas) < 2:
-            raise CatgutError(
-                f"whitening needs two words of {self._taxonomy.name} with vectors in {self.name}"
-            )
-
-        origin, total, scatter = self._holder(lemmas[0])[lemmas[0]], 0.0, 0.0
-        for start in range(0, len(lemmas), 4096):
-            block = self._rows(lemmas[start : start + 4096]) - origin
-            total, scatter = total + block.sum(0), scatter + block.conj().T @ block
-        shift = np.asarray(total) / len(lemmas)
-        values, axes = np.linalg.eigh(scatter / len(lemmas) - np.outer(shift.conj(), shift))
-        varied = values > 1e-10 * values[-1]
-        return origin + shift, (axes[:, varied] / np.sqrt(values[varied])) @ axes[
-            :, varied
-        ].conj().T
-
-    def _build(self, word: str, pos: str | None) -> np.ndarray:
+    def _hyponym_rows(self, word: str, pos: str | None) -> np.ndarray:
+        """The vectors of the word's hyponyms, whitened and weighted as the recipe says."""
         lemmas = self.hyponyms(word, pos)
         if not lemmas:
-            known = self._taxonomy if self._path else self._vectors or ()
-            near = "" if word in self._taxonomy else suggest(word.lower(), known)
+            near = "" if word in self._taxonomy else suggest(word.lower(), self._store.vocabulary)
             raise MissingWordError(
                 f"no vector for {excerpt(word)} or any hyponym of it in {self.name}{near}"
             )
@@ -166,21 +222,24 @@ class WordSpace:
             raise LimitError(
                 f"{self.name} has {self.dim} dimensions, and density matrices at most {MAX_DIM}"
             )
-        rows = self._rows(lemmas)
-        if self._whiten:
-            rows = (rows - self._whitening[0]) @ self._whitening[1]
-            lengths = np.linalg.norm(rows, axis=1)[:, None]
-            rows /= lengths + (lengths == 0)
-        if self._weights == "rank":
-            ranks = self._taxonomy.sense_ranks(word, pos or self._pos, self._depth)
+        rows = self._store.rows(lemmas)
+        if self._recipe.whiten:
+            whitening = self._store.whitening
+            rows = (rows - whitening.mean) @ whitening.transform
+            rows /= or_one(np.linalg.norm(rows, axis=1, keepdims=True))
+        if self._recipe.weights == "rank":
+            ranks = self._taxonomy.sense_ranks(word, pos, self._recipe.depth)
             rows /= np.sqrt([ranks[lemma] for lemma in lemmas])[:, None]
-        if self._normalise == "none" or not rows.any():
+        return rows
+
+    def _sum_of_outer_products(self, rows: np.ndarray) -> np.ndarray:
+        """``Σ |v⟩⟨v|`` over the rows, normalised as the recipe says."""
+        if self._recipe.normalise == "none" or not rows.any():
             return rows.T @ rows.conj()
-        rows /= abs(rows).max()
+        rows = rows / abs(rows).max()
         matrix = rows.T @ rows.conj()
-        if self._normalise == "trace":
+        if self._recipe.normalise == "trace":
             return matrix / matrix.trace().real
-        gram = (
-            rows @ rows.conj().T if len(rows) < self.dim else matrix
-        )  # The two share their largest eigenvalue.
-        return matrix / np.linalg.eigvalsh(gram)[-1]
+        # The rows' Gram matrix has the same largest eigenvalue, and is often smaller.
+        smaller = rows @ rows.conj().T if len(rows) < self.dim else matrix
+        return matrix / np.linalg.eigvalsh(smaller)[-1]

@@ -1,4 +1,4 @@
-"""Rows of fields from a table as people save it: tabs, semicolons, commas or spaces, quoted or not."""
+"""Rows of fields from a table as people save it: with tabs, semicolons, commas or spaces."""
 
 from __future__ import annotations
 
@@ -42,11 +42,15 @@ def read_rows(
 ) -> list[tuple[int, list[str]]]:
     """The rows of a table of two or more columns, each as (line number, fields).
 
-    The separator is the first of tab, semicolon, comma and space that splits most lines. Blank rows, lines
-    that start with ``#`` and titles are left out. A title is whatever stands above the row that ``header``
-    accepts; that row is returned first. With no such row, it is a leading row of one field, or a leading
-    row of another width than the table's that a blank line sets apart. Rows must be of one width, unless
-    ``ragged``.
+    The separator is the first of tab, semicolon, comma and space that splits most lines. Blank
+    rows, lines that start with ``#`` and titles are left out.
+
+    Args:
+        path: The file.
+        header: Says whether a row is the header, which is returned first. A title is whatever
+            stands above it. With no header, a title is a leading row of one field, or a leading
+            row of another width than the table's that a blank line sets apart.
+        ragged: Whether rows may differ in width.
     """
     lines = [
         (number, line)
@@ -90,8 +94,9 @@ def read_rows(
                 or len(re.split(r"[\t;]", title)) == width
             ):
                 raise FormatError(
-                    f"{path}, line {number}: {excerpt(title)} looks like a row, but is not separated as the others "
-                    f"are (by {separator!r}); if it is a title, start it with #"
+                    f"{path}, line {number}: {excerpt(title)} looks like a row, but is not "
+                    f"separated as the others are (by {separator!r}); "
+                    "if it is a title, start it with #"
                 )
     for number, fields in rows[start:]:
         if len(fields) < 2 or (len(fields) != width and not ragged):

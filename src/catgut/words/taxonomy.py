@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import os
 import re
@@ -48,7 +49,15 @@ _BROAD = {
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Sorted words with their senses, and numbered senses with their words, hyponyms and part of speech."""
+    """Words and senses by number.
+
+    Attributes:
+        words: The words, sorted.
+        senses: For each word, its senses.
+        lemmas: For each sense, its words.
+        children: For each sense, the senses one step below it.
+        pos: For each sense, its place in `PARTS_OF_SPEECH`.
+    """
 
     words: list[str]
     senses: Ragged
@@ -58,24 +67,21 @@ class Graph:
 
     @classmethod
     def from_wordnet(cls, wordnet: WordNet, words: Iterable[str]) -> Graph:
-        """Every synset stays, even if it has none of these words, because paths lead through it."""
+        """The graph of these words. A synset with none of them stays, as paths lead through it."""
         words = sorted(words)
         word_number = {word: number for number, word in enumerate(words)}
         number = {synset: number for number, synset in enumerate(wordnet.synsets)}
-        lemmas = (map(str.lower, synset.lemmas) for synset in wordnet.synsets.values())
+        synsets = wordnet.synsets.values()
+        senses = [[number[sense] for sense in wordnet.senses[word]] for word in words]
+        spellings = [map(str.lower, synset.lemmas) for synset in synsets]
+        lemmas = [[word_number[word] for word in row if word in word_number] for row in spellings]
+        children = [[number[child] for child in synset.hyponyms] for synset in synsets]
         return cls(
-            words,
-            Ragged.of([[number[sense] for sense in wordnet.senses[word]] for word in words]),
-            Ragged.of(
-                [[word_number[word] for word in row if word in word_number] for row in lemmas]
-            ),
-            Ragged.of(
-                [
-                    [number[child] for child in synset.hyponyms]
-                    for synset in wordnet.synsets.values()
-                ]
-            ),
-            np.array([PARTS_OF_SPEECH.index(pos) for pos, _ in wordnet.synsets], np.uint8),
+            words=words,
+            senses=Ragged.of(senses),
+            lemmas=Ragged.of(lemmas),
+            children=Ragged.of(children),
+            pos=np.array([PARTS_OF_SPEECH.index(pos) for pos, _ in wordnet.synsets], np.uint8),
         )
 
     @classmethod
@@ -87,16 +93,27 @@ class Graph:
         for hyponym, hypernym in pairs:
             children[number[hypernym]].append(number[hyponym])
         itself = Ragged.of([[place] for place in range(len(words))])
-        return cls(words, itself, itself, Ragged.of(children), np.full(len(words), _ANY_POS))
+        return cls(
+            words=words,
+            senses=itself,
+            lemmas=itself,
+            children=Ragged.of(children),
+            pos=np.full(len(words), _ANY_POS),
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Graph:
-        senses, lemmas, children = (
-            Ragged.from_arrays(arrays, name) for name in ("senses", "lemmas", "children")
+        """The inverse of `to_arrays`."""
+        return cls(
+            words=decode(arrays["words"]),
+            senses=Ragged.from_arrays(arrays, "senses"),
+            lemmas=Ragged.from_arrays(arrays, "lemmas"),
+            children=Ragged.from_arrays(arrays, "children"),
+            pos=arrays["pos"],
         )
-        return cls(decode(arrays["words"]), senses, lemmas, children, arrays["pos"])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
+        """The graph as plain arrays, for an ``.npz`` file."""
         tables = self.senses.to_arrays("senses") | self.lemmas.to_arrays("lemmas")
         return {
             "words": encode(self.words),
@@ -107,7 +124,13 @@ class Graph:
 
 
 class Taxonomy:
-    """A hyponym graph, from (hyponym, hypernym) pairs. It may have cycles. Letter case does not matter.
+    """A hyponym graph. It may have cycles, and letter case does not matter.
+
+    It holds its words: ``word in taxonomy`` and ``list(taxonomy)`` work.
+
+    Args:
+        pairs: Pairs of words, each (hyponym, hypernym).
+        name: What messages and results call it. It is kept as the attribute ``name``.
 
     >>> pets = Taxonomy([("kitten", "cat"), ("cat", "pet"), ("dog", "pet")])
     >>> pets.hyponyms("pet"), pets.hyponyms("pet", depth=1), pets.hyponyms("stone")
@@ -115,40 +138,61 @@ class Taxonomy:
     """
 
     def __init__(self, pairs: Iterable[tuple[str, str]] | Graph = (), *, name: str = "taxonomy"):
-        self._graph = (
-            pairs if isinstance(pairs, Graph) else Graph.from_pairs(list(map(_pair, pairs)))
-        )
+        if not isinstance(pairs, Graph):
+            pairs = Graph.from_pairs([_pair(pair) for pair in pairs])
+        self.graph = pairs
         self.name = name
 
     def hyponyms(self, word: str, pos: str | None = None, depth: int | None = 10) -> list[str]:
-        """The distinct lemmas of the word's senses and of those up to ``depth`` steps below, nearest first.
+        """The distinct lemmas of a word's senses, and of the senses below them.
 
-        The word itself comes first, and alone if it has no such sense. A ``depth`` of None sets no limit.
+        Args:
+            word: A lemma.
+            pos: ``"n"``, ``"v"``, ``"a"`` or ``"r"``; or None, for all parts of speech.
+            depth: How many steps below the word's senses to go, or None for no limit.
+
+        Returns:
+            The lemmas, nearest first. The word itself leads, and is alone if it has no such sense.
+
+        >>> Taxonomy([("kitten", "cat"), ("cat", "pet")]).hyponyms("pet")
+        ['pet', 'cat', 'kitten']
         """
-        lemmas = self._below(self._senses(word, pos), depth)
+        lemmas = self._below(self.sense_numbers(word, pos), depth)
         return list(dict.fromkeys([word.lower(), *lemmas]))
 
     def sense_ranks(
         self, word: str, pos: str | None = None, depth: int | None = 10
     ) -> dict[str, int]:
-        """For each of `hyponyms`, the rank of the first sense that it lies under, within that part of speech.
+        """For each of `hyponyms`, the rank of the first of the word's senses that it lies under.
 
-        WordNet lists a word's senses by frequency.
+        WordNet lists a word's senses by frequency. Each part of speech has ranks of its own.
+
+        Args:
+            word: A lemma.
+            pos: ``"n"``, ``"v"``, ``"a"`` or ``"r"``; or None, for all parts of speech.
+            depth: How many steps below the word's senses to go, or None for no limit.
+
+        Returns:
+            Each lemma's rank, from 1.
 
         >>> ranks = Taxonomy.resolve().sense_ranks("mouse", "n")
         >>> ranks["mouse"], ranks["shiner"]
         (1, 2)
         """
-        senses, ranks, seen = self._senses(word, pos), {word.lower(): 1}, Counter[int]()
-        for sense in senses:
-            seen[part := int(self._graph.pos[sense])] += 1
+        ranks = {word.lower(): 1}
+        senses_seen = Counter[int]()
+        for sense in self.sense_numbers(word, pos):
+            part_of_speech = int(self.graph.pos[sense])
+            senses_seen[part_of_speech] += 1
+            rank = senses_seen[part_of_speech]
             for lemma in self._below([sense], depth):
-                ranks[lemma] = min(ranks.get(lemma, seen[part]), seen[part])
+                ranks[lemma] = min(ranks.get(lemma, rank), rank)
         return ranks
 
     def _below(self, level: list[int], depth: int | None) -> Iterator[str]:
+        """The lemmas of these senses and of those below them, level by level."""
         check_depth(depth)
-        graph, steps = self._graph, 0
+        graph, steps = self.graph, 0
         reached = dict.fromkeys(level)
         while level and steps != depth:
             below = dict.fromkeys(child for sense in level for child in graph.children[sense])
@@ -158,21 +202,57 @@ class Taxonomy:
         return (graph.words[lemma] for sense in reached for lemma in graph.lemmas[sense])
 
     def senses(self, word: str, pos: str | None = None) -> int:
-        """How many senses the word has, in one part of speech (``n``, ``v``, ``a``, ``r``) or in all."""
-        return len(self._senses(word, pos))
+        """How many senses a word has.
+
+        Args:
+            word: A lemma.
+            pos: ``"n"``, ``"v"``, ``"a"`` or ``"r"``; or None, for all parts of speech.
+
+        Returns:
+            The count, which is 0 for a word that the taxonomy lacks.
+
+        >>> Taxonomy.resolve().senses("cat", pos="n")
+        8
+        """
+        return len(self.sense_numbers(word, pos))
+
+    def remembering(self) -> Taxonomy:
+        """A copy that keeps its answers, for work that asks for the same hyponyms many times.
+
+        The lists and mappings that it returns are shared, and must not be changed.
+        """
+        other = copy.copy(self)
+        vars(other).update(
+            hyponyms=functools.cache(self.hyponyms), sense_ranks=functools.cache(self.sense_ranks)
+        )
+        return other
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and find(self._graph.words, word) is not None
+        return isinstance(word, str) and find(self.graph.words, word) is not None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._graph.words)
+        return iter(self.graph.words)
 
     def __repr__(self) -> str:
-        return f"<Taxonomy {self.name}: {len(self._graph.words):,} words>"
+        return f"<Taxonomy {self.name}: {len(self.graph.words):,} words>"
 
     @classmethod
     def load(cls, path: PathLike) -> Taxonomy:
-        """Read a WordNet ``dict`` folder, or a table of (hyponym, hypernym), unless its header differs."""
+        """Read a taxonomy.
+
+        Args:
+            path: A WordNet ``dict`` folder; or a table whose columns are the hyponym and then the
+                hypernym, unless its header gives the other order.
+
+        Returns:
+            The taxonomy, named after the file.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = Path(folder, "pets.csv").write_text("cat,pet")
+        ...     Taxonomy.load(Path(folder, "pets.csv")).hyponyms("pet")
+        ['pet', 'cat']
+        """
         if os.path.isdir(path):
             wordnet = read_wordnet(path)
             return cls(Graph.from_wordnet(wordnet, wordnet.senses), name=Path(path).name)
@@ -193,7 +273,17 @@ class Taxonomy:
 
     @classmethod
     def resolve(cls, source: TaxonomySource = None) -> Taxonomy:
-        """The taxonomy that ``source`` names: ``"english"`` (or None), a file, a folder or pairs."""
+        """The taxonomy that a ``taxonomy=`` stands for.
+
+        Args:
+            source: ``"english"`` (or None), a file or folder that `load` reads, or pairs of words.
+
+        Returns:
+            The taxonomy.
+
+        >>> Taxonomy.resolve([("cat", "pet")])
+        <Taxonomy taxonomy: 2 words>
+        """
         if isinstance(source, Taxonomy):
             return source
         if source is None or (isinstance(source, str) and source == "english"):
@@ -201,35 +291,35 @@ class Taxonomy:
         if isinstance(source, str | os.PathLike):
             return cls.load(source)
         if not isinstance(source, Iterable):
-            raise CatgutError(
-                f"a taxonomy must be a file, a folder or pairs of words, not {type(source).__name__}"
-            )
+            kind = type(source).__name__
+            raise CatgutError(f"a taxonomy must be a file, a folder or pairs of words, not {kind}")
         return cls(source)
 
-    def _senses(self, word: str, pos: str | None) -> list[int]:
+    def sense_numbers(self, word: str, pos: str | None) -> list[int]:
+        """The numbers in ``graph`` of the senses that `senses` counts, the most frequent first."""
         check_pos(pos)
         if not isinstance(word, str):
             raise CatgutError(f"a word must be a string, not {type(word).__name__}")
-        number = find(self._graph.words, word)
-        senses = [] if number is None else self._graph.senses[number]
+        number = find(self.graph.words, word)
+        senses = [] if number is None else self.graph.senses[number]
         if pos is None:
             return senses
-        return [
-            sense
-            for sense in senses
-            if self._graph.pos[sense] in (PARTS_OF_SPEECH.index(pos), _ANY_POS)
-        ]
+        wanted = (PARTS_OF_SPEECH.index(pos), _ANY_POS)
+        return [sense for sense in senses if self.graph.pos[sense] in wanted]
 
 
 TaxonomySource = Taxonomy | PathLike | Iterable[tuple[str, str]] | None
+"""What `Taxonomy.resolve` takes."""
 
 
 def check_pos(pos: str | None) -> None:
+    """Refuse what is neither None nor one of `PARTS_OF_SPEECH`."""
     if pos is not None:
         choose("part of speech", pos, PARTS_OF_SPEECH)
 
 
 def check_depth(depth: object) -> None:
+    """Refuse what is neither None nor a number of steps."""
     if depth is not None and (not isinstance(depth, Integral) or depth < 0):
         raise CatgutError(f"depth must be a whole number of 0 or more, not {depth!r}")
 

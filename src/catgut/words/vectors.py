@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import gzip
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from catgut._arrays import inexact, to_numpy
+from catgut._arrays import Array, factorisable, inexact, is_tensor, to_numpy
 from catgut._files import PathLike, check_target, read_arrays, write_whole
 from catgut.errors import (
     CatgutError,
@@ -38,10 +38,16 @@ class MissingWordError(UnknownWordError, KeyError):
 
 
 class Vectors(Mapping[str, np.ndarray]):
-    """A vector for each word, from a mapping, or from words and a dense or SciPy sparse matrix of rows.
+    """A vector for each word: a read-only mapping from words to arrays of shape (dim,).
 
-    Words are kept in lower case and found in any case. Of rows that differ only in case, the one that was
-    in lower case wins, and otherwise the first. A look-up gives a new array, in double precision.
+    Words are kept in lower case and found in any case. Of rows that differ only in case, the one
+    that was in lower case wins, and otherwise the first. A look-up gives a new NumPy array, in
+    double precision.
+
+    Args:
+        words: A mapping from words to vectors; or just the words, if there is a ``matrix``.
+        matrix: A row for each word: a NumPy array, a PyTorch tensor or a SciPy sparse matrix.
+        name: What messages and results call these vectors. It is kept as the attribute ``name``.
 
     >>> vectors = Vectors({"Cat": [9, 9], "cat": [1, 0], "dog": [0, 1]})
     >>> vectors["CAT"], vectors.dim, list(vectors)
@@ -49,7 +55,11 @@ class Vectors(Mapping[str, np.ndarray]):
     """
 
     def __init__(
-        self, words: Mapping[str, Any] | Iterable[str], matrix: Any = None, *, name: str = "vectors"
+        self,
+        words: Mapping[str, Array] | Iterable[str],
+        matrix: Array | None = None,
+        *,
+        name: str = "vectors",
     ):
         if matrix is None:
             if not isinstance(words, Mapping):
@@ -64,7 +74,11 @@ class Vectors(Mapping[str, np.ndarray]):
 
     @property
     def dim(self) -> int:
-        """The length of each vector."""
+        """The length of each vector.
+
+        >>> Vectors({"cat": [1, 0, 0]}).dim
+        3
+        """
         return self._matrix.shape[1]
 
     def __getitem__(self, word: str) -> np.ndarray:
@@ -74,14 +88,61 @@ class Vectors(Mapping[str, np.ndarray]):
             raise MissingWordError(
                 f"no vector for {excerpt(text)} in {self.name}{suggest(text.lower(), self)}"
             )
-        row = self._matrix[place]
-        return row.astype(complex if row.dtype.kind == "c" else float)
+        return _in_double_precision(self._matrix[place])
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and word.lower() in self._rows
 
-    def get(self, word: str, default: Any = None) -> Any:
+    def get(self, word: str, default: Array = None) -> Array:
+        """A word's vector, if it has one.
+
+        Args:
+            word: The word, in any letter case.
+            default: What to give for a word that has no vector.
+
+        >>> print(Vectors({"cat": [1, 0]}).get("dog"))
+        None
+        """
+        # `Mapping.get` would catch the error, whose spelling suggestions are slow to find.
         return self[word] if word in self else default  # noqa: SIM401
+
+    def among(self, words: Iterable[str]) -> list[str]:
+        """Those of the words that have a vector, in their order.
+
+        Args:
+            words: Words in lower case.
+
+        >>> Vectors({"cat": [1, 0]}).among(["dog", "cat"])
+        ['cat']
+        """
+        return [word for word in words if word in self._rows]
+
+    def rows(self, words: Sequence[str]) -> np.ndarray:
+        """The vectors of several words, as a new array of shape (words, dim).
+
+        Args:
+            words: Words in lower case that have vectors.
+
+        >>> Vectors({"cat": [1, 0], "dog": [0, 1]}).rows(["dog", "cat"]).tolist()
+        [[0.0, 1.0], [1.0, 0.0]]
+        """
+        matrix = self._take(words)
+        if isinstance(matrix, SparseRows):
+            matrix = np.array([matrix[row] for row in range(len(words))])
+        return _in_double_precision(matrix)
+
+    def restricted_to(self, words: Iterable[str]) -> Vectors:
+        """A view of just some words, in which they are quicker to find. No vector is copied.
+
+        Args:
+            words: Words in lower case. Those that have no vector are left out.
+
+        >>> list(Vectors.resolve("toy").restricted_to(["man", "zork"]))
+        ['man']
+        """
+        view = copy.copy(self)
+        view._rows = {word: self._rows[word] for word in self.among(words)}
+        return view
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._rows)
@@ -101,16 +162,26 @@ class Vectors(Mapping[str, np.ndarray]):
 
     @classmethod
     def load(cls, path: PathLike, only: Iterable[str] | None = None) -> Vectors:
-        """Read a file, keeping just the words in ``only`` if that is given.
+        """Read a file of vectors.
 
-        A name ending in ``.npz`` is a saved space, and one in ``.bin`` or ``.bin.gz`` binary word2vec.
-        Any other is GloVe, word2vec or fastText text, gzipped if it ends in ``.gz``.
+        Args:
+            path: A name ending in ``.npz`` is a saved space, and one in ``.bin`` or ``.bin.gz``
+                binary word2vec. Any other is GloVe, word2vec or fastText text, gzipped if it
+                ends in ``.gz``.
+            only: The words to keep, or None for all.
+
+        Returns:
+            The vectors, named after the file.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Vectors({"cat": [1, 0], "dog": [0, 1]}).save(f"{folder}/pets.txt")
+        ...     Vectors.load(f"{folder}/pets.txt", only=["Dog"])
+        <Vectors pets.txt: 1 words, 2 dimensions>
         """
-        wanted = (
-            None
-            if only is None
-            else {word.lower() for word in ([only] if isinstance(only, str) else only)}
-        )
+        if isinstance(only, str):
+            only = [only]
+        wanted = None if only is None else {word.lower() for word in only}
         name = Path(path).name
         if name.lower().endswith(".npz"):
             words, matrix = _read_saved(path)
@@ -129,9 +200,14 @@ class Vectors(Mapping[str, np.ndarray]):
 
     @classmethod
     def resolve(cls, source: VectorSource = None, only: Iterable[str] | None = None) -> Vectors:
-        """The vectors that ``source`` names: ``"english"`` (or None), ``"toy"``, a mapping or a file.
+        """The vectors that a ``vectors=`` stands for.
 
-        ``only`` spares the reading of a file's other words. Vectors that are in memory are returned whole.
+        Args:
+            source: ``"english"`` (or None), ``"toy"``, a mapping, or a file that `load` reads.
+            only: The words to read from a file. Vectors that are in memory are returned whole.
+
+        Returns:
+            The vectors.
 
         >>> Vectors.resolve("toy")["man"]
         array([2., 3., 4., 2., 4., 4.])
@@ -142,20 +218,32 @@ class Vectors(Mapping[str, np.ndarray]):
             return cls(source)
         if source is not None and not isinstance(source, str | os.PathLike):
             raise CatgutError(
-                f"vectors must be a file, a mapping, 'english' or 'toy', not {type(source).__name__}"
+                "vectors must be a file, a mapping, 'english' or 'toy', "
+                f"not {type(source).__name__}"
             )
         if source is None or source in BUILT_IN:
             return _built_in(source or "english")
         return cls.load(source, only)
 
     def save(self, path: PathLike) -> None:
-        """Write an ``.npz`` file, in which a sparse space stays sparse, or ``.txt`` or ``.txt.gz`` text."""
+        """Write a file that `load` reads.
+
+        Args:
+            path: An ``.npz`` file, in which a sparse space stays sparse; or ``.txt`` or
+                ``.txt.gz``, for word2vec text.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Vectors({"cat": [1, 0]}).save(f"{folder}/pets.txt")
+        ...     Path(folder, "pets.txt").read_text().splitlines()
+        ['1 2', 'cat 1.0 0.0']
+        """
         check_save(path)
         name = os.fspath(path).lower()
         if not name.endswith(".npz"):
             return self._save_text(path, compress=name.endswith(".gz"))
         matrix = self._take(self)
-        arrays: dict[str, Any] = (
+        arrays: dict[str, Array] = (
             vars(matrix) if isinstance(matrix, SparseRows) else {"matrix": matrix}
         )
         with write_whole(path) as file:
@@ -181,11 +269,12 @@ class Vectors(Mapping[str, np.ndarray]):
         )
 
 
-VectorSource = Mapping[str, Any] | PathLike | None
+VectorSource = Mapping[str, Array] | PathLike | None
+"""What `Vectors.resolve` takes."""
 
 
 def check_save(path: PathLike, sources: Iterable[PathLike] = ()) -> None:
-    """Refuse a path that vectors made from these files cannot be saved to. Call it before long work."""
+    """Refuse, before long work, a path that vectors made from these files cannot be saved to."""
     if not os.fspath(path).lower().endswith((".npz", ".txt", ".txt.gz")):
         raise CatgutError(
             f"cannot save vectors as {path}: the name must end in .npz, .txt or .txt.gz"
@@ -201,10 +290,27 @@ def _built_in(name: str) -> Vectors:
     return Vectors(decode(arrays["words"]), arrays["matrix"] * arrays["step"], name=name)
 
 
-def _stack(mapping: Mapping[str, Any]) -> np.ndarray:
+def _numbers(value: Array, name: str) -> np.ndarray:
+    """A user's numbers as a real or complex NumPy array."""
+    if is_tensor(value):
+        # NumPy has no bfloat16, so half precision is raised to single.
+        return to_numpy(factorisable(inexact(value.to_dense(), name)))
+    if isinstance(value, list | tuple) and value and is_tensor(value[0]):
+        value = [_numbers(part, name) for part in value]
+    array = inexact(value, name)
+    if array.dtype.kind not in "fc":
+        raise ShapeError(f"{name} must hold numbers, not {array.dtype.name}")
+    return array
+
+
+def _in_double_precision(array: np.ndarray) -> np.ndarray:
+    return array.astype(complex if array.dtype.kind == "c" else float)
+
+
+def _stack(mapping: Mapping[str, Array]) -> np.ndarray:
     if not mapping:
         raise CatgutError("there are no vectors: the mapping is empty")
-    rows = [to_numpy(inexact(value, f"the vector of {word!r}")) for word, value in mapping.items()]
+    rows = [_numbers(value, f"the vector of {word!r}") for word, value in mapping.items()]
     for word, row in zip(mapping, rows):
         if row.ndim != 1 or row.shape != rows[0].shape:
             raise ShapeError(
@@ -213,15 +319,15 @@ def _stack(mapping: Mapping[str, Any]) -> np.ndarray:
     return np.stack(rows)
 
 
-def _as_matrix(matrix: Any, words: list[str]) -> np.ndarray | SparseRows:
+def _as_matrix(matrix: Array, words: list[str]) -> np.ndarray | SparseRows:
     if hasattr(matrix, "tocsr"):
         sparse = matrix.tocsr(copy=True)
         sparse.sum_duplicates()
         matrix = SparseRows(sparse.data, sparse.indices, sparse.indptr, sparse.shape[-1])
     if isinstance(matrix, SparseRows):
-        entries = inexact(matrix.data, "the matrix")
+        entries = _numbers(matrix.data, "the matrix")
     else:
-        entries = matrix = to_numpy(inexact(matrix, "the matrix"))
+        entries = matrix = _numbers(matrix, "the matrix")
     if len(matrix.shape) != 2 or matrix.shape[0] != len(words) or matrix.shape[1] < 1:
         raise ShapeError(
             f"the matrix has shape {matrix.shape}, but needs a row for each of {len(words)} words"
@@ -240,7 +346,8 @@ def _index(words: list[str]) -> Mapping[str, int]:
         raise CatgutError("the words of vectors must be strings") from None
     if not all(words) or "\n" in text or "\r" in text:
         raise CatgutError("a word must not be empty or hold a line break")
-    if text == text.lower() and all(map(operator.lt, words, words[1:])):
+    is_sorted = all(map(operator.lt, words, words[1:]))
+    if is_sorted and text == text.lower():
         return SortedIndex(words)
     rows: dict[str, int] = {}
     for row, word in enumerate(words):
@@ -281,7 +388,6 @@ def _read_binary(path: PathLike) -> tuple[list[str], np.ndarray]:
         loaded = models.KeyedVectors.load_word2vec_format(os.path.abspath(path), binary=True)
     except Exception as error:  # A damaged file can raise almost anything.
         raise FormatError(f"{path} is not a binary word2vec file: {error}") from error
-    words = [
-        word for word in loaded.index_to_key if word is not None
-    ]  # Repeated words leave empty places.
+    # Repeated words leave empty places.
+    words = [word for word in loaded.index_to_key if word is not None]
     return words, loaded.vectors[: len(words)]

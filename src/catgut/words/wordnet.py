@@ -1,4 +1,4 @@
-"""WordNet's database files: ``data.noun``, ``index.noun`` and their like for the other parts of speech."""
+"""WordNet's database files: ``data.noun``, ``index.noun`` and their like."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ SynsetId = tuple[str, int]
 
 @dataclass(frozen=True, slots=True)
 class Synset:
-    """One sense. ``frames`` pairs a verb frame with a lemma's place (from 1), or with 0 for all lemmas."""
+    """One sense. ``frames`` pairs a verb frame with a lemma's place (from 1), or with 0 for all."""
 
     lexfile: int
     lemmas: tuple[str, ...]
@@ -30,7 +30,7 @@ class Synset:
 
 @dataclass(frozen=True)
 class WordNet:
-    """The synsets, and each lower-cased lemma's senses: by part of speech, the most frequent first.
+    """The synsets, and each lower-cased lemma's senses by part of speech and then by frequency.
 
     Hyponyms leave out instances (Paris is no kind of city), and hypernyms include them.
     """
@@ -76,9 +76,8 @@ def _add_synset(wordnet: WordNet, pos: str, line: str) -> None:
     frames = range(pointers_end + 1, len(fields), 3)
     wordnet.synsets[pos, int(fields[0])] = Synset(
         lexfile=int(fields[1]),
-        lemmas=tuple(
-            word.partition("(")[0] for word in fields[4:words_end:2]
-        ),  # As in "galore(ip)".
+        # An adjective may carry a mark of its position, as in "galore(ip)".
+        lemmas=tuple(word.partition("(")[0] for word in fields[4:words_end:2]),
         lex_ids=tuple(int(digit, 16) for digit in fields[5:words_end:2]),
         hyponyms=tuple((pos, int(offset)) for symbol, offset in pointers if symbol == "~"),
         hypernyms=tuple((pos, int(offset)) for symbol, offset in pointers if symbol in ("@", "@i")),
