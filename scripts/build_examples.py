@@ -2,8 +2,9 @@
 
     python scripts/build_examples.py [-o OUTPUT_FOLDER]
 
-A premise is made of common words drawn at random, so it need not make sense. Its conclusion has in each place the
-nearest hypernym of the word's first sense. No person labelled anything. The same pack gives the same bytes.
+A premise is made of common words drawn at random, so it need not make sense. Its conclusion has in
+each place the nearest hypernym of the word's first sense. No person labelled anything. The same
+pack gives the same bytes.
 """
 
 from __future__ import annotations
@@ -16,7 +17,6 @@ from catgut._files import write_text
 from catgut.experiments.entailment_sets import EXAMPLES, SHAPES
 from catgut.words.pack import english_pack
 from catgut.words.taxonomy import Taxonomy
-from catgut.words.wordnet import PARTS_OF_SPEECH
 
 PREMISES = 60
 MIN_TAGS = 8
@@ -26,74 +26,90 @@ NOUN_CLASSES = {
 }
 INTRANSITIVE, TRANSITIVE = 2, 8
 """WordNet's frames "Somebody ----s" and "Somebody ----s something"."""
+HEADER = "# Generated from WordNet 3.0 by scripts/build_examples.py, and not labelled by people."
+
+Pair = tuple[str, str]
+"""A word or a phrase, and a more general one."""
+
+
+def tag_count(word: str, pos: str) -> int:
+    """How often a word was tagged in WordNet's corpus. A name or a very short word counts 0."""
+    pack = english_pack()
+    senses = pack.senses(word).get(pos)
+    if senses is None or not word.isalpha() or len(word) <= 2 or pack.is_proper(word):
+        return 0
+    return senses.tags
 
 
 def hypernyms(pos: str) -> dict[str, str]:
     """For each common lemma, the commonest lemma of the sense just above its first."""
-    pack, graph = english_pack(), Taxonomy.resolve().graph
+    taxonomy = Taxonomy.resolve()
+    graph = taxonomy.graph
     parent = {child: sense for sense in range(len(graph.pos)) for child in graph.children[sense]}
-
-    def tags(word: str) -> int:
-        senses = pack.senses(word).get(pos)
-        return (
-            senses.tags
-            if senses and word.isalpha() and len(word) > 2 and not pack.is_proper(word)
-            else 0
-        )
-
     found = {}
-    for number, word in enumerate(graph.words):
-        if tags(word) >= MIN_TAGS:
-            first = next(
-                sense for sense in graph.senses[number] if PARTS_OF_SPEECH[graph.pos[sense]] == pos
-            )
-            above = (
-                [graph.words[lemma] for lemma in graph.lemmas[parent[first]]]
-                if first in parent
-                else []
-            )
-            if above := [lemma for lemma in above if lemma != word and tags(lemma)]:
-                found[word] = max(above, key=tags)
+    for word in graph.words:
+        if tag_count(word, pos) < MIN_TAGS:
+            continue
+        first_sense = taxonomy.sense_numbers(word, pos)[0]
+        if first_sense not in parent:
+            continue
+        lemmas = [graph.words[index] for index in graph.lemmas[parent[first_sense]]]
+        candidates = [lemma for lemma in lemmas if lemma != word and tag_count(lemma, pos) > 0]
+        if candidates:
+            found[word] = max(candidates, key=lambda lemma: tag_count(lemma, pos))
+    # Two words that are each other's hypernyms show no direction.
     return {word: above for word, above in found.items() if found.get(above) != word}
 
 
+def commonest_frame(verb: str) -> int:
+    weights = english_pack().frames(verb)
+    return max(weights, key=lambda frame: weights[frame])
+
+
+def phrase_pairs(
+    shape: str, nouns: dict[str, str], verbs: dict[str, str], generator: random.Random
+) -> list[Pair]:
+    """Premises of one shape with their conclusions, from these words and their hypernyms."""
+    pack = english_pack()
+    frame = INTRANSITIVE if shape == "SV" else TRANSITIVE
+    columns = []
+    for role in SHAPES[shape]:
+        if role == "verb":
+            pool = [(verb, verbs[verb]) for verb in verbs if commonest_frame(verb) == frame]
+        else:
+            classes = NOUN_CLASSES[role]
+            pool = [(noun, nouns[noun]) for noun in nouns if pack.noun_class(noun) in classes]
+        pool.sort(key=lambda _: generator.random())  # Only random() is the same in every Python.
+        columns.append(pool[:PREMISES])
+    pairs = []
+    for row in zip(*columns):
+        words, general_words = zip(*row)
+        pairs.append((" ".join(words), " ".join(general_words)))
+    return pairs
+
+
+def file_text(pairs: list[Pair], with_unrelated: bool) -> str:
+    """Each pair as true and its reverse as false, and perhaps a false, unrelated conclusion."""
+    lines = [HEADER]
+    for index, (premise, conclusion) in enumerate(pairs):
+        lines += [f"{premise},{conclusion},T", f"{conclusion},{premise},F"]
+        if with_unrelated:
+            words = set(conclusion.split())
+            others = (other for _, other in pairs[index:] + pairs[:index])
+            unrelated = next(other for other in others if words.isdisjoint(other.split()))
+            lines.append(f"{premise},{unrelated},F")
+    return "\n".join(lines) + "\n"
+
+
 def example_sets() -> dict[str, str]:
-    """The text of each file."""
-    pack, rng, nouns, verbs, texts = (
-        english_pack(),
-        random.Random(0),
-        hypernyms("n"),
-        hypernyms("v"),
-        {},
-    )
+    """The text of each file, by its name."""
+    generator = random.Random(0)
+    nouns, verbs = hypernyms("n"), hypernyms("v")
+    texts = {}
     for shape in ("SV", "VO", "SVO"):
-        frame, columns = INTRANSITIVE if shape == "SV" else TRANSITIVE, []
-        for role in SHAPES[shape]:
-            if role == "verb":
-                pool = [
-                    pair
-                    for pair in verbs.items()
-                    if max(f := pack.frames(pair[0]), key=f.__getitem__) == frame
-                ]
-            else:
-                pool = [
-                    pair for pair in nouns.items() if pack.noun_class(pair[0]) in NOUN_CLASSES[role]
-                ]
-            columns.append(sorted(pool, key=lambda _: rng.random())[:PREMISES])
-        pairs = [[" ".join(side) for side in zip(*words)] for words in zip(*columns)]
-        for kind in ("reversed", "mixed"):
-            lines = [
-                "# Generated from WordNet 3.0 by scripts/build_examples.py, and not labelled by people."
-            ]
-            for place, (premise, conclusion) in enumerate(pairs):
-                lines += [f"{premise},{conclusion},T", f"{conclusion},{premise},F"]
-                if kind == "mixed":
-                    others = (other for _, other in pairs[place:] + pairs[:place])
-                    unrelated = next(
-                        text for text in others if not set(text.split()) & set(conclusion.split())
-                    )
-                    lines.append(f"{premise},{unrelated},F")
-            texts[f"example-{kind}-{shape}.txt"] = "\n".join(lines) + "\n"
+        pairs = phrase_pairs(shape, nouns, verbs, generator)
+        texts[f"example-reversed-{shape}.txt"] = file_text(pairs, with_unrelated=False)
+        texts[f"example-mixed-{shape}.txt"] = file_text(pairs, with_unrelated=True)
     return texts
 
 
