@@ -10,6 +10,8 @@ from catgut.errors import CatgutError, LimitError
 
 MAX_WORDS = 200
 """Words in one sentence."""
+MAX_TEXT_WORDS = 2_000
+"""Words in one English text, which is parsed a sentence at a time. Stops are not counted."""
 MAX_CHARACTERS = 20_000
 """Characters in one text, type, term or rule."""
 MAX_NESTING = 50

@@ -13,9 +13,14 @@ from catgut.errors import CatgutError, ParseError, UnknownWordError
 from catgut.grammar.entries import CONTENT_ROLES
 from catgut.grammar.formulas import Atom, Function
 from catgut.grammar.lexicon import Lexicon
-from catgut.grammar.paraphrase import label, paraphrase
+from catgut.grammar.paraphrase import label
 from catgut.grammar.parser import GRAMMARS, analyses
+from catgut.text.readings import Reading
 from catgut.words.pack import english_pack
+
+
+def paraphrase(analysis):
+    return Reading(analysis).paraphrase
 
 
 def read(text, lexicon=None, **options):

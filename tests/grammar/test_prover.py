@@ -12,12 +12,17 @@ from catgut.grammar.checker import check_proof
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Function, Product, parse_formula
 from catgut.grammar.lexicon import Lexicon
-from catgut.grammar.paraphrase import label, paraphrase
+from catgut.grammar.paraphrase import label
 from catgut.grammar.parser import analyses
 from catgut.grammar.proofs import natural_deduction
 from catgut.grammar.terms import Term
+from catgut.text.readings import Reading
 
 LEXICON = Lexicon.load(REFERENCE / "lcc.lexicon")
+
+
+def paraphrase(analysis):
+    return Reading(analysis).paraphrase
 
 
 def read(text, lexicon=LEXICON, **options):

@@ -56,11 +56,6 @@ def admits(analysis: Analysis) -> bool:
     """Whether a reading keeps every rule. A pregroup reduction must also be a chain of applications."""
     entries = [entry for _, entry in analysis.tokens]
     ellipses = [position for position, entry in enumerate(entries) if "ellipsis" in entry.tags]
-    if ellipses and not any(
-        entry.role == "verb" or "governs" in entry.tags or "auxiliary" in entry.tags
-        for entry in entries[: ellipses[0]]
-    ):
-        return False
     if any(entry.formula is None or "*" in entry.type_text for entry in entries):
         return True
 
@@ -178,7 +173,6 @@ class _Word(NamedTuple):
         ):
             subject, given = given[-1][1], given[:-1]
         objects = [value for step, value in given if step.argument == _NP]
-        _bind(subject, objects)
         _require("measure" not in tags or all("unit" in one.tags for one in objects[:1]))
         if "existential" in tags and objects:
             _require(

@@ -6,7 +6,6 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from catgut.english.antecedents import without_stranded_pronouns
 from catgut.english.features import retyped, spelling, typed
 from catgut.english.function_words import definitions
 from catgut.english.tokens import STOPS
@@ -34,7 +33,7 @@ def stop_arc(tokens: Sequence[str], start: int) -> tuple[int, Entry]:
 def in_context(tokens: Sequence[str], lattice: Lattice) -> Lattice:
     telegraphic = _is_telegraphic(tokens)
     result: Lattice = []
-    for start, arcs in enumerate(without_stranded_pronouns(lattice)):
+    for start, arcs in enumerate(lattice):
         before = tokens[start - 1].lower() if start else "."
         if before == ",":
             arcs = [(stop, variant) for stop, entry in arcs for variant in _after_comma(entry)]

@@ -12,7 +12,6 @@ from catgut.english.antecedents import narrow
 from catgut.english.content import content_entries
 from catgut.english.context import SENTENCE, in_context, stop_arc
 from catgut.english.discourse import text_analyses
-from catgut.english.ellipsis import elliptical_entries
 from catgut.english.features import adopt, around_gap, refine
 from catgut.english.function_words import definitions, function_entries
 from catgut.english.names import GIVEN_NAMES, name_entries, numeral_entries
@@ -152,7 +151,7 @@ def _english() -> English:
 def _entries(phrase: str, inside: bool) -> list[Entry]:
     """``inside`` a sentence, a capital marks a name."""
     word, capital = phrase.lower(), phrase[:1].isupper()
-    entries = function_entries(word) + elliptical_entries(word)
+    entries = function_entries(word)
     if " " in word:
         first, *rest = phrase.split()
         if all(part[0].isupper() and part != "I" for part in (first, *rest)):

@@ -35,8 +35,8 @@ class Application:
 
     formula: Formula
     slash: str
-    function: Derivation
-    argument: Derivation
+    function: Phrase
+    argument: Phrase
 
 
 @dataclass(eq=False, slots=True)
@@ -45,7 +45,7 @@ class Abstraction:
 
     formula: Function
     variable: Variable
-    body: Derivation
+    body: Phrase
 
 
 @dataclass(eq=False, slots=True)
@@ -53,8 +53,8 @@ class Pairing:
     """Two phrases side by side, as one of a product type."""
 
     formula: Formula
-    first: Derivation
-    second: Derivation
+    first: Phrase
+    second: Phrase
 
 
 @dataclass(eq=False, slots=True)
@@ -62,10 +62,10 @@ class Unpairing:
     """``body``, with the halves of ``pair`` as ``first`` and ``second``."""
 
     formula: Formula
-    pair: Derivation
+    pair: Phrase
     first: Variable
     second: Variable
-    body: Derivation
+    body: Phrase
 
 
 @dataclass(eq=False, slots=True)
@@ -76,11 +76,11 @@ class Binding:
     """
 
     formula: Formula
-    antecedent: Derivation
+    antecedent: Phrase
     kept: Variable
-    anaphor: Derivation
+    anaphor: Phrase
     resolved: Variable
-    body: Derivation
+    body: Phrase
 
 
 @dataclass(eq=False, slots=True)
@@ -93,7 +93,9 @@ class Tangle:
     cups: tuple[tuple[int, int], ...]
 
 
-Derivation = Lexical | Variable | Application | Abstraction | Pairing | Unpairing | Binding | Tangle
+Phrase = Lexical | Variable | Application | Abstraction | Pairing | Unpairing | Binding
+"""A derivation that has a ``formula``, and may be part of another."""
+Derivation = Phrase | Tangle
 CopyValue = Callable[[Value, Formula], tuple[Value, Value]]
 """A way to copy: from a value and its type to the copy that is kept and the one that is used."""
 

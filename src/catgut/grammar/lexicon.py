@@ -35,6 +35,10 @@ class SentenceReader(Protocol):
         """``lcc`` or ``pregroup``."""
 
     @property
+    def goal(self) -> str:
+        """The type that the user asked for."""
+
+    @property
     def all_types(self) -> bool:
         """Whether readings past those of the cheapest entries are wanted."""
 

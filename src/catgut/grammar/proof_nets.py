@@ -13,6 +13,7 @@ from catgut.grammar.derivations import (
     Application,
     Derivation,
     Lexical,
+    Phrase,
     Tangle,
     Variable,
 )
@@ -71,7 +72,7 @@ class _ProofNet:
             raise _NotFunctional
         return derivation
 
-    def supply(self, wanted: Formula, span: _Span) -> Derivation:
+    def supply(self, wanted: Formula, span: _Span) -> Phrase:
         """The phrase that is plugged into these wires."""
         if isinstance(wanted, Product):
             raise _NotFunctional
@@ -85,7 +86,7 @@ class _ProofNet:
             return Abstraction(wanted, variable, body)
         if self.partner[span[0]] not in self.unused:
             raise _NotFunctional
-        phrase: Derivation
+        phrase: Phrase
         phrase, span = self.unused.pop(self.partner[span[0]])
         formula = phrase.formula
         while isinstance(formula, Function):

@@ -396,7 +396,7 @@ def _any_fresh(items: Items) -> bool:
     return any(item & FRESH for item in items)
 
 
-def _build(tree: Any, items: list[Any], goal: Any) -> d.Derivation:
+def _build(tree: Any, items: list[Any], goal: Any) -> d.Phrase:
     """The derivation that a tree of steps stands for, given one for each item of its sequent."""
     (rule, _, places), below = tree
     if rule == "abstract":

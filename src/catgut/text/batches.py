@@ -61,17 +61,21 @@ def evaluate_texts(
         try:
             lattice = words._lattice(tokenize(text, words))
             key = vocabulary.signature(lattice)
-            if key not in shapes:
+            is_shared = key in shapes
+            if not is_shared:
                 analysis = next(analyses(text, words, grammar, goal))
                 run = Compiled(analysis, semantics, choice, copy, budget=budget, check=False)
                 places = _places(run, [entry for _, entry in analysis.tokens], lattice)
                 _, rows = runs.setdefault(_wiring(run), (run, []))
-                shapes[key] = _Shape(places, analysis.grammar == "pregroup", rows)
+                shapes[key] = _Shape(
+                    places or _own_entries(run), analysis.grammar == "pregroup", rows
+                )
+                is_shared = places is not None
         except CatgutError as error:
             raise type(error)(f"text {number + 1}, {excerpt(str(text))}: {error}") from None
-        shape = shapes[key]
+        shape = shapes[key] if is_shared else shapes.pop(key)
         shape.rows.append((number, vocabulary.slots(shape, lattice)))
-    if not shapes:
+    if not runs:
         raise CatgutError("there are no texts to evaluate")
     values, result = vocabulary.values(arrays, semantics == "cpm"), None
     for run, members in runs.values():
@@ -120,14 +124,20 @@ def _wiring(run: Compiled) -> Hashable:
     )
 
 
+def _own_entries(run: Compiled) -> list[tuple[int, int] | Entry]:
+    return [node.entry for node in run._boxes]
+
+
 def _places(
     run: Compiled, entries: Sequence[Entry], lattice: Lattice
-) -> list[tuple[int, int] | Entry]:
+) -> list[tuple[int, int] | Entry] | None:
+    """None if the parse has entries of its own, as where English has resolved an ellipsis."""
     found, start = [], 0
     for entry in entries:
-        index = next(
-            i for i, (_, other) in enumerate(lattice[start]) if entry in (other, other.unbound)
-        )
+        arcs = enumerate(lattice[start])
+        index = next((i for i, (_, other) in arcs if entry in (other, other.unbound)), None)
+        if index is None:
+            return None
         found.append((start, index))
         start = lattice[start][index][0]
     return [found[node.key] if isinstance(node.key, int) else node.entry for node in run._boxes]
@@ -175,6 +185,7 @@ class _Vocabulary:
         for place in shape.places:
             entry = lattice[place[0]][place[1]][1] if isinstance(place, tuple) else place
             if (slot := self.slot_of.get(id(entry))) is None:
+                self.alive.append(entry)
                 word = entry.unbound if shape.is_pregroup else entry
                 slot = self.slot_of[id(entry)] = self.words.setdefault(word, len(self.words))
             slots.append(slot)

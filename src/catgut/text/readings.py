@@ -59,7 +59,9 @@ class Reading:
     @cached_property
     def paraphrase(self) -> str:
         """The sentence with its anaphors resolved."""
-        return paraphrase.paraphrase(self.analysis)
+        from catgut.english.wording import EnglishWording
+
+        return paraphrase.paraphrase(self.analysis, EnglishWording())
 
     @cached_property
     def label(self) -> str | None:

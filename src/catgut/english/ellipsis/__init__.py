@@ -1,0 +1,1 @@
+"""Ellipsis in English: where a phrase may be missing, and what is copied into its place."""

@@ -1,0 +1,136 @@
+"""How well a remnant answers to a phrase of the antecedent clause, its correlate.
+
+In "Alice drinks tea and Bob coffee", Bob is like Alice and coffee like tea. That is what tells an
+ellipsis from "tea and Bob-coffee", and what says which phrase each remnant replaces.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from catgut.english.syntax import NP, N, Syntax
+from catgut.grammar.derivations import Phrase
+from catgut.words.pack import english_pack
+
+_PEOPLE = frozenset(("male", "female", "person", "first", "second"))
+_STUFF = ("food", "substance", "plant", "artifact", "object")
+
+_TIMES = frozenset(
+    [
+        *("afterwards", "already", "early", "earlier", "late", "later", "now", "recently", "soon"),
+        *("then", "today", "tomorrow", "tonight", "yesterday", "ago", "first", "last", "next"),
+        *("before", "after", "during", "since", "until", "till"),
+    ]
+)
+_FREQUENCIES = frozenset(
+    [
+        *("always", "never", "often", "once", "rarely", "seldom", "sometimes", "twice", "usually"),
+        *("every", "each", "frequently", "occasionally", "daily"),
+    ]
+)
+_PLACES = frozenset(
+    [
+        *("above", "abroad", "at", "behind", "below", "beside", "downstairs", "here", "home", "in"),
+        *("in front of", "inside", "near", "next to", "on", "outside", "there", "under"),
+        *("upstairs", "by", "over"),
+    ]
+)
+_GOALS = frozenset(["into", "onto", "to", "toward", "towards"])
+_ON_THE_CLOCK = frozenset(["breakfast", "lunch", "dinner", "dawn", "dusk", "sunset", "sunrise"])
+
+
+class Noun(NamedTuple):
+    """What matters of a noun phrase for comparing it with another.
+
+    Attributes:
+        kind: WordNet's class of its head, where any person's name or pronoun is a ``person``.
+            None if that is not known.
+        form: ``name``, ``pronoun``, ``bare`` or ``determined``.
+    """
+
+    lemma: str
+    kind: str | None
+    form: str
+    features: frozenset[str]
+
+    @property
+    def is_animate(self) -> bool:
+        """Whether it is a person, an animal or a group."""
+        return self.kind in ("person", "animal", "group")
+
+
+def describe(syntax: Syntax, phrase: Phrase) -> Noun:
+    """What matters of a noun phrase."""
+    head, features = syntax.head_noun(phrase), syntax.features(phrase)
+    while syntax.role(head) == "coordinator":
+        head = syntax.head_noun(syntax.arguments(head)[-1])
+    lemma, tags = syntax.lemma(head), syntax.tags(head)
+    if "unbound" in tags or lemma in ("amount", "thing"):
+        form, kind = "pronoun", None
+    else:
+        is_bare = head.formula == NP or "bare" in features
+        start = syntax.start[head]
+        is_name = "name" in tags or (start > 0 and syntax.analysis.tokens[start].text[0].isupper())
+        form = "name" if is_name and is_bare else "bare" if is_bare else "determined"
+        kind = english_pack().noun_class(lemma)
+    if form == "name" and not english_pack().is_proper(lemma):
+        kind = "quantity" if lemma[:1].isdigit() else None
+    return Noun(lemma, "person" if tags & _PEOPLE else kind, form, features)
+
+
+def likeness(remnant: Noun, correlate: Noun) -> float:
+    """From -2, for a person and a thing, through 0, where nothing is known, up to 4.
+
+    >>> bob, alice = (Noun(name, "person", "name", frozenset()) for name in ("bob", "alice"))
+    >>> likeness(bob, alice), likeness(bob, Noun("tea", "food", "bare", frozenset()))
+    (3.0, -2.0)
+    """
+    score = 0.5 if remnant.form == correlate.form else 0.0
+    if remnant.lemma == correlate.lemma and remnant.form not in ("name", "pronoun"):
+        score += 1
+    if remnant.kind is None or correlate.kind is None:
+        # An unknown name or a plural pronoun is more likely a person than not.
+        known = remnant if correlate.kind is None else correlate
+        unknown = correlate if known is remnant else remnant
+        is_thing = "thing" in unknown.features
+        return score + (1.0 if known.kind is None or known.is_animate != is_thing else 0.0)
+    if remnant.kind == correlate.kind:
+        return score + 2.5
+    if remnant.is_animate != correlate.is_animate:
+        return score - 2
+    return score + (1.5 if remnant.kind in _STUFF and correlate.kind in _STUFF else 1.0)
+
+
+def modifier_kind(syntax: Syntax, modifier: Phrase) -> str:
+    """What question an adjunct answers. An adjunct replaces one that answers the same.
+
+    Returns:
+        ``when``, ``how long``, ``how often``, ``where``, ``where to`` or ``how``; and for any
+        other phrase, its preposition.
+    """
+    while syntax.role(modifier) == "transparent" and "degree" in syntax.tags(modifier):
+        arguments = syntax.arguments(modifier)
+        if not arguments:
+            break
+        modifier = arguments[0]
+    word = syntax.word(modifier)
+    nouns = [one for one in syntax.arguments(modifier) if one.formula in (N, NP)]
+    if word in _FREQUENCIES:
+        return "how often"
+    if word in _TIMES:
+        return "when"
+    if nouns and _is_time(syntax, nouns[0]):
+        return "how long" if word in ("for", "all") else "when"
+    if word in _PLACES:
+        return "where"
+    if word in _GOALS:
+        return "where to"
+    return "how" if syntax.role(modifier) == "adverb" and word.endswith(("ly", "fast")) else word
+
+
+def _is_time(syntax: Syntax, phrase: Phrase) -> bool:
+    head = syntax.head_noun(phrase)
+    lemma = syntax.lemma(head)
+    kind = english_pack().noun_class(lemma)
+    is_number = lemma[:1].isdigit() or (kind == "quantity" and head.formula == NP)
+    return kind == "time" or is_number or lemma in _ON_THE_CLOCK or lemma == "time"

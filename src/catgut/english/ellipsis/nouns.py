@@ -1,0 +1,161 @@
+"""A noun that is left out, or that "one" stands for: "a blue one", "two", "Bill's".
+
+These words parse as they always do. If an earlier noun fits, they become anaphors afterwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from catgut.english.ellipsis.meanings import Rebuilding, Resolution, constant
+from catgut.english.syntax import NP, N, S, Syntax
+from catgut.grammar.derivations import Application, Lexical, Phrase
+from catgut.grammar.entries import Entry
+from catgut.grammar.formulas import Formula, Function
+from catgut.grammar.links import Part
+from catgut.grammar.terms import Apply, Const, fresh_variable
+
+_DETERMINER = Function("/", N, NP)
+_ADJECTIVE = Function("/", N, N)
+_POSSESSIVE = Function("\\", NP, _DETERMINER)
+
+_PLURAL = frozenset(
+    [
+        *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+        *("twelve", "twenty", "many", "few", "a few", "several", "some", "most"),
+    ]
+)
+_DETERMINERS = {
+    **{word: word for word in _PLURAL | {"each", "another"}},
+    **{"mine": "my", "yours": "your", "ours": "our", "one": "a"},
+}
+"""The determiner that each of these noun phrases has once its noun is restored."""
+_ORDINALS = frozenset(("first", "second", "third", "fourth", "fifth", "last"))
+_WORDS = frozenset(_DETERMINERS) | _ORDINALS | {"ones", "'s", "'"}
+_NO_ANTECEDENTS = ("amount", "one", "possession", "thing")
+
+
+def may_lack_a_noun(entry: Entry) -> bool:
+    """Whether a word, with this entry, can stand for a noun or have lost one."""
+    if entry.word not in _WORDS or "own" in entry.tags:
+        return False
+    if entry.word in ("'s", "'"):
+        return entry.type == Function("\\", NP, NP)
+    return entry.type == N or (entry.type == NP and entry.word in _DETERMINERS)
+
+
+def resolve_noun(
+    sentence: Syntax, site: Lexical, earlier: Sequence[Syntax], all_types: bool
+) -> Iterator[Resolution]:
+    """The readings of a word that `may_lack_a_noun`, best first. There may be none.
+
+    Args:
+        sentence: The sentence that has it.
+        site: Its node.
+        earlier: The earlier sentences that it may copy from, in their order.
+        all_types: Whether to go on to nouns that are less likely.
+    """
+    phrase = sentence.noun_phrase(sentence.whole(site))
+    if not _is_elliptical(sentence, site, phrase):
+        return
+    found = [
+        (syntax, node)
+        for syntax in (sentence, *reversed(earlier))
+        for node in reversed(syntax.nodes)
+        if (syntax is not sentence or syntax.stop[node] <= sentence.start[phrase])
+        and _fits(sentence, site, syntax, node)
+    ]
+    found.sort(key=lambda one: -_parallelism(sentence, phrase, *one))
+    for syntax, node in found if all_types else found[:1]:
+        yield from _resolutions(sentence, site, phrase, syntax, node)
+
+
+def _is_elliptical(sentence: Syntax, site: Lexical, phrase: Phrase) -> bool:
+    """It is not in "one of them", "at five", "she is three" or "the one who left"."""
+    words, taker = sentence.words(phrase), sentence.taker(phrase)
+    following = words[site.position - sentence.start[phrase] + 1 :][:1]
+    if following in (("of",), ("who",)):
+        return False
+    if sentence.word(site) in ("'s", "'", "ones", "mine", "yours", "ours") or site.formula == N:
+        return sentence.start[phrase] < site.position or sentence.word(site) not in _ORDINALS
+    if taker is None or sentence.role(taker) == "preposition":
+        return False
+    if taker.formula == S:
+        return sentence.word(site) != "one" or bool(following)  # Not "one must eat".
+    return sentence.lemma(taker) != "be" or "existential" in sentence.tags(taker)
+
+
+def _fits(sentence: Syntax, site: Lexical, syntax: Syntax, node: Phrase) -> bool:
+    """Whether a node is a whole noun phrase with a common noun that the word can count."""
+    if node.formula != NP or syntax.noun_phrase(node) is not node:
+        return False
+    head = syntax.head_noun(node)
+    tags, word = syntax.tags(head), sentence.word(site)
+    if syntax.role(head) != "noun" or tags & {"name", "unbound", "expletive", "placeholder"}:
+        return False
+    if syntax.lemma(head) in _NO_ANTECEDENTS or syntax.word(head) in _WORDS:
+        return False
+    is_mass = "bare" in syntax.features(node) and "sg" in tags
+    if word in _PLURAL - {"some", "most"} or word in ("one", "ones", "each"):
+        return not is_mass
+    return "pl" in tags or is_mass or word not in _PLURAL
+
+
+def _parallelism(sentence: Syntax, phrase: Phrase, syntax: Syntax, node: Phrase) -> int:
+    """A subject answers to a subject, an object to an object, and "Bill's" to "Mary's dog"."""
+    own, other = sentence.taker(phrase), syntax.taker(node)
+    if own is None or other is None:
+        return 0
+    score = 2 if (own.formula == S) == (other.formula == S) else 0
+    if sentence.role(own) == syntax.role(other):
+        score += 1
+    if sentence.lemma(own) == syntax.lemma(other):
+        score += 1
+    if any(one.formula == NP for one in syntax.ancestors(node)):
+        score -= 2
+    if sentence.word(phrase) in ("'s", "'", "mine", "yours", "ours"):
+        score += 3 if syntax.role(node) == "possessive" else 0
+    return score
+
+
+def _resolutions(
+    sentence: Syntax, site: Lexical, phrase: Phrase, syntax: Syntax, node: Phrase
+) -> Iterator[Resolution]:
+    """The noun is copied with its modifiers, less those on a side where the word has its own."""
+    own = [one for one in sentence.descendants(phrase) if one is not site]
+    has_adjective = any(sentence.role(one) == "adjective" for one in own)
+    has_tail = sentence.stop[phrase] > site.position + 1
+    while inner := syntax.modified_noun(node):
+        assert isinstance(node, Application)
+        is_compound = "compound" in syntax.tags(node)
+        is_replaced = (has_adjective and not is_compound) or (has_tail and node.slash == "\\")
+        is_counting = "counted" in syntax.tags(node) or syntax.word(node) in _ORDINALS
+        if node.formula == N and not is_replaced and not is_counting:
+            break
+        node = inner
+    entry = sentence.analysis.tokens[site.position].entry
+    rebuilding = Rebuilding(syntax)
+    noun = rebuilding.copy(Part(node))
+    body = noun if node.formula == N else Apply(_AS_NOUN, noun)
+    parameters = []
+    if entry.word in ("'s", "'"):
+        parameters.append(fresh_variable())
+        body = Apply(Apply(constant(entry.word, _POSSESSIVE), parameters[0]), body)
+    elif site.formula == NP:
+        body = Apply(constant(_DETERMINERS[entry.word], _DETERMINER), body)
+    elif entry.word in _ORDINALS:
+        body = Apply(_word(entry, _ADJECTIVE, "adjective"), body)
+    if resolution := rebuilding.resolve(sentence, site, parameters, body):
+        yield resolution
+
+
+def _word(entry: Entry, formula: Formula, role: str) -> Const:
+    return Const(entry.constant, replace(entry, type=formula, refined=formula, role=role))
+
+
+_AS_NOUN = Const(
+    "kind",
+    Entry("kind", Function("/", NP, N), role="transparent", tags=frozenset(["silent"])),
+)
+"""A bare plural is a noun phrase, with no noun inside it. This wire makes a noun of it."""

@@ -1,0 +1,229 @@
+"""One sentence of an English text: its parses, and the ways to resolve its ellipses."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from catgut.english.agreement import fits
+from catgut.english.antecedents import with_plain_pronouns
+from catgut.english.ellipsis.markers import Kind, marker_of
+from catgut.english.ellipsis.meanings import Resolution
+from catgut.english.ellipsis.nouns import may_lack_a_noun, resolve_noun
+from catgut.english.ellipsis.predicates import resolve_predicate
+from catgut.english.ellipsis.remnants import resolve_remnants
+from catgut.english.ellipsis.sites import Site, find_sites, forcing, offering
+from catgut.english.mentions import Anaphors, Mention, mentions
+from catgut.english.syntax import NP, VP, S, Syntax
+from catgut.errors import ParseError, excerpt
+from catgut.grammar.analysis import Analysis
+from catgut.grammar.derivations import Application, Tangle
+from catgut.grammar.lexicon import Lattice, SentenceReader
+
+PATIENCE = 30
+"""How many parses with a marker may fail to find its antecedent before the marker is given up."""
+_MOST_SITES_TO_VARY = 4
+_MOST_TIES = 8
+
+
+class Sentence:
+    """One parse of a sentence, in which no anaphor has its antecedent yet.
+
+    Args:
+        analysis: The parse, with a plain entry for each pronoun and each marker of ellipsis.
+        anaphors: The entries that its pronouns have once they are linked.
+    """
+
+    def __init__(self, analysis: Analysis, anaphors: Anaphors) -> None:
+        self.analysis, self.anaphors = analysis, anaphors
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        """The parse as a tree."""
+        return Syntax(self.analysis)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """Its noun phrases and pronouns."""
+        return mentions(self.syntax, self.anaphors)
+
+    @cached_property
+    def markers(self) -> list[int]:
+        """The positions of the words that mark an ellipsis, or that may have lost a noun."""
+        return [
+            position
+            for position, (_, entry) in enumerate(self.analysis.tokens)
+            if marker_of(entry) or may_lack_a_noun(entry)
+        ]
+
+    @cached_property
+    def has_verb(self) -> bool:
+        """Whether it has a verb of its own, which a later ellipsis could copy."""
+        return any(
+            (entry.role == "verb" or entry.tags & {"auxiliary", "governs"}) and not marker_of(entry)
+            for _, entry in self.analysis.tokens
+        )
+
+    @cached_property
+    def has_subject(self) -> bool:
+        """Whether it is a clause with a subject, as a command or a fragment is not."""
+        return isinstance(self.analysis.derivation, Tangle) or any(
+            isinstance(node, Application) and node.formula == S and node.argument.formula == NP
+            for node in self.syntax.nodes
+        )
+
+    def resolutions(
+        self, position: int, earlier: Sequence[Sentence], all_types: bool = False
+    ) -> Iterator[Resolution]:
+        """The readings of one of its `markers`, best first, after the ``earlier`` sentences."""
+        context = [sentence.syntax for sentence in earlier]
+        site = self.syntax.leaves[position]
+        marker = marker_of(self.analysis.tokens[position].entry)
+        if marker is None:
+            return resolve_noun(self.syntax, site, context[-1:], all_types)
+        if marker.kind in (Kind.AUXILIARY, Kind.PRO_VERB):
+            return resolve_predicate(self.syntax, site, marker, context, all_types)
+        return resolve_remnants(self.syntax, site, marker, context, all_types)
+
+
+class _Attempt(NamedTuple):
+    """A lattice to parse, and whether the antecedents of its markers must be convincing."""
+
+    lattice: Lattice
+    is_forced: bool = False
+
+
+class _GivenUp(Exception):
+    """The parses with a marker keep failing to find its antecedent."""
+
+
+def parses(
+    tokens: Sequence[str],
+    reader: SentenceReader,
+    earlier: Sequence[Sentence],
+    goal: str | None = None,
+) -> Iterator[Sentence]:
+    """The parses of a sentence in which every ellipsis and reflexive can be resolved, lazily.
+
+    Args:
+        tokens: The sentence.
+        reader: The parser.
+        earlier: The sentences before it that an ellipsis can copy from.
+        goal: A type to derive in place of the one that the user asked for.
+
+    Raises:
+        ParseError: If there is none.
+    """
+    lattice, anaphors = with_plain_pronouns(reader.lattice(tokens))
+    before = [token.entry.word for one in earlier for token in one.analysis.tokens]
+    sites = find_sites(tokens, lattice, before)
+    failure: ParseError | None = None
+    is_found = False
+    for attempt in _attempts(tokens, lattice, sites):
+        check = _Check(anaphors, earlier, attempt.is_forced)
+        try:
+            found = map(
+                check.sentence, reader.read(tokens, attempt.lattice, goal=goal, admits=check)
+            )
+            for sentence in (
+                _outermost_first(found) if attempt.is_forced and not reader.all_types else found
+            ):
+                is_found = True
+                yield sentence
+        except _GivenUp:
+            pass
+        except ParseError as error:
+            failure = error if attempt.lattice is lattice else failure
+        if is_found and not reader.all_types:
+            return
+    if not is_found:
+        raise _explained(tokens, lattice, failure)
+
+
+def _outermost_first(tied: Iterator[Sentence]) -> Iterator[Sentence]:
+    """In "Ann thinks that Sue left and Bob does too", "and" first joins the main clauses."""
+
+    def embedded_conjunctions(sentence: Sentence) -> int:
+        if isinstance(sentence.analysis.derivation, Tangle):
+            return 0
+        syntax = sentence.syntax
+        return sum(
+            any(node.formula in (VP, NP) for node in syntax.ancestors(syntax.whole(leaf)))
+            for leaf in syntax.leaves
+            if syntax.role(leaf) == "coordinator" and syntax.whole(leaf).formula == S
+        )
+
+    yield from sorted(itertools.islice(tied, _MOST_TIES), key=embedded_conjunctions)
+    yield from tied
+
+
+def _attempts(tokens: Sequence[str], lattice: Lattice, sites: Sequence[Site]) -> Iterator[_Attempt]:
+    """All likely markers, then all but one, then none; and last, any that are possible."""
+    likely = [site for site in sites if site.is_likely]
+    if likely:
+        yield _Attempt(forcing(tokens, lattice, likely), is_forced=True)
+    if 1 < len(likely) <= _MOST_SITES_TO_VARY:
+        for fewer in itertools.combinations(likely, len(likely) - 1):
+            yield _Attempt(forcing(tokens, lattice, fewer), is_forced=True)
+    yield _Attempt(lattice)
+    if sites:
+        yield _Attempt(offering(tokens, lattice, sites))
+
+
+def _explained(tokens: Sequence[str], lattice: Lattice, failure: ParseError | None) -> ParseError:
+    """The parser's own cause, unless a marker at the end has nothing before it to copy."""
+    text = excerpt(" ".join(tokens), 120)
+    for site in find_sites(tokens, lattice, earlier=["did"]):
+        if site.is_likely and site.stop == len(tokens) and site.entries[0].role == "verb":
+            phrase = excerpt(" ".join(tokens[site.start : site.stop]))
+            return ParseError(f"no reading of {text}: the anaphor {phrase} has no antecedent")
+    return failure or ParseError(f"no reading of {text}: an anaphor in it has no antecedent")
+
+
+class _Check:
+    """Admits the parses whose markers and reflexives have antecedents."""
+
+    def __init__(self, anaphors: Anaphors, earlier: Sequence[Sentence], is_forced: bool) -> None:
+        self.anaphors, self.earlier, self.is_forced = anaphors, earlier, is_forced
+        self.admitted: dict[Analysis, Sentence] = {}
+        self.failures: int | None = 0
+        """How many parses have failed, until one has passed."""
+
+    def __call__(self, analysis: Analysis) -> bool:
+        sentence = Sentence(analysis, self.anaphors)
+        if isinstance(analysis.derivation, Tangle) or self._is_resolvable(sentence):
+            self.admitted[analysis], self.failures = sentence, None
+            return True
+        if self.failures is not None and any(marker_of(entry) for _, entry in analysis.tokens):
+            self.failures += 1
+            if self.failures > PATIENCE:
+                raise _GivenUp
+        return False
+
+    def sentence(self, analysis: Analysis) -> Sentence:
+        """The sentence of an admitted parse, with whatever the check has worked out about it."""
+        return (
+            self.admitted.pop(analysis)
+            if analysis in self.admitted
+            else Sentence(analysis, self.anaphors)
+        )
+
+    def _is_resolvable(self, sentence: Sentence) -> bool:
+        entries = [entry for _, entry in sentence.analysis.tokens]
+        for position, entry in enumerate(entries):
+            if marker_of(entry):
+                best = next(sentence.resolutions(position, self.earlier), None)
+                if best is None or (self.is_forced and not best.is_convincing):
+                    return False
+        if not any("reflexive" in entry.tags for entry in entries):
+            return True
+        return all(
+            any(
+                fits(mention.features, sentence.syntax.features_of(other))
+                for other in mention.coarguments
+            )
+            for mention in sentence.mentions
+            if "reflexive" in mention.features and mention.coarguments
+        )
