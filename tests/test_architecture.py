@@ -15,13 +15,11 @@ EXEMPT = {
     "compr",
     "diagram",
     "english",
-    "experiments",
     "grammar",
     "interop",
     "network",
     "semantics",
     "text",
-    "words",
 }
 """Packages that are let off the checks of cycles, privacy, DisCoPy's insides and docstrings."""
 

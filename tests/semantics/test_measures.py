@@ -203,3 +203,17 @@ def test_a_users_function_keeps_its_gradient():
     find_measure(lambda a, b: (a * b).sum())(a, torch.ones(3, 2, 2)).sum().backward()
     assert (a.grad == 3).all()
     assert find_measure(lambda a, b: 0.5)(a, a) == torch.tensor(0.5)
+    assert find_measure(lambda x, y: (a * torch.tensor(x)).sum())(np.eye(2), np.eye(2)) == 2.0
+
+
+def test_a_function_of_another_number_of_arguments_is_no_measure():
+    with pytest.raises(CatgutError, match="<lambda> must take two matrices"):
+        find_measure(lambda a: 1)
+
+
+@all_measures
+def test_a_low_rank_matrix_stays_psd_enough_in_bfloat16(rng, measure):
+    torch = pytest.importorskip("torch")
+    a, b = random_psd(rng, 20, rank=2), random_psd(rng, 20, rank=80)
+    halves = [torch.tensor(matrix).bfloat16() for matrix in (a, b)]
+    assert float(measure(*halves)) == pytest.approx(measure(a, b), abs=0.05)

@@ -43,8 +43,9 @@ class Learned(Result):
     """What `learn` returns: a `Result`, with the rule that was learned.
 
     Args:
-        rule: The rule. It works in every ``rule=``, and ``rule.save(path)`` writes it. The other
-            arguments are those of `Result`.
+        rule: The rule. It works in every ``rule=``, and ``rule.save(path)`` writes it.
+        title, rows, vectors, options, seed, unknown: As for `Result`.
+        notes, extra, tables, chart, version: As for `Result`.
 
     >>> learn(margins=[0.1], steps=[0.01], passes=[1], bootstrap=0).rule
     <Rule learned>

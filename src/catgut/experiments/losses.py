@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from catgut._arrays import or_one
-from catgut.semantics.comparisons import compare
+from catgut.semantics.comparisons import Comparison, Matrices
 
 
 class LossValue(NamedTuple):
@@ -63,11 +63,15 @@ def ranking_loss(sentences: np.ndarray, labels: np.ndarray, margin: float) -> Lo
 
     It is divided by the number of pairs. It is small where the AUC is high.
     """
-    comparison = compare(sentences[:, 0], sentences[:, 1], check=False)
+    premises, conclusions = (
+        Matrices(sentences[:, side], "a sentence", rescale=False) for side in (0, 1)
+    )
+    comparison = Comparison(premises, conclusions)
     scores = comparison.k_corr()
     shortfalls = (margin - scores[labels, None] + scores[~labels]).clip(min=0)
     by_score = np.zeros(len(scores))
     by_score[labels] = -np.count_nonzero(shortfalls, axis=1)
     by_score[~labels] = np.count_nonzero(shortfalls, axis=0)
-    slopes = by_score[:, None, None, None] * np.stack(comparison.k_corr_gradients(), axis=1)
-    return LossValue(float(shortfalls.sum()) / len(scores), slopes / len(scores))
+    slopes = np.stack(comparison.k_corr_gradients(), axis=1)
+    slopes *= by_score[:, None, None, None] / len(scores)
+    return LossValue(float(shortfalls.sum()) / len(scores), slopes)

@@ -22,7 +22,6 @@ from catgut.experiments.trainable import Family
 from catgut.semantics.measures import Measure
 
 PAIRS_PER_STEP = 8
-_DIVERGED = 1e100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +93,7 @@ class Trainer:
     def gradient(self, parameters: np.ndarray, chosen: np.ndarray, margin: float) -> np.ndarray:
         """The loss's gradient in the parameters. It is NaN once they have diverged."""
         sentences, backward = self.family.sentences(parameters, self.pairs[chosen].ravel())
-        if not np.isfinite(sentences).all():
+        if _has_diverged(sentences):
             return np.full_like(parameters, np.nan)
         by_pair = sentences.reshape(len(chosen), 2, *sentences.shape[1:])
         slopes = self.loss(by_pair, self.labels[chosen], margin).slopes
@@ -119,7 +118,7 @@ class Trainer:
         phrases, ends = np.unique(self.pairs[chosen], return_inverse=True)
         with np.errstate(over="ignore", invalid="ignore"):
             sentences, _ = self.family.sentences(parameters, phrases)
-        if not (abs(sentences) < _DIVERGED).all():
+        if _has_diverged(sentences):
             return -math.inf
         scores = judge_pairs(sentences, ends.reshape(-1, 2), [self.measure])[0, 0]
         if self.threshold is None:
@@ -147,6 +146,11 @@ class Trainer:
             {"margin": margin, "step": step, "passes": passes, "validation": float(np.mean(values))}
             for (margin, step, passes), values in judged.items()
         ]
+
+
+def _has_diverged(sentences: np.ndarray) -> bool:
+    """Whether psd matrices hold NaN, or entries so large that their squares could overflow."""
+    return not sentences.max() < 1e100
 
 
 def best_threshold(scores: np.ndarray, labels: np.ndarray) -> float:

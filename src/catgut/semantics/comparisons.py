@@ -35,9 +35,7 @@ def _shared(compute: Callable[[Matrices], Array]) -> Array:
 
     def look_up(self: Matrices) -> Array:
         if compute.__name__ not in self._computed:
-            whole = copy.copy(self)
-            whole.rows = None
-            self._computed[compute.__name__] = compute(whole)
+            self._computed[compute.__name__] = compute(self._whole or self)
         values = self._computed[compute.__name__]
         return values if self.rows is None else values[self.rows]
 
@@ -62,6 +60,7 @@ class Matrices:
         self.diagonal = diagonal
         self.rescale = rescale
         self.rows: np.ndarray | None = None
+        self._whole: Matrices | None = None  # The batch of which this is a selection.
         self._entries = entries
         self._computed: dict[str, Array] = {}
         require_finite(self.unit if rescale else self.scaled_norm, name)
@@ -71,6 +70,7 @@ class Matrices:
         selection = copy.copy(self)
         present = np.arange(len(self._entries)) if self.rows is None else self.rows
         selection.rows = present[rows]
+        selection._whole = self._whole or self
         return selection
 
     @property
@@ -269,31 +269,35 @@ class Comparison:
 
     def fidelity(self) -> Array:
         """``tr √(√ρ σ √ρ)``, which is the sum of the singular values of ``√ρ √σ``."""
-        return self._fidelity
+        return self._fidelity.clip(max=1)
 
     def k_corr_gradients(self) -> tuple[np.ndarray, np.ndarray]:
         """The derivatives of `k_corr` in ``A`` and in ``B``, for real and full NumPy matrices.
 
         They let a rule be trained without PyTorch.
         """
-        identity = np.eye(self.a.size)
-        correlation, share = self._correlation[..., None, None], self._share_of_b[..., None, None]
+        a, b = self.a, self.b
+        correlation, share = self._correlation, self._share_of_b
+        both_depart = (a.scaled_departure > 0) & (b.scaled_departure > 0)
+        total_trace = a.scaled_trace * a.unit + b.scaled_trace * b.unit
 
-        def direction(side: Matrices) -> np.ndarray:
-            departure = side.scaled - side.scaled_trace[..., None, None] * identity / side.size
-            return side.divide(departure, side.scaled_departure)
+        def gradient(side: Matrices, other: Matrices, slope_of_share: np.ndarray) -> np.ndarray:
+            """A sum of multiples of the other matrix, of this one, and of the identity."""
+            rate = _zero_unless(both_depart, share / or_one(side.scaled_departure * side.unit))
+            of_other = rate / or_one(other.scaled_departure)
+            of_own = -rate * correlation / or_one(side.scaled_departure)
+            # The cosine ignores the traces, and the share depends on nothing else.
+            traces = of_other * other.scaled_trace + of_own * side.scaled_trace
+            of_identity = correlation * slope_of_share - traces / side.size
+            result = of_other[..., None, None] * other.scaled
+            result += of_own[..., None, None] * side.scaled
+            diagonal = np.arange(side.size)
+            result[..., diagonal, diagonal] += of_identity[..., None]
+            return result
 
-        def through_correlation(side: Matrices, other: Matrices) -> np.ndarray:
-            departs = (side.scaled_departure > 0) & (other.scaled_departure > 0)
-            turn = direction(other) - correlation * direction(side)
-            slope = side.divide(turn, side.scaled_departure * side.unit)
-            return share * _zero_unless(departs[..., None, None], slope)
-
-        total = self.a.scaled_trace * self.a.unit + self.b.scaled_trace * self.b.unit
-        through_share = self.a.divide(correlation * identity, total)
         return (
-            through_correlation(self.a, self.b) - share * through_share,
-            through_correlation(self.b, self.a) + (1 - share) * through_share,
+            gradient(a, b, slope_of_share=-share / or_one(total_trace)),
+            gradient(b, a, slope_of_share=(1 - share) / or_one(total_trace)),
         )
 
     def _pairwise(self, function: Callable[[Matrices, Matrices], Array]) -> Array:
@@ -375,8 +379,8 @@ class Comparison:
     @cached_property
     def _is_supported(self) -> Array:
         """Whether the support of ``A`` lies in that of ``B``."""
-        outside = self._pairwise(lambda a, b: a.inner(a.state, a.support - b.support))
-        return outside <= _noise(outside) ** 0.75
+        inside = self._pairwise(lambda a, b: a.inner(a.state, b.support))
+        return (1 - inside <= _noise(inside) ** 0.75) | (self.a.scaled_trace == 0)
 
 
 def compare(a: Array, b: Array, *, check: bool = True) -> Comparison:
@@ -387,11 +391,11 @@ def compare(a: Array, b: Array, *, check: bool = True) -> Comparison:
         b: The conclusions, likewise.
         check: Whether to refuse matrices that are not psd. NaN and infinity are always refused.
     """
-    a, b = map(factorisable, square([a, b], ["A", "B"]))
+    a, b = square([a, b], ["A", "B"])
     if check:
         require_psd(a, "A")
         require_psd(b, "B")
-    return Comparison(Matrices(a, "A"), Matrices(b, "B"))
+    return Comparison(Matrices(factorisable(a), "A"), Matrices(factorisable(b), "B"))
 
 
 def _noise(values: Array) -> float:

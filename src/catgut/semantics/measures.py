@@ -7,6 +7,7 @@ on matrices of low rank. The formulas are in `catgut.semantics.comparisons`.
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Real
@@ -209,6 +210,12 @@ class Measure:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not callable(self.function):
             raise CatgutError("a Measure is made of a name and a function of two matrices")
+        try:
+            inspect.signature(self.function).bind("A", "B")
+        except TypeError as error:
+            raise CatgutError(f"the measure {self.name} must take two matrices: {error}") from None
+        except ValueError:
+            pass  # A function that is written in C may have no signature.
 
     @property
     def formula(self) -> Callable[[Comparison], Array] | None:
@@ -257,7 +264,9 @@ class Measure:
         is_real = abs(number.imag) <= epsilon(score) ** 0.5 * max(abs(number.real), 1)
         if not (np.isfinite(number) and is_real):
             raise CatgutError(f"{wanted}, not {number if is_complex(score) else number.real}")
-        return score.real if is_tensor(score) or not is_tensor(a) else constant(score.real, a.real)
+        if not is_tensor(a):
+            return np.asarray(number.real)
+        return score.real if is_tensor(score) else constant(number.real, a.real)
 
 
 MeasureSource: TypeAlias = str | Measure | Callable[[Array, Array], object]
