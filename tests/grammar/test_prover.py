@@ -151,6 +151,41 @@ def test_paraphrases_and_labels():
     assert paraphrase(read("everyone loves his code")[0]) == "everyone loves his own code"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the student who drinks loves his code and bob does too",
+        "the student who loves alice revised his code and bob did too",
+        "gary loves his code and the student who drinks does too",
+    ],
+)
+def test_sloppy_comes_before_strict_past_a_relative_clause(text):
+    assert [label(analysis) for analysis in read(text)][:2] == ["sloppy", "strict"]
+
+
+def test_a_pronoun_is_strict_even_if_its_antecedent_has_a_gap():
+    lexicon = Lexicon([*LEXICON, Entry("whom", parse_formula(r"(n\n)/(s/np)"))])
+    found = read("the student whom alice loves revised his code and bob did too", lexicon)
+    assert [label(analysis) for analysis in found][:2] == ["sloppy", "strict"]
+
+
+def test_a_paraphrase_adds_no_english_to_another_language():
+    french = Lexicon.parse(r"""
+        Jean, Paul : np
+        aime : (np\s)/np
+        son : np|(np/n) {role=possessive}
+        chat : n
+        et : (s\s)/s
+        aussi : (np\s)|(np\s) = \x. x
+        chacun : s/(np\s)
+    """)
+    assert [paraphrase(one) for one in read("Jean aime son chat et Paul aussi", french)] == [
+        "Jean aime son [= Jean] chat et Paul aime son [= Paul] chat",
+        "Jean aime son [= Jean] chat et Paul aime son [= Jean] chat",
+    ]
+    assert paraphrase(read("chacun aime son chat", french)[0]) == "chacun aime son chat"
+
+
 def test_the_three_cascaded_readings_of_the_paper():
     found = {
         paraphrase(a): label(a)

@@ -12,7 +12,7 @@ from catgut.drawing.lettering import (
     superscript,
     text_width,
 )
-from catgut.grammar.proofs import Proof
+from catgut.grammar.inferences import Inference
 from catgut.grammar.trees import Step, arrange, is_bracketed, rule_name
 
 _ROW_HEIGHT = 17.0
@@ -21,7 +21,7 @@ _RULE_SIZE = 7.5
 _TERM_SIZE = 9
 
 
-def proof_tree(proof: Proof) -> Canvas:
+def proof_tree(proof: Inference) -> Canvas:
     """The tree of types, and under it the term that it builds. Steps that copy are coloured."""
     steps = arrange(
         proof,
@@ -42,10 +42,10 @@ def _draw_step(canvas: Canvas, step: Step) -> None:
     """Draw a word or a conclusion, with the bar over it and the rule beside that."""
     part = step.part
     baseline = -step.row * _ROW_HEIGHT
-    is_antecedent = isinstance(part, Proof) and bool(part.marks)
+    is_antecedent = isinstance(part, Inference) and bool(part.marks)
     middle = complex((step.left + step.right) / 2, baseline)
     canvas.label(_conclusion(part), middle, _CONCLUSION_SIZE, colour=RED if is_antecedent else INK)
-    if isinstance(part, Proof) and step.stop > step.start:
+    if isinstance(part, Inference) and step.stop > step.start:
         bar_height = baseline - 11.3
         canvas.line(complex(step.start, bar_height), complex(step.stop, bar_height))
         beside_the_bar = complex(step.stop + 2.5, baseline - 9.2)
@@ -53,7 +53,7 @@ def _draw_step(canvas: Canvas, step: Step) -> None:
         canvas.label(_rule_text(part), beside_the_bar, _RULE_SIZE, align="left", colour=colour)
 
 
-def _conclusion(part: Proof | str) -> Text:
+def _conclusion(part: Inference | str) -> Text:
     """A word, or a type. A hypothesis has its label above, and an antecedent has its own below."""
     if isinstance(part, str):
         return plain(part)
@@ -66,7 +66,7 @@ def _conclusion(part: Proof | str) -> Text:
     return text + subscript(",".join(str(mark) for mark in part.marks))
 
 
-def _rule_text(proof: Proof) -> Text:
+def _rule_text(proof: Inference) -> Text:
     """Such as ``E|, 1``: an E or an I in italics, the connective, and the label if there is one."""
     name, label = rule_name(proof)
     if not name:

@@ -1,112 +1,156 @@
-"""A checker for natural-deduction proofs. It shares no code with the prover."""
+"""A checker for natural-deduction proofs. It shares no code with what finds them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from catgut._limits import bounded_depth
 from catgut.errors import CatgutError
 from catgut.grammar.formulas import Formula, Function, Product
-from catgut.grammar.proofs import Proof
-from catgut.grammar.terms import Apply, Lambda, Pair, Project, Var
+from catgut.grammar.inferences import Inference
+from catgut.grammar.terms import Apply, Lambda, Pair, Project, Term, Var
 
-_Leaf = tuple[str, Any]
 _PREMISES = {
-    "Lex": 0,
-    "Hyp": 0,
-    "E*2": 0,
-    "E|": 1,
-    "E*1": 1,
-    "I/": 1,
-    "I\\": 1,
-    "E/": 2,
-    "E\\": 2,
-    "I*": 2,
+    **dict.fromkeys(("Lex", "Hyp", "E*2"), 0),
+    **dict.fromkeys(("E|", "E*1", "I/", "I\\"), 1),
+    **dict.fromkeys(("E/", "E\\", "I*"), 2),
 }
+"""How many premises each rule has."""
 
 
-def check_proof(proof: Proof, formulas: Sequence[Formula], goal: Formula) -> None:
-    """Raise an error unless the proof takes words of these types, in this order, to the goal."""
-    earlier: dict[int | None, Proof] = {}  # Finished antecedents and pairs, by label.
-    hypotheses: dict[int | None, Proof] = {}
-    split: dict[int | None, list[_Leaf]] = {}
+class _Leaf(NamedTuple):
+    """A word, an open hypothesis or half of a pair: its rule, and its position or its label."""
 
-    def require(condition: object, node: Proof) -> None:
-        if not condition:
-            raise CatgutError(f"the proof misuses {node.rule} at {node.term} : {node.formula}")
+    rule: str
+    label: int | None
 
-    def join(left: list[_Leaf], right: list[_Leaf]) -> list[_Leaf]:
-        """Where the two conclusions of an E* meet, they stand for the leaves of its premise."""
-        if left and right and left[-1][0] == "E*1" and right[0] == ("E*2", left[-1][1]):
-            return join(join(left[:-1], split[left[-1][1]]), right[1:])
+
+def check_proof(proof: Inference, formulas: Sequence[Formula], goal: Formula) -> None:
+    """Raise `CatgutError` unless a proof takes words of these types, in this order, to the goal.
+
+    Args:
+        proof: The proof.
+        formulas: The type of each word.
+        goal: The type that it should prove.
+    """
+    checker = _Checker(formulas)
+    with bounded_depth("the proof"):
+        leaves = checker.leaves(proof)
+    _require(leaves == [_Leaf("Lex", position) for position in range(len(formulas))], proof)
+    _require(proof.formula == goal, proof)
+    # An anaphor must not carry a hypothesis out of its scope.
+    assumed = {str(hypothesis.term) for hypothesis in checker.hypotheses.values()}
+    _require(assumed.isdisjoint(_free_variables(proof.term)), proof)
+
+
+def _require(condition: bool, step: Inference) -> None:
+    if not condition:
+        raise _misuse(step)
+
+
+def _misuse(step: Inference) -> CatgutError:
+    return CatgutError(f"the proof misuses {step.rule} at {step.term} : {step.formula}")
+
+
+class _Checker:
+    """Checks each step from left to right, and remembers what later steps refer to by label."""
+
+    def __init__(self, formulas: Sequence[Formula]) -> None:
+        self.formulas = formulas
+        self.finished: dict[int | None, Inference] = {}
+        """The antecedents and the pairs whose proofs have ended."""
+        self.hypotheses: dict[int | None, Inference] = {}
+        self.leaves_of_pair: dict[int | None, list[_Leaf]] = {}
+
+    def leaves(self, step: Inference) -> list[_Leaf]:
+        """Check a subproof, and return its words and open hypotheses in order."""
+        _require(_PREMISES.get(step.rule) == len(step.premises), step)
+        # Looked up before the premises are: an antecedent ends before its anaphor starts.
+        earlier = self.finished.get(step.index)
+        leaves: list[_Leaf] = []
+        for premise in step.premises:
+            leaves = self._joined(leaves, self.leaves(premise))
+        if step.rule == "Lex":
+            position = -1 if step.index is None else step.index
+            _require(0 <= position < len(self.formulas), step)
+            _require(self.formulas[position] == step.formula, step)
+        elif step.rule == "Hyp":
+            _require(step.index not in self.hypotheses and isinstance(step.term, Var), step)
+            self.hypotheses[step.index] = step
+        elif step.rule in ("E/", "E\\", "E|"):
+            self._check_elimination(step, earlier)
+        elif step.rule in ("I/", "I\\"):
+            leaves = self._discharged(step, leaves)
+        elif step.rule == "I*":
+            first, second = step.premises
+            _require(step.formula == Product(first.formula, second.formula), step)
+            _require(_same(step.term, Pair(first.term, second.term)), step)
+        else:
+            self._check_projection(step, earlier, leaves)
+        self.finished.update(dict.fromkeys(step.marks, step))
+        is_leaf = step.rule in ("Lex", "Hyp", "E*1", "E*2")
+        return [_Leaf(step.rule, step.index)] if is_leaf else leaves
+
+    def _joined(self, left: list[_Leaf], right: list[_Leaf]) -> list[_Leaf]:
+        """Where the two conclusions of an ``E*`` meet, they stand for the leaves of its premise."""
+        if left and right and left[-1].rule == "E*1" and right[0] == _Leaf("E*2", left[-1].label):
+            pair = self.leaves_of_pair[left[-1].label]
+            return self._joined(self._joined(left[:-1], pair), right[1:])
         return left + right
 
-    def leaves(node: Proof) -> list[_Leaf]:
-        """Check a subproof. Return its words and open hypotheses in order."""
-        rule, parts = node.rule, node.premises
-        require(_PREMISES.get(rule) == len(parts), node)
-        source = earlier.get(
-            node.index
-        )  # Looked up first: an antecedent ends before its anaphor starts.
-        row: list[_Leaf] = []
-        for part in parts:
-            row = join(row, leaves(part))
-        if rule == "Lex":
-            require(
-                node.index in range(len(formulas)) and formulas[node.index or 0] == node.formula,
-                node,
-            )
-            row = [("word", node.index)]
-        elif rule == "Hyp":
-            require(node.index not in hypotheses and isinstance(node.term, Var), node)
-            hypotheses[node.index], row = node, [("hypothesis", node.index)]
-        elif rule in ("E/", "E\\", "E|"):
-            function, argument = (
-                (parts[0], source) if rule == "E|" else parts if rule == "E/" else parts[::-1]
-            )
-            require(
-                argument and function.formula == Function(rule[1], argument.formula, node.formula),
-                node,
-            )
-            require(argument and node.term == Apply(function.term, argument.term), node)
-        elif rule in ("I/", "I\\"):
-            require(
-                len(row) > 1 and row.pop(-1 if rule == "I/" else 0) == ("hypothesis", node.index),
-                node,
-            )
-            assumed = hypotheses[node.index]
-            require(node.formula == Function(rule[1], assumed.formula, parts[0].formula), node)
-            require(node.term == Lambda(str(assumed.term), parts[0].term), node)
-        elif rule == "I*":
-            require(node.formula == Product(parts[0].formula, parts[1].formula), node)
-            require(node.term == Pair(parts[0].term, parts[1].term), node)
+    def _check_elimination(self, step: Inference, antecedent: Inference | None) -> None:
+        slash = step.rule[1]
+        argument: Inference
+        if slash == "/":
+            function, argument = step.premises
+        elif slash == "\\":
+            argument, function = step.premises
+        elif antecedent is None:
+            raise _misuse(step)
         else:
-            pair: Any = parts[0] if parts else source
-            require(pair and isinstance(pair.formula, Product), node)
-            require(node.formula == (pair.formula.left if parts else pair.formula.right), node)
-            require(node.term == Project(0 if parts else 1, pair.term), node)
-            if parts:
-                earlier[node.index], split[node.index] = pair, row
-            row = [(rule, node.index)]
-        earlier.update(dict.fromkeys(node.marks, node))
-        return row
+            function, argument = step.premises[0], antecedent
+        _require(function.formula == Function(slash, argument.formula, step.formula), step)
+        _require(_same(step.term, Apply(function.term, argument.term)), step)
 
-    with bounded_depth("the proof"):
-        row = leaves(proof)
-    require(
-        row == [("word", index) for index in range(len(formulas))] and proof.formula == goal, proof
-    )
-    require(not any(_escapes(proof, str(assumed.term)) for assumed in hypotheses.values()), proof)
+    def _discharged(self, step: Inference, leaves: list[_Leaf]) -> list[_Leaf]:
+        """The leaves without the hypothesis, which must be at the slash's edge and not alone."""
+        slash, (body,) = step.rule[1], step.premises
+        _require(len(leaves) > 1, step)
+        edge, rest = (leaves[-1], leaves[:-1]) if slash == "/" else (leaves[0], leaves[1:])
+        _require(edge == _Leaf("Hyp", step.index), step)
+        hypothesis = self.hypotheses[step.index]
+        _require(step.formula == Function(slash, hypothesis.formula, body.formula), step)
+        _require(_same(step.term, Lambda(str(hypothesis.term), body.term)), step)
+        return rest
+
+    def _check_projection(
+        self, step: Inference, earlier: Inference | None, leaves: list[_Leaf]
+    ) -> None:
+        is_first = step.rule == "E*1"
+        pair = step.premises[0] if is_first else earlier
+        if pair is None or not isinstance(pair.formula, Product):
+            raise _misuse(step)
+        _require(step.formula == (pair.formula.left if is_first else pair.formula.right), step)
+        _require(_same(step.term, Project(0 if is_first else 1, pair.term)), step)
+        if is_first:
+            self.finished[step.index], self.leaves_of_pair[step.index] = pair, leaves
 
 
-def _escapes(proof: Proof, variable: str) -> bool:
-    """Whether an anaphor has carried a hypothesis out of its scope."""
-    stack = [proof.term]
+def _same(term: Term, expected: Term) -> bool:
+    """Equality of terms, which is quick for an application of the very same parts."""
+    if isinstance(term, Apply) and isinstance(expected, Apply):
+        return all(one is other or one == other for one, other in zip(term.parts, expected.parts))
+    return term == expected
+
+
+def _free_variables(term: Term) -> set[str]:
+    free: set[str] = set()
+    stack: list[tuple[Term, frozenset[str]]] = [(term, frozenset())]
     while stack:
-        term = stack.pop()
-        if isinstance(term, Var) and term.name == variable:
-            return True
-        if not (isinstance(term, Lambda) and term.name == variable):
-            stack.extend(term.parts)
-    return False
+        part, bound = stack.pop()
+        if isinstance(part, Var) and part.name not in bound:
+            free.add(part.name)
+        inner = bound | {part.name} if isinstance(part, Lambda) else bound
+        stack += [(below, inner) for below in part.parts]
+    return free

@@ -124,7 +124,7 @@ def _identities(copied: Term) -> set[str]:
     while isinstance(copied, Lambda):
         parameters.append(copied.name)
         copied = copied.parts[0]
-    inner = [term.name for term in copied.walk() if isinstance(term, Lambda)]
+    inner = _bound_names(copied)
     antecedents: dict[int | None, list[Term]] = {}
     for term in copied.walk():
         pronoun = term.parts[0] if isinstance(term, Apply) else None
@@ -132,11 +132,15 @@ def _identities(copied: Term) -> set[str]:
             antecedents.setdefault(pronoun.position, []).append(term.parts[1])
     labels = set()
     for terms in antecedents.values():
-        if all(any(map(term.mentions, inner)) for term in terms):
+        if all(any(map(term.mentions, inner - _bound_names(term))) for term in terms):
             continue  # It is bound inside the copy, and says nothing about the copy.
         follows = any(term.mentions(name) for term in terms for name in parameters)
         labels.add("sloppy" if follows else "strict")
     return labels
+
+
+def _bound_names(term: Term) -> set[str]:
+    return {part.name for part in term.walk() if isinstance(part, Lambda)}
 
 
 def _spoken(analysis: Analysis, position: int, wording: Wording) -> Value:

@@ -1,45 +1,48 @@
-"""Natural-deduction proofs, with the rules of Figure 1 of the LCC paper."""
+"""The natural-deduction proof that a reading stands for."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from catgut._limits import bounded_depth
-from catgut.grammar import derivations as d, trees
+from catgut.errors import CatgutError
+from catgut.grammar import trees
 from catgut.grammar.analysis import Analysis
-from catgut.grammar.formulas import Formula
-from catgut.grammar.terms import Apply, Const, Lambda, Pair, Project, Term, Var
+from catgut.grammar.derivations import (
+    Abstraction,
+    Application,
+    Binding,
+    Lexical,
+    Pairing,
+    Phrase,
+    Tangle,
+    Unpairing,
+    Variable,
+)
+from catgut.grammar.inferences import Inference
+from catgut.grammar.terms import Apply, Lambda, Pair, Project, Var
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Proof:
-    r"""A proof of ``term : formula`` from ``premises``, which stand in the order of their words.
+class Proof(Inference):
+    r"""A proof of ``term : formula``, with the rules of Figure 1 of the LCC paper.
 
-    ``rule`` is ``Lex``, ``Hyp``, ``E\``, ``E/``, ``E|``, ``I\``, ``I/``, ``I*``, ``E*1`` or ``E*2``. ``index`` is a
-    word's position for ``Lex``. Elsewhere it is a label, which ties a hypothesis to the rule that discharges it, an
-    anaphor to its antecedent, or the two conclusions of one ``E*``; only the first of those has the premise.
-    ``marks`` are the labels under which this proof is an antecedent. Terms are as in the paper: lexical meanings are
-    not put in, and nothing is reduced.
+    It prints as a tree, and shows as a figure in a notebook.
+
+    Attributes:
+        rule: ``Lex``, ``Hyp``, ``E\``, ``E/``, ``E|``, ``I\``, ``I/``, ``I*``, ``E*1`` or ``E*2``.
+        formula: The type that is proved.
+        term: Its term, with no lexical meaning put in and nothing reduced.
+        premises: The proofs above it, in the order of their words.
+        index: A word's position for ``Lex``, and otherwise the label that the rule discharges.
+        word: The word as it was typed, for ``Lex``.
+        marks: The labels under which this proof is an antecedent.
+
+    >>> import catgut
+    >>> proof = catgut.parse("Alice loves herself")[0].proof
+    >>> [step.rule for step in proof.walk()]
+    ['E\\', 'Lex', 'E/', 'Lex', 'E|', 'Lex']
     """
-
-    rule: str
-    formula: Formula
-    term: Term
-    premises: tuple[Proof, ...] = ()
-    index: int | None = None
-    word: str | None = None
-    marks: tuple[int, ...] = ()
-
-    def walk(self) -> Iterator[Proof]:
-        """Every subproof, this one first, from left to right."""
-        stack = [self]
-        while stack:
-            proof = stack.pop()
-            yield proof
-            stack.extend(reversed(proof.premises))
 
     @property
     def latex(self) -> str:
@@ -60,44 +63,62 @@ class Proof:
 
 def natural_deduction(analysis: Analysis) -> Proof:
     """The proof that an LCC analysis stands for."""
-    labels = itertools.count(1)
-    known: dict[d.Variable, Proof] = {}
-
-    def build(node: Any) -> Proof:
-        formula = node.formula
-        if isinstance(node, d.Variable):
-            return known[node]
-        if isinstance(node, d.Lexical):
-            constant: Const = analysis.constant(node.position)
-            return Proof(
-                "Lex", formula, constant, (), node.position, analysis.tokens[node.position].text
-            )
-        if isinstance(node, d.Application):
-            function, argument = build(node.function), build(node.argument)
-            premises = (function, argument) if node.slash == "/" else (argument, function)
-            return Proof(f"E{node.slash}", formula, Apply(function.term, argument.term), premises)
-        if isinstance(node, d.Pairing):
-            first, second = build(node.first), build(node.second)
-            return Proof("I*", formula, Pair(first.term, second.term), (first, second))
-        if isinstance(node, d.Abstraction):
-            label = next(labels)
-            known[node.variable] = Proof("Hyp", node.variable.formula, Var(f"y{label}"), (), label)
-            body = build(node.body)
-            return Proof(
-                f"I{formula.slash}", formula, Lambda(f"y{label}", body.term), (body,), label
-            )
-        if isinstance(node, d.Unpairing):
-            pair, label = build(node.pair), next(labels)
-            known[node.first] = Proof(
-                "E*1", node.first.formula, Project(0, pair.term), (pair,), label
-            )
-            known[node.second] = Proof("E*2", node.second.formula, Project(1, pair.term), (), label)
-            return build(node.body)
-        antecedent, anaphor, label = build(node.antecedent), build(node.anaphor), next(labels)
-        known[node.kept] = replace(antecedent, marks=(*antecedent.marks, label))
-        term = Apply(anaphor.term, antecedent.term)
-        known[node.resolved] = Proof("E|", node.resolved.formula, term, (anaphor,), label)
-        return build(node.body)
-
+    if isinstance(analysis.derivation, Tangle):
+        raise CatgutError("a pregroup reduction has no natural-deduction proof")
     with bounded_depth("the proof"):
-        return build(analysis.derivation)
+        return _Deduction(analysis).proof(analysis.derivation)
+
+
+class _Deduction:
+    """Writes a derivation as a tree, in which a copy is a label and no node."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.labels = itertools.count(1)
+        self.variables: dict[Variable, Proof] = {}
+
+    def proof(self, node: Phrase) -> Proof:
+        while isinstance(node, Binding | Unpairing):
+            if isinstance(node, Binding):
+                self._link(node)
+            else:
+                self._split(node)
+            node = node.body
+        if isinstance(node, Variable):
+            return self.variables[node]
+        if isinstance(node, Lexical):
+            word, constant = (
+                self.analysis.tokens[node.position],
+                self.analysis.constant(node.position),
+            )
+            return Proof("Lex", node.formula, constant, index=node.position, word=word.text)
+        if isinstance(node, Application):
+            function, argument = self.proof(node.function), self.proof(node.argument)
+            premises = (function, argument) if node.slash == "/" else (argument, function)
+            term = Apply(function.term, argument.term)
+            return Proof(f"E{node.slash}", node.formula, term, premises)
+        if isinstance(node, Pairing):
+            first, second = self.proof(node.first), self.proof(node.second)
+            return Proof("I*", node.formula, Pair(first.term, second.term), (first, second))
+        return self._discharge(node)
+
+    def _discharge(self, node: Abstraction) -> Proof:
+        label = next(self.labels)
+        variable = Var(f"y{label}")
+        self.variables[node.variable] = Proof("Hyp", node.variable.formula, variable, index=label)
+        body = self.proof(node.body)
+        term = Lambda(variable.name, body.term)
+        return Proof(f"I{node.formula.slash}", node.formula, term, (body,), index=label)
+
+    def _split(self, node: Unpairing) -> None:
+        pair, label = self.proof(node.pair), next(self.labels)
+        first, second = Project(0, pair.term), Project(1, pair.term)
+        self.variables[node.first] = Proof("E*1", node.first.formula, first, (pair,), index=label)
+        self.variables[node.second] = Proof("E*2", node.second.formula, second, index=label)
+
+    def _link(self, node: Binding) -> None:
+        antecedent, anaphor = self.proof(node.antecedent), self.proof(node.anaphor)
+        label, term = next(self.labels), Apply(anaphor.term, antecedent.term)
+        self.variables[node.kept] = replace(antecedent, marks=(*antecedent.marks, label))
+        resolved = Proof("E|", node.resolved.formula, term, (anaphor,), index=label)
+        self.variables[node.resolved] = resolved
