@@ -117,11 +117,13 @@ class Choice(NamedTuple):
         referent: The mention that introduced whom it means. For a free pronoun that is itself.
         antecedent: What is copied for it, if anything.
         confined: The predicates whose hypothetical subjects it depends on.
+        wording: The same for two choices whose antecedents say the same.
     """
 
     referent: Mention
     antecedent: Antecedent | None
     confined: frozenset[Phrase] = frozenset()
+    wording: Hashable = None
 
 
 class Pronouns:
@@ -189,10 +191,10 @@ class Pronouns:
             if outside:
                 # The strict reading of the same ellipsis will leave this referent in reach.
                 is_blocked |= all(node in self.copies for node in outside)
-            elif (key := referent.words or referent) not in seen:
+            elif (key := self._wording(referent)) not in seen:
                 seen.add(key)
                 options += self._sloppy(pronoun, referent)
-                options.append(Choice(referent, referent.source, confined))
+                options.append(Choice(referent, referent.source, confined, wording=key))
         is_last_resort = not options and not is_blocked
         if (is_last_resort or self.may_be_free) and not needs_antecedent(pronoun):
             options.append(Choice(pronoun, None))
@@ -210,7 +212,7 @@ class Pronouns:
             if distance > REACH and salience:
                 break
             referent = self._referent(mention)
-            entity = _entity(referent)
+            entity = self._entity(referent)
             if entity in excluded or not _is_in_reach(referent, pronoun):
                 continue
             if not fits(pronoun.features, mention.features | referent.features & {"indefinite"}):
@@ -245,17 +247,28 @@ class Pronouns:
                 subject = syntax.subject(node) if node.formula == VP else None
                 if part.hole and part.slash == "\\":
                     subject = Part(part.hole)
-                if self._entity_of(subject) == _entity(referent):
-                    yield Choice(referent, Subject(part), frozenset([node]))
+                if self._entity_of(subject) == self._entity(referent):
+                    yield Choice(referent, Subject(part), frozenset([node]), wording=part)
 
     def _referent(self, mention: Mention) -> Mention:
         return self.chosen[mention].referent if mention.anaphor else mention
+
+    def _wording(self, referent: Mention) -> Hashable:
+        """What a phrase says, with its pronouns resolved. Phrases that say the same share a term."""
+        said = [self.chosen[pronoun].wording for pronoun in self.inner[referent]]
+        return (referent.words, *said) if referent.words else referent
+
+    def _entity(self, referent: Mention) -> Hashable:
+        """Two uses of a name or of a phrase with "the" mean the same. Two of "a cat" do not."""
+        is_named = bool(referent.features & {"name", "first", "second"})
+        is_definite = is_named or referent.words[:1] == ("the",)
+        return referent.words if is_definite and not self.inner[referent] else referent
 
     def _entity_of(self, source: Antecedent | None) -> Hashable:
         mention = self.by_source.get(source) if source else None
         if mention is None or (mention.anaphor and mention not in self.chosen):
             return None
-        return _entity(self._referent(mention))
+        return self._entity(self._referent(mention))
 
     def _confinement(self, referent: Mention) -> frozenset[Phrase]:
         """The predicates outside which a phrase cannot be copied, as it needs their subjects."""
@@ -272,13 +285,6 @@ class Pronouns:
 def _is_inside(pronoun: Mention, phrase: Mention) -> bool:
     starts_inside = phrase.syntax.start[phrase.node] <= pronoun.syntax.start[pronoun.node]
     return pronoun is not phrase and starts_inside and pronoun.stop <= phrase.stop
-
-
-def _entity(referent: Mention) -> Hashable:
-    """Two uses of a name or of a phrase with "the" mean the same. Two of "a cat" do not."""
-    words = referent.words
-    is_definite = words and (words[0] == "the" or referent.features & {"name", "first", "second"})
-    return words if is_definite else referent
 
 
 def _is_in_reach(referent: Mention, pronoun: Mention) -> bool:

@@ -27,6 +27,7 @@ _STRONG = """
     """
 """Each lemma with its past tense, and its participle if that is another word."""
 _PRINCIPAL_PARTS = {verb.split()[0]: verb.split()[1:] for verb in _STRONG.split(",")}
+_STRESSED_AT_THE_END = r"(mit|cur|pel|trol|gret|(pre|re|de|con|in|trans)fer|begin|forget|forbid)$"
 
 
 class Form(enum.Enum):
@@ -58,19 +59,18 @@ def conjugate(lemma: str, form: Form) -> str:
             return lemma[:-1] + "ies"
         return lemma + ("es" if re.search(r"([sxz]|[cs]h|[^o]o)$", lemma) else "s")
     if form is Form.ING:
-        return _with_ending(re.sub(r"ie$", "y", lemma), lemma, "ing")
+        return _with_ending(re.sub(r"ie$", "y", lemma), "ing")
     if lemma in _PRINCIPAL_PARTS:
         return _PRINCIPAL_PARTS[lemma][0 if form is Form.PAST else -1]
     if Analysis(lemma, "v", "past") in english_pack().analyses(lemma):
         return lemma
-    return _with_ending(re.sub(r"(?<=[^aeiou])y$", "i", lemma), lemma, "ed")
+    return _with_ending(re.sub(r"(?<=[^aeiou])y$", "i", lemma), "ed")
 
 
-def _with_ending(stem: str, lemma: str, ending: str) -> str:
-    """WordNet lists the verbs that double their last letter."""
-    doubled = stem + stem[-1] + ending
-    is_short = re.search(r"[^aeiou][aeiou][^aeiouwxy]$|qu[aeiou][^aeiouwxy]$", stem)
-    if is_short and any(one.lemma == lemma for one in english_pack().analyses(doubled)):
-        return doubled
+def _with_ending(stem: str, ending: str) -> str:
+    """A last consonant doubles after a short, stressed vowel."""
+    is_short_syllable = re.fullmatch(r"([^aeiou]+|qu)[aeiou][^aeiouwxy]", stem)
+    if is_short_syllable or re.search(_STRESSED_AT_THE_END, stem):
+        return stem + stem[-1] + ending
     keeps_e = ending == "ing" and re.search(r"[eoy]e$", stem)
     return (stem if keeps_e else stem.removesuffix("e")) + ending

@@ -5,9 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from catgut.english.ellipsis.meanings import constant
+from catgut.english.ellipsis.meanings import connective
 from catgut.english.sentences import Sentence
 from catgut.english.syntax import S
 from catgut.english.tokens import STOPS
@@ -21,24 +20,10 @@ LONGEST_CHAIN = 64
 """Up to this many sentences branch to the right. A longer text is halved until its parts do, so
 that no term or derivation is deeper than Python can recurse."""
 
-_CONNECTIVE = Function("/", S, Function("\\", S, S))
 
-
-class Joint(NamedTuple):
-    """The word between two sentences or clauses, with its text as it was typed."""
-
-    text: str
-    entry: Entry
-
-
-def joint(tokens: Sequence[str]) -> Joint:
-    """The joint for a stop, with any "And" after it, or for a conjunction."""
-    word = tokens[0]
-    if word in STOPS:
-        entry = Entry(word, _CONNECTIVE, role="coordinator", refined=_CONNECTIVE)
-    else:
-        entry = constant(word, _CONNECTIVE).entry
-    return Joint(" ".join(tokens), entry)
+def joint(tokens: Sequence[str]) -> Token:
+    """The word between two sentences or clauses: a stop, with any "And" after it, or "and"."""
+    return Token(" ".join(tokens), connective(tokens[0]).entry)
 
 
 class Text:
@@ -52,7 +37,7 @@ class Text:
         tokens: The words of the whole text.
     """
 
-    def __init__(self, sentences: Sequence[Sentence], joints: Sequence[Joint]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], joints: Sequence[Token]) -> None:
         self.sentences, self.joints = sentences, joints
         self.is_tangled = any(isinstance(one.analysis.derivation, Tangle) for one in sentences)
         self.tokens: list[Token] = []
@@ -61,7 +46,7 @@ class Text:
             self._starts.append(len(self.tokens))
             self.tokens += sentence.analysis.tokens
             if following is not None:
-                self.tokens.append(Token(*following))
+                self.tokens.append(following)
         self._positions: dict[Phrase, int] = {}
         self._heads: dict[Phrase, int] = {}
         """For a joined tree, the position of its joint. For a sentence, -1 less its index."""

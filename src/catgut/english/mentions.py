@@ -73,14 +73,9 @@ class Mention:
         return isinstance(self.source, Part) and bool(self.syntax.free_variables(self.node))
 
     @cached_property
-    def words(self) -> tuple[str, ...] | None:
-        """Its words, if it is a phrase whose words alone say what its term is."""
-        if not isinstance(self.source, Part):
-            return None
-        span = self.syntax.analysis.tokens[self.syntax.start[self.node] : self.stop]
-        if self.anaphor is None and any("unbound" in token.entry.tags for token in span[:-1]):
-            return None
-        return self.syntax.words(self.node)
+    def words(self) -> tuple[str, ...]:
+        """Its words. A hypothetical subject has none."""
+        return () if isinstance(self.source, Subject) else self.syntax.words(self.node)
 
 
 Anaphors = Mapping[tuple[str, str], Entry]

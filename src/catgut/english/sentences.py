@@ -101,6 +101,7 @@ class _GivenUp(Exception):
 
 def parses(
     tokens: Sequence[str],
+    entries: Lattice,
     reader: SentenceReader,
     earlier: Sequence[Sentence],
     goal: str | None = None,
@@ -109,6 +110,7 @@ def parses(
 
     Args:
         tokens: The sentence.
+        entries: Its lattice.
         reader: The parser.
         earlier: The sentences before it that an ellipsis can copy from.
         goal: A type to derive in place of the one that the user asked for.
@@ -116,7 +118,7 @@ def parses(
     Raises:
         ParseError: If there is none.
     """
-    lattice, anaphors = with_plain_pronouns(reader.lattice(tokens))
+    lattice, anaphors = with_plain_pronouns(entries)
     before = [token.entry.word for one in earlier for token in one.analysis.tokens]
     sites = find_sites(tokens, lattice, before)
     failure: ParseError | None = None

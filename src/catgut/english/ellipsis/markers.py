@@ -12,6 +12,7 @@ import functools
 from dataclasses import dataclass
 
 from catgut.english.features import typed
+from catgut.english.tokens import STOPS
 from catgut.grammar.entries import Entry
 
 
@@ -67,7 +68,7 @@ FAMILIES = {
     **dict.fromkeys(("'s", "'re", "'m"), Family.BE),
     "to": Family.TO,
 }
-CONNECTIVES = ("and", "but", "or", "nor", ",")
+CONNECTIVES = ("and", "but", "or", "nor", ",", *STOPS)
 """The words that can introduce a gapped clause."""
 
 _AGREEMENT = {

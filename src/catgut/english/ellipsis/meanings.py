@@ -15,7 +15,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from catgut.english.function_words import function_entries
-from catgut.english.syntax import VP, Syntax
+from catgut.english.syntax import VP, S, Syntax
+from catgut.english.tokens import STOPS
 from catgut.grammar.derivations import Application, Lexical, Phrase
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Formula, Function
@@ -53,6 +54,15 @@ def constant(word: str, formula: Formula = BEFORE_VP) -> Const:
     entries = [entry for entry in function_entries(word) if entry.type == formula]
     entry = next((entry for entry in entries if "auxiliary" in entry.tags), entries[0])
     return Const(entry.constant, entry)
+
+
+@functools.cache
+def connective(word: str) -> Const:
+    """A conjunction or a stop, as it stands between two clauses."""
+    formula = Function("/", S, Function("\\", S, S))
+    if word not in STOPS:
+        return constant(word, formula)
+    return Const(word, Entry(word, formula, role="coordinator", refined=formula))
 
 
 class _Copy(NamedTuple):

@@ -13,18 +13,22 @@ from typing import NamedTuple
 
 from catgut.english.ellipsis.likeness import Noun, describe, likeness, modifier_kind
 from catgut.english.ellipsis.markers import Kind, Marker, marker_of
-from catgut.english.ellipsis.meanings import VP_MODIFIER, Rebuilding, Resolution, constant
+from catgut.english.ellipsis.meanings import (
+    VP_MODIFIER,
+    Rebuilding,
+    Resolution,
+    connective,
+    constant,
+)
 from catgut.english.names import GIVEN_NAMES
 from catgut.english.syntax import NP, VP, N, S, Syntax
 from catgut.grammar.derivations import Application, Lexical, Phrase
-from catgut.grammar.formulas import Function
 from catgut.grammar.links import Part
 from catgut.grammar.terms import Apply, Term, fresh_variable
 
 CLOSE = 0.5
 """Correlates that score within this of the best give readings too."""
 
-_CONNECTIVE = Function("/", S, Function("\\", S, S))
 _SUBJECT_FORMS = ("i", "he", "she", "we", "they")
 _UNCOUNTED = ("food", "substance", "feeling", "cognition", "communication", "act", "plant")
 
@@ -208,7 +212,7 @@ class _Fragment:
         body = rebuilding.term(self.top)
         if self.marker.kind is Kind.GAPPING:
             word = "and" if self.marker.phrase == "," else self.marker.phrase
-            body = Apply(constant(word, _CONNECTIVE), body)
+            body = Apply(connective(word), body)
         if resolution := rebuilding.resolve(self.sentence, self.site, parameters, body):
             yield replace(resolution, is_convincing=self._is_convincing(match), different=different)
 

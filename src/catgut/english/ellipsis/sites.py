@@ -58,7 +58,12 @@ def find_sites(tokens: Sequence[str], lattice: Lattice, earlier: Sequence[str]) 
         lattice: Its entries. A word that has an entry of the user's is left alone.
         earlier: The tokens of the text just before it, if any.
     """
-    scan = _Scan(tokens, earlier)
+    own_verbs = [
+        start
+        for start, arcs in enumerate(lattice)
+        if any("own" in entry.tags and entry.role != "noun" for _, entry in arcs)
+    ]
+    scan = _Scan(tokens, earlier, own_verbs)
     sites: list[Site] = []
     covered = 0
     for start in range(len(tokens)):
@@ -70,6 +75,12 @@ def find_sites(tokens: Sequence[str], lattice: Lattice, earlier: Sequence[str]) 
                 sites.append(site._replace(is_likely=site.is_likely and start >= covered))
                 covered = stop if sites[-1].is_likely else covered
     return sites
+
+
+def is_gapped_after(tokens: Sequence[str], stop: int) -> bool:
+    """Whether what follows the stop at this index looks like a gapped clause: "; Bob, coffee"."""
+    marker = MARKERS[tokens[stop]]
+    return any(site.is_likely for site in _Scan(tokens, ()).sites(marker, stop, stop + 1))
 
 
 def offering(tokens: Sequence[str], lattice: Lattice, sites: Sequence[Site]) -> Lattice:
@@ -95,13 +106,17 @@ def forcing(tokens: Sequence[str], lattice: Lattice, sites: Sequence[Site]) -> L
 class _Scan:
     """What the words of a sentence suggest, before any parse."""
 
-    def __init__(self, tokens: Sequence[str], earlier: Sequence[str]) -> None:
+    def __init__(
+        self, tokens: Sequence[str], earlier: Sequence[str], own_verbs: Sequence[int] = ()
+    ) -> None:
+        self.own_verbs = own_verbs
+        """Where a word of the user's may be a verb, whatever WordNet says."""
         self.tokens, self.earlier = tokens, [token.lower() for token in earlier]
         self.words = [token.lower() for token in tokens]
 
     def sites(self, marker: Marker, start: int, stop: int) -> Iterator[Site]:
         before = self.words[:start]
-        if not any(
+        if not self.own_verbs and not any(
             map(_can_be_verb, before if marker.kind is Kind.GAPPING else before + self.earlier)
         ):
             return
@@ -247,7 +262,7 @@ class _Scan:
         if not (is_name or is_pronoun or is_noun) or word in ("of", "'s", "'", *_RELATIVES):
             return False
         if self._is_adjunct(start):
-            return self._is_adjunct(0) or self.earlier[-1:] == [";"]
+            return self._is_adjunct(0)
         if self._is_adjunct(cut):
             return any(map(self._is_adjunct, range(1, start - 1)))
         if is_name or is_pronoun or _closed(word) or last.endswith("s"):
@@ -269,7 +284,7 @@ class _Scan:
             word, previous = self.words[place], self._word(place - 1)
             if word in _RELATIVES and place > start:
                 return True
-            if word in FAMILIES and word not in ("to", "'s"):
+            if place in self.own_verbs or (word in FAMILIES and word not in ("to", "'s")):
                 return False
             if _closed(word) or self.tokens[place][0].isupper() or not _can_be_verb(word):
                 continue
@@ -287,6 +302,9 @@ class _Scan:
         analyses = _analyses(word)
         if not any(one.pos == "n" for one in analyses):
             return _commonest(word) == "a"
+        is_past = any(one.pos == "v" and one.inflection == "past" for one in analyses)
+        if is_past or _is_determiner(self._word(place + 1)):
+            return False
         if _commonest(previous) == "a" and not self.tokens[place - 1][0].isupper():
             return True
         is_base = any(one.pos == "v" and one.inflection == "base" for one in analyses)

@@ -1,0 +1,246 @@
+"""Each kind of ellipsis: its paraphrase, its proof, and its value under both kinds of copying."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import catgut
+from catgut._limits import Work
+from catgut.english.conjugation import Form, conjugate
+from catgut.grammar.analysis import Analysis
+from catgut.grammar.formulas import without_features
+from catgut.grammar.prover import Prover
+
+# An elliptical sentence, and the same in full. The two have one term.
+KINDS = {
+    "gapping": ("Alice drinks tea and Bob coffee", "Alice drinks tea and Bob drinks coffee"),
+    "gapping with a phrase": (
+        "Alice went to Paris and Bob to Rome",
+        "Alice went to Paris and Bob went to Rome",
+    ),
+    "gapping around an object": (
+        "Ann read a book at noon and Bob a paper",
+        "Ann read a book at noon and Bob read a paper at noon",
+    ),
+    "gapping of several verbs": (
+        "Ann wanted to buy a hat, and Bob a coat",
+        "Ann wanted to buy a hat and Bob wanted to buy a coat",
+    ),
+    "gapping of the copula": ("Alice is happy and Bob sad", "Alice is happy and Bob is sad"),
+    "a shared subject": (
+        "Ann gave Tom a book and Sue a pen",
+        "Ann gave Tom a book and Ann gave Sue a pen",
+    ),
+    "pseudogapping": (
+        "Ann will buy a hat, and Bob will a coat",
+        "Ann will buy a hat and Bob will buy a coat",
+    ),
+    "stripping": ("Alice drinks tea, and Bob too", "Alice drinks tea and Bob drinks tea"),
+    "denied stripping": (
+        "Alice will drink tea, but not Bob",
+        "Alice will drink tea but Bob will not drink tea",
+    ),
+    "stripping of an object": (
+        "Alice can drink tea but not coffee",
+        "Alice can drink tea but Alice can not drink coffee",
+    ),
+    "do so": ("Ann bought a car and Bob did so", "Ann bought a car and Bob bought a car"),
+    "do it": ("Ann opened the door and Bob did it", "Ann opened the door and Bob opened the door"),
+    "do the same": ("Ann smiled and Bob did the same", "Ann smiled and Bob smiled"),
+    "one": (
+        "Ann bought a red car and Bob bought a blue one",
+        "Ann bought a red car and Bob bought a blue car",
+    ),
+    "a bare one": ("Ann has a dog and Bob wants one", "Ann has a dog and Bob wants a dog"),
+    "a lost noun": (
+        "Ann ate three apples and Bob ate two",
+        "Ann ate three apples and Bob ate two apples",
+    ),
+    "a replacing adjunct": (
+        "John spoke at four, and Bill did at five",
+        "John spoke at four and Bill spoke at five",
+    ),
+    "a lower antecedent": (
+        "John wanted to buy a car, and he did",
+        "John wanted to buy a car and John did buy a car",
+    ),
+    "a relative clause": (
+        "Bill read every book that John did",
+        "Bill read every book that John read",
+    ),
+    "a noun after be": (
+        "Ann is a doctor and Bob is too",
+        "Ann is a doctor and Bob is a doctor",
+    ),
+}
+
+
+def first(text, **options):
+    return catgut.parse(text, limit=1, **options)[0]
+
+
+@pytest.fixture(scope="module")
+def space():
+    return catgut.WordSpace()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_has_the_words_and_the_value_of_the_full_sentence(kind, space):
+    short, full = map(first, KINDS[kind])
+    assert short.paraphrase == KINDS[kind][1]
+    assert short.term == full.term
+    for rule in ("mult", "traced-addition"):
+        values = [catgut.evaluate(one, space, semantics="cpm", rule=rule) for one in (short, full)]
+        np.testing.assert_allclose(*values, rtol=1e-9)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_is_a_copy_in_the_calculus(kind):
+    reading = first(KINDS[kind][0])
+    assert "E|" in [step.rule for step in reading.proof.walk()]  # The proof has been checked.
+    assert "Copy" in [type(box).__name__ for box in reading.diagram.boxes] or "Copy" in repr(
+        reading.diagram
+    )
+    # The prover, which searches the whole calculus, finds the same term from the same types.
+    analysis = reading.analysis
+    formulas = [without_features(entry.formula) for _, entry in analysis.tokens]
+    found = Prover(Work("the oracle")).derivations(formulas, analysis.goal)
+    assert any(Analysis(analysis.tokens, analysis.goal, one).term == analysis.term for one in found)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_has_a_frobenius_value_and_a_figure(kind, space, tmp_path):
+    reading = first(KINDS[kind][0])
+    value = catgut.evaluate(reading, space, semantics="cpm", copy="frobenius")
+    assert np.isfinite(value).all() and np.trace(value) > 0
+    catgut.draw(reading, tmp_path / "figure.tex")
+    assert "tikzpicture" in (tmp_path / "figure.tex").read_text()
+
+
+def test_gapping_under_both_copyings_by_hand():
+    rng = np.random.default_rng(0)
+    alice, bob, tea, coffee = rng.random((4, 3))
+    drinks = rng.random((3, 2, 3))
+    arrays = {"alice": alice, "bob": bob, "tea": tea, "coffee": coffee, "drinks": drinks}
+    reading = first("Alice drinks tea and Bob coffee")
+
+    def clause(subject, object_):
+        return np.einsum("i,isk,k->s", subject, drinks, object_)
+
+    np.testing.assert_allclose(
+        catgut.evaluate(reading, arrays), clause(alice, tea) * clause(bob, coffee)
+    )
+    np.testing.assert_allclose(
+        catgut.evaluate(reading, arrays, copy="frobenius"), clause(alice * bob, tea * coffee)
+    )
+
+
+PARAPHRASES = """
+Bill spoke to everyone that John did => Bill spoke to everyone that John spoke to
+Mary asked John to leave, and he did => Mary asked John to leave and John did leave
+John tried to leave but couldn't => John tried to leave but could not leave
+John wanted to buy a car, and Bill did too => John wanted to buy a car and Bill wanted to buy a car
+John wants to leave and Bill wants to => John wants to leave and Bill wants to leave
+Al sang at four in Rome, and Bob did at five => Al sang at four in Rome and Bob sang in Rome at five
+John often smokes but Bill never does => John often smokes but Bill never smokes
+Ann left yesterday and Bob will do so tomorrow => Ann left yesterday and Bob will leave tomorrow
+Ann ate the cake and Bob has too => Ann ate the cake and Bob has eaten the cake
+Ann sang and danced and Bob will too => Ann sang and danced and Bob will sing and dance
+I love music and Bob does too => I love music and Bob loves music
+The boys were watching a match, and Mary a film => The boys were watching a match and Mary was watching a film
+You are hungry, and me too => You are hungry and I am hungry
+Alice drinks tea, but not Bob => Alice drinks tea but Bob does not drink tea
+Alice is a doctor, but not Bob => Alice is a doctor but Bob is not a doctor
+Alice sleeps. Bob too. => Alice sleeps. Bob sleeps
+Ann invited the boys to dance, and the girls too => Ann invited the boys to dance and Ann invited the girls to dance
+Ann plays chess, Bob tennis, and Sue golf => Ann plays chess and Bob plays tennis and Sue plays golf
+Alice visited Paris and Bob Rome => Alice visited Paris and Bob visited Rome
+John loves his wife and Bill his dog => John loves John's wife and Bill loves Bill's dog
+Ann gave a book to Tom and a pen to Sue => Ann gave a book to Tom and Ann gave a pen to Sue
+Ann has read the book and Bob has the paper => Ann has read the book and Bob has read the paper
+Ann likes cars and Bob likes fast ones => Ann likes cars and Bob likes fast cars
+Ann's bag is red and Bob's is blue => Ann's bag is red and Bob's bag is blue
+"""
+
+
+@pytest.mark.parametrize("line", PARAPHRASES.strip().splitlines())
+def test_paraphrases(line):
+    text, expected = line.split(" => ")
+    reading = first(text)
+    assert reading.paraphrase == expected
+    assert reading.proof.formula == reading.analysis.goal
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I saw Alice and Bob in the park",
+        "Alice met Tom and Mary Smith",
+        "Dogs eat meat and cat food",
+        "Alice bought tea and coffee cups",
+        "Alice likes tea and coffee too",
+        "Ann cooked dinner and Bob did the dishes",
+        "Ann had homework and Bob did the rest",
+        "I like everything that John did",
+        "Ann bought a hat and Bob has a coat",
+        "The train leaves at five",
+        "Ann ate the apples and one of the pears",
+        "Alice is rich but not happy",
+    ],
+)
+def test_no_ellipsis_is_found_where_there_is_none(text):
+    assert not any("|" in type_ for _, type_ in first(text).words)
+
+
+def test_a_replaced_adjunct_is_in_no_reading_twice():
+    for reading in catgut.parse("John spoke at four, and Bill did at five"):
+        assert reading.term.count("four") == 1
+
+
+@pytest.mark.parametrize("text", ["Bob does too", "So will Bob", "Bob too"])
+def test_a_marker_with_nothing_to_copy_is_refused(text):
+    with pytest.raises(catgut.ParseError):
+        catgut.parse(text)
+
+
+def test_a_users_own_marker_is_left_to_the_prover():
+    lexicon = catgut.english_lexicon(catgut.Lexicon.parse(r"zo : (np\s)|(np\s) = \x. x"))
+    readings = catgut.parse("Gary loves his code and Bob zo", lexicon=lexicon)
+    assert [reading.label for reading in readings] == ["sloppy", "strict"]
+    assert first("Gary sleeps. Bob zo", lexicon=lexicon).paraphrase == "Gary sleeps. Bob sleeps"
+
+
+def test_pregroups_parse_a_gap_and_say_that_they_do_not_fill_it():
+    reading = first("Alice drinks tea and Bob coffee", grammar="pregroup")
+    assert any("placeholder" in note for note in reading.notes)
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "walk walks walked walked walking",
+        "try tries tried tried trying",
+        "stop stops stopped stopped stopping",
+        "visit visits visited visited visiting",
+        "watch watches watched watched watching",
+        "die dies died died dying",
+        "see sees saw seen seeing",
+        "put puts put put putting",
+        "go goes went gone going",
+    ],
+)
+def test_conjugation(forms):
+    assert [conjugate(forms.split()[0], form) for form in Form] == forms.split()
+
+
+@pytest.mark.skipif("CATGUT_DATA" not in os.environ, reason="needs the Hoosier Ellipsis Corpus")
+def test_gaps_in_the_tuning_half_of_the_corpus_are_filled(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    from ellipsis import examples, outcome
+
+    del sys.modules["ellipsis"]
+    half = list(examples(Path(os.environ["CATGUT_DATA"]) / "ellipsis" / "gapping_1.txt"))[::2]
+    assert sum(outcome(example, "v").is_restored for example in half) >= 13
