@@ -12,13 +12,9 @@ from support import ROOT
 import catgut
 
 EXEMPT = {
-    "compr",
-    "diagram",
     "english",
     "grammar",
     "interop",
-    "network",
-    "semantics",
     "text",
 }
 """Packages that are let off the checks of cycles, privacy, DisCoPy's insides and docstrings."""
@@ -218,4 +214,6 @@ def test_type_checkers_see_the_public_names():
     tree = ast.parse((SOURCE / "__init__.py").read_text(encoding="utf-8"))
     (block,) = [node for node in tree.body if isinstance(node, ast.If)]
     declared = {alias.name: node.module for node in block.body for alias in node.names}
-    assert declared == {name: getattr(catgut, name).__module__ for name in catgut.__all__}
+    assert sorted(declared) == catgut.__all__
+    for name, module in declared.items():
+        assert getattr(importlib.import_module(module), name) is getattr(catgut, name)

@@ -1,7 +1,7 @@
 """Meaning as string diagrams.
 
-The names in ``__all__`` are the public interface, with those in ``catgut.experiments`` and ``catgut.interop.lambeq``.
-Each is imported on first use, so that ``import catgut`` costs nothing.
+The names in ``__all__`` are the public interface, with those in ``catgut.experiments`` and
+``catgut.interop.lambeq``. Each is imported on first use, so that ``import catgut`` costs nothing.
 """
 
 from __future__ import annotations
@@ -15,14 +15,29 @@ if TYPE_CHECKING:
     from catgut.compr.base import Rule as Rule
     from catgut.compr.catalogue import rule as rule
     from catgut.compr.channels import Channel as Channel
-    from catgut.compr.laws import check_laws as check_laws
-    from catgut.compr.structural import identify as identify, rules as rules
-    from catgut.diagram.category import Copy as Copy, discard as discard
-    from catgut.diagram.derivations import (
+    from catgut.compr.laws import Law as Law, Laws as Laws, check_laws as check_laws
+    from catgut.compr.structural import (
+        Identified as Identified,
+        StructuralRule as StructuralRule,
+        identify as identify,
+        rules as rules,
+    )
+    from catgut.diagram.category import (
+        Bar as Bar,
+        Copy as Copy,
+        Curry as Curry,
+        Eval as Eval,
+        Swap as Swap,
+        Word as Word,
+        discard as discard,
+    )
+    from catgut.diagram.copying import Copying as Copying
+    from catgut.diagram.equality import equivalent as equivalent, simplify as simplify
+    from catgut.diagram.lcc_functors import (
         CartesianCopying as CartesianCopying,
         FrobeniusCopying as FrobeniusCopying,
+        LCCFunctor as LCCFunctor,
     )
-    from catgut.diagram.equality import equivalent as equivalent, simplify as simplify
     from catgut.diagram.storage import from_json as from_json, to_json as to_json
     from catgut.drawing.figures import draw as draw
     from catgut.errors import (
@@ -37,7 +52,14 @@ if TYPE_CHECKING:
     )
     from catgut.grammar.lexicon import Lexicon as Lexicon
     from catgut.grammar.terms import Term as Term
-    from catgut.semantics.compiled import compile as compile, evaluate as evaluate
+    from catgut.network.semirings import Semiring as Semiring
+    from catgut.network.steps import Plan as Plan
+    from catgut.semantics.catalogue import Semantics as Semantics
+    from catgut.semantics.compiled import (
+        Compiled as Compiled,
+        compile as compile,
+        evaluate as evaluate,
+    )
     from catgut.semantics.functors import (
         CPMFunctor as CPMFunctor,
         Double as Double,
@@ -56,51 +78,87 @@ if TYPE_CHECKING:
         k_KL as k_KL,
     )
     from catgut.semantics.models import Model as Model
+    from catgut.semantics.sources import Lexeme as Lexeme
     from catgut.text.batches import evaluate_texts as evaluate_texts
-    from catgut.text.copying import copying as copying
-    from catgut.text.entailment import entails as entails
+    from catgut.text.copying import (
+        Copied as Copied,
+        CopyingComparison as CopyingComparison,
+        copying as copying,
+    )
+    from catgut.text.entailment import Entailment as Entailment, entails as entails
+    from catgut.text.pairs import Chosen as Chosen
     from catgut.text.readings import (
         Reading as Reading,
+        Readings as Readings,
         english_lexicon as english_lexicon,
         iter_readings as iter_readings,
         parse as parse,
     )
-    from catgut.text.similarity import compose as compose, similar as similar
+    from catgut.text.similarity import (
+        Composed as Composed,
+        Similarity as Similarity,
+        compose as compose,
+        similar as similar,
+    )
     from catgut.words.counts import count_space as count_space
     from catgut.words.density import WordSpace as WordSpace
     from catgut.words.taxonomy import Taxonomy as Taxonomy
     from catgut.words.vectors import Vectors as Vectors
 
 _HOMES = {
-    "errors": "CatgutError FormatError LimitError MissingExtraError NotPositiveError ParseError ShapeError "
-    "UnknownWordError",
-    "grammar.lexicon": "Lexicon",
-    "grammar.terms": "Term",
-    "text.readings": "Reading english_lexicon iter_readings parse",
-    "text.batches": "evaluate_texts",
-    "text.entailment": "entails",
-    "text.similarity": "compose similar",
-    "text.copying": "copying",
-    "semantics.compiled": "compile evaluate",
-    "semantics.functors": "CPMFunctor Double Lift TensorFunctor",
-    "semantics.measures": "Measure fidelity is_hyponym k_BA k_E k_KL k_corr k_dir k_hyp",
-    "semantics.models": "Model",
-    "compr.base": "Rule",
-    "compr.catalogue": "rule",
-    "compr.channels": "Channel",
-    "compr.laws": "check_laws",
-    "compr.structural": "identify rules",
-    "diagram.category": "Copy discard",
-    "diagram.derivations": "CartesianCopying FrobeniusCopying",
-    "diagram.equality": "equivalent simplify",
-    "diagram.storage": "from_json to_json",
-    "drawing.figures": "draw",
-    "words.counts": "count_space",
-    "words.density": "WordSpace",
-    "words.taxonomy": "Taxonomy",
-    "words.vectors": "Vectors",
+    "compr.base": ["Rule"],
+    "compr.catalogue": ["rule"],
+    "compr.channels": ["Channel"],
+    "compr.laws": ["Law", "Laws", "check_laws"],
+    "compr.structural": ["Identified", "StructuralRule", "identify", "rules"],
+    "diagram.category": ["Bar", "Copy", "Curry", "Eval", "Swap", "Word", "discard"],
+    "diagram.copying": ["Copying"],
+    "diagram.equality": ["equivalent", "simplify"],
+    "diagram.lcc_functors": ["CartesianCopying", "FrobeniusCopying", "LCCFunctor"],
+    "diagram.storage": ["from_json", "to_json"],
+    "drawing.figures": ["draw"],
+    "errors": [
+        "CatgutError",
+        "FormatError",
+        "LimitError",
+        "MissingExtraError",
+        "NotPositiveError",
+        "ParseError",
+        "ShapeError",
+        "UnknownWordError",
+    ],
+    "grammar.lexicon": ["Lexicon"],
+    "grammar.terms": ["Term"],
+    "network.semirings": ["Semiring"],
+    "network.steps": ["Plan"],
+    "semantics.catalogue": ["Semantics"],
+    "semantics.compiled": ["Compiled", "compile", "evaluate"],
+    "semantics.functors": ["CPMFunctor", "Double", "Lift", "TensorFunctor"],
+    "semantics.measures": [
+        "Measure",
+        "fidelity",
+        "is_hyponym",
+        "k_BA",
+        "k_E",
+        "k_KL",
+        "k_corr",
+        "k_dir",
+        "k_hyp",
+    ],
+    "semantics.models": ["Model"],
+    "semantics.sources": ["Lexeme"],
+    "text.batches": ["evaluate_texts"],
+    "text.copying": ["Copied", "CopyingComparison", "copying"],
+    "text.entailment": ["Entailment", "entails"],
+    "text.pairs": ["Chosen"],
+    "text.readings": ["Reading", "Readings", "english_lexicon", "iter_readings", "parse"],
+    "text.similarity": ["Composed", "Similarity", "compose", "similar"],
+    "words.counts": ["count_space"],
+    "words.density": ["WordSpace"],
+    "words.taxonomy": ["Taxonomy"],
+    "words.vectors": ["Vectors"],
 }
-_HOME = {name: module for module, names in _HOMES.items() for name in names.split()}
+_HOME = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME)
 
 

@@ -7,7 +7,7 @@ from geometry import Tracing, bare, collisions, contains, extent, shapes, texts,
 from support import REFERENCE, clauses, reference
 
 import catgut
-from catgut.diagram.equality import diagram_network
+from catgut.diagram.boundary import diagram_network
 from catgut.diagram.sentences import sentence_network
 from catgut.diagram.to_network import to_network
 from catgut.drawing.canvas import bounds_of, strokes
@@ -16,7 +16,7 @@ from catgut.grammar.analysis import Token
 from catgut.network.compare import same_network
 from catgut.network.graph import Builder
 from catgut.semantics.compression import RuleChoice
-from catgut.semantics.functors import lift_words
+from catgut.semantics.passes import LiftPass
 
 LCC = catgut.Lexicon.load(REFERENCE / "lcc.lexicon")
 PREGROUP = catgut.Lexicon.load(REFERENCE / "pregroup.lexicon")
@@ -186,7 +186,7 @@ def test_the_wiring_shown_is_the_lift(rule):
     reading = catgut.parse("the old clowns who laugh loudly saw men", lexicon=PREGROUP)[0]
     picture = catgut.draw(reading, rule=rule)
     assert collisions(picture) == []
-    lifted = lift_words(to_network(reading.diagram), RuleChoice(rule), 1)
+    lifted = LiftPass(RuleChoice(rule)).apply(to_network(reading.diagram), m=1)
     assert same_network(discarded_once(traced(picture)), discarded_once(lifted))
 
 

@@ -194,7 +194,7 @@ def test_the_tensor_functor_is_a_discopy_functor(rng):
 
 
 def test_sums_that_are_multiplied_out_keep_their_value(rng, monkeypatch):
-    monkeypatch.setattr("catgut.network.planner._SMALL", 0)
+    monkeypatch.setattr("catgut.network.planner._SMALL_ARRAY", 0)
     for _ in range(60):
         diagram, arrays = random_diagram(rng, steps=12, dom=x @ y)
         closed = Spider(0, 1, x) @ Spider(0, 1, y) >> Spider(1, 2, x) @ y

@@ -28,7 +28,11 @@ class Words(dict):
     """A random density matrix for each content word."""
 
     def __init__(self, rng, m=3, complex_=True):
-        names = {entry.word for entry in (*LCC, *PREGROUP, *ROLES) if entry.role in CONTENT_ROLES}
+        names = {
+            entry.word
+            for entry in (*LCC, *PREGROUP, *ROLES)
+            if entry.role in CONTENT_ROLES and entry.meaning is None
+        }
         super().__init__({name: random_psd(rng, m, complex_) / m for name in sorted(names)})
 
     __getattr__ = dict.__getitem__

@@ -15,7 +15,7 @@ from catgut.errors import CatgutError, excerpt
 if TYPE_CHECKING:
     from catgut.text.entailment import Entailment
     from catgut.text.pairs import Chosen
-    from catgut.text.similarity import Meaning
+    from catgut.text.similarity import Composed
 
 _SHOWN_HYPONYMS = 6
 
@@ -93,6 +93,10 @@ def entails(
     extend: common.Extend = False,
     goal: Goal = None,
     budget: common.Budget = None,
+    measure: Annotated[
+        str | None,
+        option("--measure", "NAME", "Also give k_corr, k_dir, k_hyp, k_KL or fidelity."),
+    ] = None,
     draw: Annotated[str | None, option("--draw", "FILE", "Plot the eigenvalues of B − A.")] = None,
     json: common.Json = False,
 ) -> None:
@@ -112,6 +116,7 @@ def entails(
         a,
         b,
         rule=common.rules_of(rule),
+        measure=measure,
         vectors=space,
         copy=copy,
         lexicon=common.lexicon_of(lexicon, extend),
@@ -131,6 +136,8 @@ def entails(
 
 def _describe_entailment(entailment: Entailment) -> dict[str, object]:
     return {
+        "score": entailment.score,
+        "measure": entailment.measure,
         "k_E": entailment.k_E,
         "k_BA": entailment.k_BA,
         "holds": entailment.holds,
@@ -154,6 +161,8 @@ def _print_entailment(entailment: Entailment) -> None:
     say(f"\nrule  {entailment.rule}")
     say(f"k_E  {entailment.k_E: .3f}   from 0 to 1, and 1 when A ≤ B")
     say(f"k_BA {entailment.k_BA: .3f}   from -1 when B ≤ A, to 1 when A ≤ B")
+    if entailment.measure not in ("k_E", "k_BA"):
+        say(f"{entailment.measure} {entailment.score: .3f}")
     print_notes([*entailment.notes, *_ambiguity_notes(sides)])
 
 
@@ -221,5 +230,5 @@ def similar(
     print_notes([*similarity.notes, *_ambiguity_notes(sides)])
 
 
-def _describe_meaning(meaning: Meaning) -> dict[str, object]:
+def _describe_meaning(meaning: Composed) -> dict[str, object]:
     return {**_describe_choice(meaning.chosen), "expression": meaning.expression}

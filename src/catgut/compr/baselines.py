@@ -1,8 +1,8 @@
-"""Verb-only, Fuzz and Phaser. They are not bilinear, so they are not Compr rules and have no diagram.
+"""Verb-only, Fuzz and Phaser. They are not bilinear, so they have no diagram.
 
-Differentiating an eigendecomposition divides by gaps between eigenvalues, which are 0 for a rank-deficient matrix.
-So the decomposition is detached, and the exact first-order change is put back by hand: `Eigensystem.change` is zero,
-but carries the gradient.
+Differentiating an eigendecomposition divides by gaps between eigenvalues, which are 0 for a
+rank-deficient matrix. So the decomposition is detached, and the exact first-order change is put
+back by hand: `Eigensystem.change` is zero, but carries the derivative, backward or forward.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from catgut._arrays import (
     detach,
     epsilon,
     factorisable,
+    is_tensor,
     namespace,
     require_finite,
     tolerance,
@@ -29,18 +30,19 @@ class Eigensystem:
 
     def __init__(self, matrix: Array, name: str) -> None:
         require_finite(matrix, name)
-        self.xp = xp = namespace(matrix)
+        self.library = library = namespace(matrix)
         hermitian = (matrix + adjoint(matrix)) / 2
-        values, self.vectors = xp.linalg.eigh(detach(hermitian))
-        self.scale = xp.amax(abs(values), -1)[..., None]
+        values, self.vectors = library.linalg.eigh(detach(hermitian))
+        self.scale = library.amax(abs(values), -1)[..., None]
         lopsided = (
             abs(detach(matrix - hermitian)) > tolerance(matrix) ** 0.5 * self.scale[..., None]
         )
         if bool(lopsided.any()) or bool((values < -tolerance(matrix) * self.scale).any()):
             raise NotPositiveError(f"{name} is not positive semidefinite")
-        self.values = xp.where(values > values.shape[-1] * epsilon(values) * self.scale, values, 0)
-        tracked = getattr(matrix, "requires_grad", False)
-        self.change = self.inward(hermitian - detach(hermitian)) if tracked else None
+        self.values = library.where(
+            values > values.shape[-1] * epsilon(values) * self.scale, values, 0
+        )
+        self.change = self.inward(hermitian - detach(hermitian)) if is_tensor(matrix) else None
 
     def __getitem__(self, rows: Array) -> Eigensystem:
         part = copy.copy(self)
@@ -53,18 +55,21 @@ class Eigensystem:
         return part
 
     def inward(self, matrix: Array) -> Array:
+        """A matrix in the basis of the eigenvectors."""
         return adjoint(self.vectors) @ matrix @ self.vectors
 
     def over(self, divisors: Array, usable: Array) -> Array:
-        return self.change * usable / self.xp.where(usable, divisors, 1)
+        """The change over these divisors where they are usable, and zero elsewhere."""
+        return self.library.where(usable, self.change / self.library.where(usable, divisors, 1), 0)
+
+
+def _factorised(matrix: Array | Eigensystem, name: str) -> Eigensystem:
+    return matrix if isinstance(matrix, Eigensystem) else Eigensystem(factorisable(matrix), name)
 
 
 def phaser(n: Array, v: Array, name: str = "v") -> Array:
     """``√v n √v``."""
-    n, spectrum = (
-        factorisable(n),
-        v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name),
-    )
+    n, spectrum = factorisable(n), _factorised(v, name)
     roots, vectors = spectrum.values**0.5, spectrum.vectors
     root = (vectors * roots[..., None, :]) @ adjoint(vectors)
     if spectrum.change is not None:
@@ -74,18 +79,18 @@ def phaser(n: Array, v: Array, name: str = "v") -> Array:
 
 
 def fuzz(n: Array, v: Array, name: str = "v") -> Array:
-    """``Σ p P n P`` over the spectral projectors ``P`` of ``v``. Equal eigenvalues share one, so ``fuzz(n, I) = n``."""
-    n, spectrum = (
-        factorisable(n),
-        v if isinstance(v, Eigensystem) else Eigensystem(factorisable(v), name),
-    )
-    values, vectors, xp = spectrum.values, spectrum.vectors, spectrum.xp
-    previous = xp.concatenate([values[..., :1], values[..., :-1]], -1)
+    """``Σ p P n P`` over the spectral projectors ``P`` of ``v``.
+
+    Equal eigenvalues share one projector, so ``fuzz(n, I) = n``.
+    """
+    n, spectrum = factorisable(n), _factorised(v, name)
+    values, vectors, library = spectrum.values, spectrum.vectors, spectrum.library
+    previous = library.concatenate([values[..., :1], values[..., :-1]], -1)
     spaces = (values - previous > epsilon(values) ** (2 / 3) * spectrum.scale).cumsum(-1)
     if spectrum.change is None and bool(
         ((spaces[..., 1:] > spaces[..., :-1]) | (values[..., 1:] == 0)).all()
     ):
-        weights = values * xp.einsum(
+        weights = values * library.einsum(
             "...ij,...ij->...j", vectors.conj(), n @ vectors
         )  # Every projector has rank 1.
         return (vectors * weights[..., None, :]) @ adjoint(vectors)
@@ -95,19 +100,22 @@ def fuzz(n: Array, v: Array, name: str = "v") -> Array:
             values[..., None, :] - values[..., :, None], ~together
         )
         values = values + spectrum.change.diagonal(0, -2, -1).real
-    weights = (values[..., None, :] + values[..., :, None]) / 2 * together
+    weights = library.where(together, (values[..., None, :] + values[..., :, None]) / 2, 0)
     return vectors @ (adjoint(vectors) @ n @ vectors * weights) @ adjoint(vectors)
 
 
 def verb_only(n: Array, v: Array) -> Array:
+    """``v``, for each ``n`` of the batch."""
     return v + zeros((*n.shape[:-2], 1, 1), v)
 
 
 def fuzz_switched(n: Array, v: Array) -> Array:
+    """Fuzz by the projectors of ``n``."""
     return fuzz(v, n, "n")
 
 
 def phaser_switched(n: Array, v: Array) -> Array:
+    """``√n v √n``."""
     return phaser(v, n, "n")
 
 

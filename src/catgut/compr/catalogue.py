@@ -4,74 +4,111 @@ from __future__ import annotations
 
 import os
 import re
+from pathlib import Path
 from typing import Any
 
+from catgut._files import PathLike
 from catgut._limits import check_text
 from catgut.compr import paper
-from catgut.compr.base import FunctionRule, Mixture, Rule
+from catgut.compr.base import FunctionRule, KrausRule, Mixture, Rule
 from catgut.compr.baselines import BASELINES
 from catgut.compr.partitions import Partition, partitions
+from catgut.compr.storage import SavedTerm, read_rule
 from catgut.compr.structural import StructuralRule
-from catgut.errors import FormatError, excerpt, suggest
+from catgut.errors import CatgutError, FormatError, excerpt, suggest
+
+RuleSource = Rule | PathLike
+"""A rule, or its name, its id, a sum of those, or its file."""
+AnyRule = Any
+"""A `Rule` of whichever kind the source names, so that a structural one's attributes type-check."""
 
 NAMES = (*BASELINES, *paper.MODELS, *paper.ADDITIONS)
 """The paper's 15 models, in the order of its Table 2."""
 
-_TERM = re.compile(r"\s*(?:(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*\*)?([^*]*)")
+_TERM = re.compile(r"\s*(?:(?P<weight>-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*\*)?(?P<name>[^*]*)")
 
 
-def rule(source: Any) -> Any:
-    """The rule with this name (``"mult"``), id (``"ne-vs"``), sum (``"0.5*mult + 0.5*diag"``) or saved file.
+def rule(source: RuleSource) -> AnyRule:
+    """Find a composition rule.
 
-    >>> rule("traced-noun"), rule("n-vs"), rule("summed-noun")
-    (<Rule traced-noun: tr(n) v / m>, <Rule n-vs: sum(n) v / m>, <Rule summed-noun: sum(n) v / m²>)
+    Args:
+        source: A name in the paper (``"mult"``), an id (``"ne-vs"``), a sum of those
+            (``"0.5*mult + 0.5*diag"``), the path of a saved rule, or a `Rule`, which is returned.
+
+    Returns:
+        A `Rule`, to be called on matrices of shape (m, m).
+
+    Example:
+        >>> rule("traced-noun"), rule("n-vs")
+        (<Rule traced-noun: tr(n) v / m>, <Rule n-vs: sum(n) v / m>)
     """
     if isinstance(source, Rule):
         return source
-    if not isinstance(source, os.PathLike):
-        text = check_text(source, "a rule").strip()
-        if found := named(text):
-            return found
-        if not (text.lower().endswith(".npz") or os.path.isfile(text)):
-            return _sum(text) if re.search(r"[+*]", text) else _known(text)
-    from catgut.compr.storage import load_rule
-
-    return load_rule(source)
+    if isinstance(source, os.PathLike):
+        return _load(source)
+    text = check_text(source, "a rule").strip()
+    if found := named(text):
+        return found
+    if text.lower().endswith(".npz") or os.path.isfile(text):
+        return _load(source)
+    return _sum(text) if re.search(r"[+*]", text) else _built_in(text)
 
 
 def named(text: str) -> Rule | None:
-    """The built-in rule with this name or id."""
+    """The built-in rule with this name or id, if there is one."""
     name = re.sub(r"[ _]", "-", text.lower())
     if name in BASELINES:
         return FunctionRule(BASELINES[name], 2, name, batched=True)
     if name in paper.ADDITIONS:
-        weight, *terms = paper.ADDITIONS[name]
-        return Mixture([(weight, _known(term)) for term in terms], name)
-    if name in paper.MODELS:
-        return StructuralRule(Partition.read(paper.MODELS[name][0]) or Partition(), name=name)
-    partition = Partition.read(name)
-    return StructuralRule(partition) if partition and str(partition) == name else None
+        addition = paper.ADDITIONS[name]
+        return Mixture([(addition.weight, _built_in(term)) for term in addition.terms], name)
+    rule_id = paper.MODELS[name].id if name in paper.MODELS else name
+    partition = Partition.read(rule_id)
+    if partition is None or str(partition) != rule_id:
+        return None
+    return StructuralRule(partition, name=name)
 
 
-def _known(text: str) -> Rule:
+def _built_in(text: str) -> Rule:
     if found := named(text):
         return found
-    reordered = Partition.read(text.lower())
-    near = (
-        f" (did you mean '{reordered}'?)"
-        if reordered
-        else suggest(text, [*NAMES, *map(str, partitions(2, 3))])
-    )
+    if reordered := Partition.read(text.lower()):
+        near = f" (did you mean '{reordered}'?)"
+    else:
+        near = suggest(text, [*NAMES, *map(str, partitions(2, 3))])
     raise FormatError(
-        f"unknown rule {excerpt(text)}{near}. A rule is a name ({', '.join(NAMES)}); an id such as nvs or ne-vs, "
-        "whose blocks hold each of the legs n, v, (o,) s once and in order, and may end in e; "
-        "a sum such as 0.5*mult+0.5*diag; or a saved .npz file"
+        f"unknown rule {excerpt(text)}{near}. A rule is a name ({', '.join(NAMES)}); an id such as "
+        "nvs or ne-vs, whose blocks hold each of the legs n, v, (o,) s once and in order, and may "
+        "end in e; a sum such as 0.5*mult+0.5*diag; or a saved .npz file"
     )
 
 
 def _sum(text: str) -> Rule:
     terms = []
     for part in text.lower().split("+"):
-        match = _TERM.fullmatch(part)
-        terms.append(float(match[1] or 1) * _known(match[2].strip()) if match else _known(part))
+        if match := _TERM.fullmatch(part):
+            terms.append(float(match["weight"] or 1) * _built_in(match["name"].strip()))
+        else:
+            terms.append(_built_in(part))
     return sum(terms[1:], terms[0])
+
+
+def _load(path: PathLike) -> Rule:
+    saved = read_rule(path)
+    try:
+        if saved.terms[0].weight is None:
+            return _from_saved(saved.terms[0])
+        terms = [(term.weight or 0.0, _from_saved(term)) for term in saved.terms]
+        return Mixture(terms, saved.name or Path(path).stem)
+    except CatgutError as error:
+        raise FormatError(f"cannot load the rule in {path}: {error}") from None
+
+
+def _from_saved(term: SavedTerm) -> Rule:
+    if term.kraus is not None:
+        found = KrausRule(term.kraus, term.kraus.ndim - 2, term.name)
+        found.learned_on = term.learned_on
+        return found
+    if built_in := named(term.name):
+        return built_in
+    raise FormatError(f"there is no rule {excerpt(term.name)}")

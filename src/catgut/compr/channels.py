@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from catgut._arrays import (
     Array,
+    ArrayLike,
     epsilon,
-    inexact,
+    factorisable,
     namespace,
+    numeric,
     require_finite,
     require_psd,
     square,
@@ -25,12 +26,18 @@ Dims = int | Sequence[int]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Channel:
-    """A completely positive map Φ from wires of dimensions ``dom`` to wires of dimensions ``cod``.
+    """A completely positive map Φ, as the meaning of a word or a box in CPM. Call it on a matrix.
 
-    ``choi`` is ``Σ |i⟩⟨j| ⊗ Φ(|i⟩⟨j|)``, input first. With no ``dom`` it is a density matrix on ``cod``.
+    Args:
+        choi: ``Σ |i⟩⟨j| ⊗ Φ(|i⟩⟨j|)``, input first. Its size is the product of all the dimensions,
+            and leading axes are a batch. With no ``dom`` it is a density matrix on ``cod``.
+        dom: The dimension of the input wire, or of each of several.
+        cod: The same for the output.
 
-    >>> Channel.from_kraus([[[1, 0]], [[0, 1]]])([[1, 5], [5, 30]])  # The trace.
-    array([[31.]])
+    Example:
+        >>> trace = Channel([[1, 0], [0, 1]], dom=2, cod=1)
+        >>> trace([[1, 5], [5, 30]])
+        array([[31.]])
     """
 
     choi: Array
@@ -39,17 +46,30 @@ class Channel:
 
     def __post_init__(self) -> None:
         dom, cod = _dims(self.dom), _dims(self.cod)
-        (choi,) = square([self.choi], ["the Choi matrix"])
+        (choi,) = square([self.choi], ["the Choi matrix"], exact=True)
         if choi.shape[-1] != math.prod(dom + cod):
             raise ShapeError(
-                f"a map from {dom} to {cod} has a Choi matrix of size {math.prod(dom + cod)}, not {choi.shape[-1]}"
+                f"a map from {dom} to {cod} has a Choi matrix of size {math.prod(dom + cod)}, "
+                f"not {choi.shape[-1]}"
             )
         require_psd(choi, "the Choi matrix")
         self.__dict__.update(choi=choi, dom=dom, cod=cod)
 
     @staticmethod
-    def from_kraus(operators: Any, dom: Dims | None = None, cod: Dims | None = None) -> Channel:
-        """``ρ ↦ Σ K ρ K*``, from one matrix or a list of them. ``dom`` and ``cod`` split their sides into wires."""
+    def from_kraus(
+        operators: ArrayLike, dom: Dims | None = None, cod: Dims | None = None
+    ) -> Channel:
+        """The map ``ρ ↦ Σ K ρ K*``.
+
+        Args:
+            operators: One matrix ``K`` of shape (output, input), or a list of them.
+            dom: The dimensions of the wires into which the input splits; one wire by default.
+            cod: The same for the output.
+
+        Example:
+            >>> Channel.from_kraus([[0, 1], [1, 0]])([[1, 0], [0, 3]]).tolist()
+            [[3.0, 0.0], [0.0, 1.0]]
+        """
         kraus = kraus_array(operators)
         if kraus.ndim != 3:
             raise ShapeError(
@@ -69,7 +89,7 @@ class Channel:
         """As few Kraus operators as there can be, in an array of shape (rank, output, input)."""
         if self.choi.ndim != 2:
             raise ShapeError("a batch of maps has no one set of Kraus operators")
-        values, vectors = namespace(self.choi).linalg.eigh(self.choi)
+        values, vectors = namespace(self.choi).linalg.eigh(factorisable(self.choi))
         kept = values > values[-1] * len(values) * epsilon(values)
         kept[-1] = True
         columns = vectors[:, kept] * abs(values[kept]) ** 0.5
@@ -79,11 +99,10 @@ class Channel:
             .swapaxes(1, 2)
         )
 
-    def __call__(self, matrix: Any) -> Array:
+    def __call__(self, matrix: ArrayLike) -> Array:
         """Φ of a matrix, or of a batch of them."""
-        choi, matrix = unify(
-            [self.choi, *square([matrix], ["the input"])], ["the Choi matrix", "the input"]
-        )
+        (matrix,) = square([matrix], ["the input"], exact=True)
+        choi, matrix = unify([self.choi, matrix], ["the Choi matrix", "the input"], exact=True)
         size, out = math.prod(self.dom), math.prod(self.cod)
         if matrix.shape[-1] != size:
             raise ShapeError(
@@ -96,14 +115,14 @@ class Channel:
         return f"<Channel from {self.dom} to {self.cod}>"
 
 
-def kraus_array(operators: Any) -> Array:
+def kraus_array(operators: ArrayLike) -> Array:
     """The operators along a first axis."""
     if isinstance(operators, list | tuple) and operators and hasattr(operators[0], "shape"):
-        parts = unify(operators, ["a Kraus operator"] * len(operators))
+        parts = unify(operators, ["a Kraus operator"] * len(operators), exact=True)
         if len({tuple(part.shape) for part in parts}) > 1:
             raise ShapeError("the Kraus operators differ in shape")
         operators = namespace(parts[0]).stack(parts)
-    kraus = inexact(operators, "the Kraus operators")
+    kraus = numeric(operators, "the Kraus operators")
     if kraus.ndim < 2 or 0 in kraus.shape:
         raise ShapeError(f"Kraus operators are matrices, but these have shape {tuple(kraus.shape)}")
     require_finite(kraus, "a Kraus operator")

@@ -1,4 +1,4 @@
-"""The closed form of a fused Kraus diagram: one factor for each block, written out or computed."""
+"""The closed form of a fused Kraus diagram: a factor for each block, written out or computed."""
 
 from __future__ import annotations
 
@@ -18,43 +18,40 @@ _LATEX = {"⊙": r"\odot", "I": r"\mathbb{I}", "J": r"\mathbb{J}"} | {
 
 @dataclass(frozen=True, repr=False)
 class ClosedForm:
-    """A rule's formula times ``m ** power``. ``J`` is the all-ones matrix, and ``sum`` adds all the entries."""
+    r"""A rule's formula, for some ``partition`` of its legs, times ``m ** power``.
+
+    ``J`` is the all-ones matrix, and ``sum`` adds all the entries.
+
+    Example:
+        >>> form = ClosedForm(Partition.read("ne-vs"), -1)
+        >>> print(form, form.latex, sep="\n")
+        tr(n) v / m
+        \frac{1}{m}\,\mathrm{tr}(n)\,v
+    """
 
     partition: Partition
     power: int = 0
 
     def __str__(self) -> str:
-        scale = "m" + str(abs(self.power)).translate(_SUPERSCRIPTS) * (abs(self.power) > 1)
-        text = formula(self.partition)
-        return (
-            text if not self.power else f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
-        )
+        text, size = formula(self.partition), abs(self.power)
+        if not size:
+            return text
+        scale = "m" if size == 1 else "m" + str(size).translate(_SUPERSCRIPTS)
+        return f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
 
     __repr__ = __str__
 
     @property
     def latex(self) -> str:
-        r"""The same, for math mode.
-
-        >>> print(ClosedForm(Partition.read("ne-vs"), -1).latex)
-        \frac{1}{m}\,\mathrm{tr}(n)\,v
-        """
-        text = (
-            formula(self.partition)
-            .replace(" ⊙ ", "⊙")
-            .replace(" ", r"\,")
-            .replace("^T", r"^{\top}")
-        )
+        """The same, for math mode."""
+        text, size = formula(self.partition), abs(self.power)
+        text = text.replace(" ⊙ ", "⊙").replace(" ", r"\,").replace("^T", r"^{\top}")
         for plain, latex in _LATEX.items():
             text = text.replace(plain, f" {latex} " if plain == "⊙" else latex)
-        scale = "m" + f"^{{{abs(self.power)}}}" * (abs(self.power) > 1)
-        return (
-            text
-            if not self.power
-            else rf"{scale}\,{text}"
-            if self.power > 0
-            else rf"\frac{{1}}{{{scale}}}\,{text}"
-        )
+        if not size:
+            return text
+        scale = "m" if size == 1 else f"m^{{{size}}}"
+        return rf"{scale}\,{text}" if self.power > 0 else rf"\frac{{1}}{{{scale}}}\,{text}"
 
     def _repr_latex_(self) -> str:
         return f"${self.latex}$"
@@ -67,12 +64,15 @@ def formula(partition: Partition) -> str:
     'tr(n v^T) I'
     """
     factors = [_scalar(block) for block in partition if block.legs[-1] != "s"]
-    legs, env = partition.output
-    if legs == "s":
-        return " ".join([*factors, "I" if env else "J"])
-    return " ".join(
-        [*factors, " ".join(f"diag({leg})" for leg in legs[:-1]) if env else " ⊙ ".join(legs[:-1])]
-    )
+    legs, is_diagonal = partition.output
+    kept = legs.removesuffix("s")
+    if not kept:
+        matrix = "I" if is_diagonal else "J"
+    elif is_diagonal:
+        matrix = " ".join(f"diag({leg})" for leg in kept)
+    else:
+        matrix = " ⊙ ".join(kept)
+    return " ".join([*factors, matrix])
 
 
 def _scalar(block: Block) -> str:
@@ -81,9 +81,17 @@ def _scalar(block: Block) -> str:
     return f"{'tr' if block.env else 'sum'}({' ⊙ '.join(block.legs)})"
 
 
+def power_of(m: int, power: int) -> float:
+    """``m ** power``, rounded once, so that beside fractions it is read back exactly."""
+    return float(m**power) if power >= 0 else 1 / m**-power
+
+
 def compute(partition: Partition, matrices: Sequence[Array], power: int) -> Array:
-    """The closed form on batches of m × m matrices. A block that touches the environment needs only diagonals."""
-    xp, m = namespace(matrices[0]), matrices[0].shape[-1]
+    """The closed form on batches of m × m matrices.
+
+    A block that touches the environment needs only their diagonals.
+    """
+    library, m = namespace(matrices[0]), matrices[0].shape[-1]
     scalars, kept = [], []
     for legs, env in partition:
         parts = [matrices[INPUTS.index(leg)] for leg in legs.removesuffix("s")]
@@ -92,10 +100,10 @@ def compute(partition: Partition, matrices: Sequence[Array], power: int) -> Arra
         if legs[-1] == "s":
             kept = parts
         else:
-            scalars.append(xp.einsum(",".join([axes] * len(parts)) + "->...", *parts))
+            scalars.append(library.einsum(",".join([axes] * len(parts)) + "->...", *parts))
     is_diagonal = partition.output.env
     if scalars or power or len(kept) < 2:
-        weight = functools.reduce(operator.mul, scalars, constant(float(m) ** power, matrices[0]))
+        weight = functools.reduce(operator.mul, scalars, constant(power_of(m, power), matrices[0]))
         kept = [weight[..., None] if is_diagonal else weight[..., None, None], *kept]
     product = functools.reduce(operator.mul, kept)
     if not is_diagonal:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -18,7 +17,18 @@ from catgut.compr.partitions import INPUTS
 
 @dataclass(frozen=True, repr=False)
 class Law:
-    """True if no counterexample was found. Otherwise ``reason`` says what is wrong with ``counterexample``."""
+    """What the search found about one law. It is true if the law holds.
+
+    Args:
+        holds: Whether no counterexample was found.
+        reason: What is wrong with the counterexample.
+        counterexample: The matrices that break the law, by name.
+
+    Example:
+        >>> law = check_laws("phaser").hyponymy
+        >>> law.holds, sorted(law.counterexample)
+        (False, ['n1', 'n2', 'v1', 'v2'])
+    """
 
     holds: bool
     reason: str = ""
@@ -38,7 +48,18 @@ class Law:
 
 @dataclass(frozen=True, repr=False)
 class Laws:
-    """True if all four laws hold."""
+    """What `check_laws` gives: a `Law` for each of four.
+
+    Args:
+        positivity: Psd inputs give a psd output.
+        bilinearity: The rule is linear in each input.
+        complete_positivity: Its Choi matrix is psd.
+        hyponymy: Larger inputs, in the Löwner order, give a larger output.
+
+    Example:
+        >>> bool(check_laws("mult"))  # True if all four hold.
+        True
+    """
 
     positivity: Law
     bilinearity: Law
@@ -52,14 +73,21 @@ class Laws:
         return "\n".join(f"{name.replace('_', ' ')}: {law}" for name, law in vars(self).items())
 
 
-def check_laws(rule: Any, *, trials: int = 200, seed: int = 0) -> Laws:
-    """Test a rule on psd matrices of small whole numbers, real and then complex, of size 2 and then 3.
+def check_laws(rule: catalogue.RuleSource, *, trials: int = 200, seed: int = 0) -> Laws:
+    """Search for counterexamples to the laws that a Compr rule should keep.
 
-    A law that holds here has passed a search, which is no proof.
+    The rule is tried on psd matrices of small whole numbers, real and then complex, of size 2 and
+    then 3. A law that holds here has passed a search, which is no proof.
 
-    >>> laws = check_laws("phaser")
-    >>> bool(laws.positivity), bool(laws.hyponymy), bool(check_laws("ne-vse"))
-    (True, False, True)
+    Args:
+        rule: A `Rule`, or anything that `rule` takes.
+        trials: How many random inputs to try for each law, size and field.
+        seed: The seed of those inputs.
+
+    Example:
+        >>> laws = check_laws("phaser")
+        >>> bool(laws.positivity), bool(laws.hyponymy), bool(check_laws("ne-vse"))
+        (True, False, True)
     """
     search = _Search(
         catalogue.rule(rule),
@@ -148,7 +176,7 @@ class _Search:
         if not complex_:
             return
         frame = np.linalg.qr(self.rng.normal(size=(m, size)))[0] if size < m else np.eye(m)
-        # The rule is asked only about psd matrices: these span all matrices, and `units` recombines them.
+        # The rule is asked only about psd matrices. These span all, and `units` recombines them.
         eye = np.eye(size)
         vectors = np.array(
             [

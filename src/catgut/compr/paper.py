@@ -1,4 +1,24 @@
-"""What is typed in from the Compr paper: equation numbers, names and divisors. The rules themselves are generated."""
+"""What is typed in from the Compr paper: equation numbers, names and divisors.
+
+The rules themselves are generated.
+"""
+
+from typing import NamedTuple
+
+
+class NamedRule(NamedTuple):
+    """A model of section 5: a rule's id, and the power of m that divides it."""
+
+    id: str
+    divisor: int
+
+
+class Addition(NamedTuple):
+    """A model that adds two others, each with the same weight."""
+
+    terms: tuple[str, str]
+    weight: float
+
 
 EQUATIONS = {
     "ne-vs": 6,
@@ -19,19 +39,17 @@ EQUATIONS = {
 }
 
 MODELS = {
-    "traced-noun": ("ne-vs", 1),
-    "traced-verb": ("ns-ve", 1),
-    "diag": ("nvse", 0),
-    "summed-noun": ("n-vs", 2),
-    "summed-verb": ("ns-v", 2),
-    "diag-verb": ("n-vse", 2),
-    "diag-noun": ("nse-v", 2),
-    "mult": ("nvs", 0),
+    "traced-noun": NamedRule("ne-vs", divisor=1),
+    "traced-verb": NamedRule("ns-ve", divisor=1),
+    "diag": NamedRule("nvse", divisor=0),
+    "summed-noun": NamedRule("n-vs", divisor=2),
+    "summed-verb": NamedRule("ns-v", divisor=2),
+    "diag-verb": NamedRule("n-vse", divisor=2),
+    "diag-noun": NamedRule("nse-v", divisor=2),
+    "mult": NamedRule("nvs", divisor=0),
 }
-"""Section 5: each model's rule, and the power of m that divides it."""
 
 ADDITIONS = {
-    "traced-addition": (0.5, "traced-noun", "traced-verb"),
-    "summed-addition": (1.0, "summed-noun", "summed-verb"),
+    "traced-addition": Addition(("traced-noun", "traced-verb"), weight=0.5),
+    "summed-addition": Addition(("summed-noun", "summed-verb"), weight=1.0),
 }
-"""The weight of each term, and the terms."""

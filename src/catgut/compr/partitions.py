@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from catgut.network.graph import Builder, Network, discard
+from catgut.network.graph import Builder, Network, Port, discard
 
 INPUTS = "nvopqr"
 """The input legs, in order. The output leg is ``s``."""
@@ -22,7 +22,7 @@ class Block(NamedTuple):
     env: bool
 
     def __str__(self) -> str:
-        return self.legs + "e" * self.env
+        return f"{self.legs}e" if self.env else self.legs
 
 
 class Partition(tuple[Block, ...]):
@@ -32,7 +32,7 @@ class Partition(tuple[Block, ...]):
 
     @staticmethod
     def read(text: str) -> Partition | None:
-        """The partition with these blocks in any order, or nothing if they are not a partition of legs."""
+        """The partition with these blocks in any order, or None if they do not partition legs."""
         blocks = [Block(part.replace("e", "", 1), "e" in part) for part in text.split("-")]
         legs = "".join(block.legs for block in blocks)
         if (
@@ -45,23 +45,27 @@ class Partition(tuple[Block, ...]):
 
     @staticmethod
     def of(blocks: list[Block]) -> Partition:
+        """The partition with these blocks, each put in order."""
         ordered = [Block("".join(sorted(legs, key=_ORDER.index)), env) for legs, env in blocks]
         return Partition(sorted(ordered, key=lambda block: _ORDER.index(block.legs[0])))
 
     @property
     def inputs(self) -> int:
+        """How many matrices the rule takes."""
         return sum(len(block.legs) for block in self) - 1
 
     @property
     def touched(self) -> int:
         """How many environment legs it needs."""
-        return sum(block.env for block in self)
+        return len([block for block in self if block.env])
 
     @property
     def output(self) -> Block:
+        """The block that holds the leg ``s``."""
         return next(block for block in self if block.legs[-1] == "s")
 
     def renamed(self, old: str, new: str) -> Partition:
+        """With each leg of ``old`` given the name at the same place in ``new``."""
         return Partition.of(
             [Block(legs.translate(str.maketrans(old, new)), env) for legs, env in self]
         )
@@ -73,7 +77,7 @@ class Partition(tuple[Block, ...]):
 def partitions(inputs: int, env: int) -> Iterator[Partition]:
     """Every partition that needs at most ``env`` environment legs.
 
-    Legs into the environment are traced out, so a block with several of them equals a block with one.
+    Legs into the environment are traced out, so a block with several equals a block with one.
 
     >>> [str(partition) for partition in partitions(1, 1)]
     ['ns', 'nse', 'n-s', 'ne-s', 'n-se']
@@ -94,15 +98,21 @@ def _set_partitions(legs: str) -> Iterator[list[str]]:
         yield [*blocks, legs[-1]]
 
 
+def open_rule(inputs: int) -> tuple[Builder, tuple[int, ...], tuple[Port, ...]]:
+    """A builder with a wire for each input and for the output, those wires, and their types."""
+    builder, ports = Builder(), ((SPACE, 0),) * (inputs + 1)
+    return builder, builder.wires(ports), ports
+
+
 def kraus_network(partition: Partition, idle: bool = False) -> Network:
-    """``K``: the inputs, then the output, then the environment legs. An ``idle`` one touches nothing."""
+    """``K``: the inputs, the output, and then the environment. An ``idle`` leg touches nothing."""
     builder = Builder()
     wires = {block: builder.wire(SPACE) for block in partition}
     legs = {leg: wire for block, wire in wires.items() for leg in block.legs}
     boundary = [legs[leg] for leg in INPUTS[: partition.inputs] + "s"]
-    boundary += [wire for block, wire in wires.items() if block.env] + [
-        builder.wire(SPACE) for _ in range(idle)
-    ]
+    boundary += [wire for block, wire in wires.items() if block.env]
+    if idle:
+        boundary.append(builder.wire(SPACE))
     return builder.build(boundary, [(SPACE, 0)] * len(boundary), partition.inputs)
 
 
@@ -116,7 +126,7 @@ def trace_environment(kraus: Network) -> Network:
 
 
 def fuse(network: Network) -> tuple[Partition, int]:
-    """The partition of a network of spiders and discards with one output, and the power of m that it carries.
+    """The partition of a network of spiders and discards with one output, and its power of m.
 
     Doubled, a closed wire is two loops, or one if it is discarded.
     """
@@ -133,7 +143,7 @@ def fuse(network: Network) -> tuple[Partition, int]:
 def nest(
     outer: Partition, inner: Partition, outer_legs: str, inner_legs: str
 ) -> tuple[Partition, int]:
-    """Two two-input rules as one of three inputs. The leg ``x`` of ``outer`` takes the output of ``inner``."""
+    """Two rules as one of three inputs. The leg ``x`` of ``outer`` takes ``inner``'s output."""
     builder = Builder()
     wires = {leg: builder.wire(SPACE) for leg in "nvosx"}
     for partition, legs in ((inner, inner_legs + "x"), (outer, outer_legs + "s")):

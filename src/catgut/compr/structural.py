@@ -1,4 +1,4 @@
-"""The rules whose Kraus diagrams are made of cups, caps, swaps and spiders (section 4.1 of the Compr paper)."""
+"""The rules whose Kraus diagrams are cups, caps, swaps and spiders (Compr, section 4.1)."""
 
 from __future__ import annotations
 
@@ -7,15 +7,16 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, overload
+from typing import TYPE_CHECKING, overload
 
-from catgut._arrays import Array, to_numpy
+from catgut._arrays import Array, ArrayLike, to_numpy
 from catgut._limits import MAX_RULE_INPUTS, check_count
 from catgut.compr import paper
 from catgut.compr.base import Rule
-from catgut.compr.closed_forms import ClosedForm, compute, formula
+from catgut.compr.closed_forms import ClosedForm, compute, formula, power_of
 from catgut.compr.partitions import (
     INPUTS,
+    Block,
     Partition,
     fuse,
     kraus_network,
@@ -26,10 +27,21 @@ from catgut.compr.partitions import (
 from catgut.errors import CatgutError
 from catgut.network.graph import Network, doubled, scalar
 
+if TYPE_CHECKING:
+    from catgut.diagram.category import Diagram
+
 
 @dataclass(frozen=True)
 class Properties:
-    """What a rule's partition says about it. ``None`` stands where a property needs another number of inputs."""
+    """What a rule's partition says about it.
+
+    ``None`` stands where a property needs another number of inputs.
+
+    Example:
+        >>> found = rules()[0].properties
+        >>> found.keeps, found.commutative, found.trace_preserving
+        (('v',), False, True)
+    """
 
     commutative: bool
     """The order of the inputs does not matter."""
@@ -55,10 +67,21 @@ class Properties:
 
 
 class StructuralRule(Rule):
-    """A set partition of the legs of ``K``. Calling it gives its formula divided by a power of m.
+    """A rule that is a set partition of the legs of ``K``. `rule` and `rules` give these.
 
-    The power is the paper's for a rule that is asked for by name. Otherwise it makes the largest eigenvalue 1
-    when every input is the identity.
+    Calling it gives its formula divided by a power of m. The power is the paper's for a rule that
+    is asked for by name. Otherwise it makes the largest eigenvalue 1 when every input is the
+    identity.
+
+    Args:
+        partition: The blocks of legs.
+        idle: Whether a diagram that needs no environment has one leg into it, touching nothing.
+        name: Its name in the paper; its id by default.
+
+    Example:
+        >>> first = rules()[0]
+        >>> first.id, first.equation, first.model, first.closed_form, first.scaled_form
+        ('ne-vs', 6, 'traced-noun', tr(n) v, tr(n) v / m)
     """
 
     def __init__(self, partition: Partition, idle: bool = True, name: str | None = None) -> None:
@@ -68,9 +91,12 @@ class StructuralRule(Rule):
 
     @cached_property
     def _divisor(self) -> int:
+        """The power of m that divides the formula."""
         if self.name in paper.MODELS:
-            return paper.MODELS[self.name][1]
-        return len(self.partition) - 1 + (self.partition.output == ("s", False))
+            return paper.MODELS[self.name].divisor
+        # On identities each scalar block gives m, and so does the all-ones matrix J.
+        scalars = len(self.partition) - 1
+        return scalars + 1 if self.partition.output == Block("s", env=False) else scalars
 
     @property
     def formula(self) -> str:
@@ -85,12 +111,13 @@ class StructuralRule(Rule):
     @property
     def model(self) -> str | None:
         """Its name in the paper's experiments, if it has one."""
-        return next((name for name, (id_, _) in paper.MODELS.items() if id_ == self.id), None)
+        return next((name for name, model in paper.MODELS.items() if model.id == self.id), None)
 
     @property
     def spiders(self) -> int:
-        """A block of two legs is a plain wire. An environment leg that touches nothing ends in a spider."""
-        return sum(len(legs) + env != 2 for legs, env in self.partition) + self.has_idle_leg
+        """How many there are. A block of two legs is a plain wire, and an idle leg ends in one."""
+        blocks = [block for block in self.partition if len(str(block)) != 2]
+        return len(blocks) + 1 if self.has_idle_leg else len(blocks)
 
     @cached_property
     def closed_form(self) -> ClosedForm:
@@ -107,52 +134,59 @@ class StructuralRule(Rule):
         return trace_environment(kraus_network(self.partition, self.has_idle_leg))
 
     @cached_property
-    def diagram(self) -> Any:
+    def diagram(self) -> Diagram:
         """``K`` as a frobenius diagram, from the inputs to the output and then the environment."""
         from catgut.diagram.to_diagram import to_diagram
 
         return to_diagram(kraus_network(self.partition, self.has_idle_leg))
 
     @cached_property
-    def doubled(self) -> Any:
-        """``K`` beside its conjugate with the environment traced out. Each ket wire has its bra on its right."""
+    def doubled(self) -> Diagram:
+        """``K`` beside its conjugate, with the environment traced out. A bra follows each ket."""
         from catgut.diagram.to_diagram import to_diagram
 
         return to_diagram(doubled(self._traced))
 
     @cached_property
     def properties(self) -> Properties:
+        """Whether it is commutative, associative and so on, read off its partition."""
         partition, legs = self.partition, INPUTS[: self.inputs]
         swaps = (partition.renamed(a + b, b + a) for a, b in itertools.pairwise(legs))
-        left, right = ("xo", "nv"), ("nx", "vo")
-        traced = [(block.removesuffix("s"), env or block[-1] == "s") for block, env in partition]
+        # The trace of the output ties the output's block to the environment.
+        traced = [
+            Block(b.legs.removesuffix("s"), b.env or b is partition.output) for b in partition
+        ]
         return Properties(
             commutative=all(swapped == partition for swapped in swaps),
-            associative=nest(partition, partition, *left) == nest(partition, partition, *right)
-            if legs == "nv"
-            else None,
-            keeps=tuple(partition.output.legs[:-1]),
+            associative=self._is_associative() if self.inputs == 2 else None,
+            keeps=tuple(partition.output.legs.removesuffix("s")),
             diagonal=partition.output.env,
             constant=partition.output.legs == "s",
-            trace_preserving=all(len(block) <= 1 and env for block, env in traced),
+            trace_preserving=all(len(block.legs) <= 1 and block.env for block in traced),
             pure=not partition.touched,
             iterated=tuple(_iterated().get(partition, ())) if self.inputs == 3 else None,
         )
 
-    def unscaled(self, *matrices: Any) -> Array:
-        """The value of the diagram, which is `closed_form`."""
-        return compute(self.partition, self._checked(matrices), self.closed_form.power)
+    def _is_associative(self) -> bool:
+        left_first = nest(self.partition, self.partition, outer_legs="xo", inner_legs="nv")
+        right_first = nest(self.partition, self.partition, outer_legs="nx", inner_legs="vo")
+        return left_first == right_first
 
-    def _apply(self, matrices: Sequence[Array]) -> Array:
+    def unscaled(self, *matrices: ArrayLike) -> Array:
+        """The value of the diagram, which is `closed_form`, on ``matrices`` of shape (m, m).
+
+        Example:
+            >>> rules()[0].unscaled([[1, 0], [0, 1]], [[1, 0], [0, 3]]).tolist()
+            [[2.0, 0.0], [0.0, 6.0]]
+        """
+        unscaled = functools.partial(compute, self.partition, power=self.closed_form.power)
+        return self.run_checked(unscaled, matrices)
+
+    def compute(self, matrices: Sequence[Array]) -> Array:
         return compute(self.partition, matrices, -self._divisor)
 
     def network(self, m: int) -> Network:
-        network = trace_environment(kraus_network(self.partition))
-        return (
-            replace(network, nodes=(*network.nodes, scalar(m**-self._divisor)))
-            if self._divisor
-            else network
-        )
+        return _scaled_network(self.partition, self._divisor, m)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, StructuralRule) and (self.id, self._divisor) == (
@@ -167,6 +201,14 @@ class StructuralRule(Rule):
         return f"<Rule {self.name}: {self.scaled_form}>"
 
 
+@functools.lru_cache(maxsize=1024)
+def _scaled_network(partition: Partition, divisor: int, m: int) -> Network:
+    network = trace_environment(kraus_network(partition))
+    if not divisor:
+        return network
+    return replace(network, nodes=(*network.nodes, scalar(power_of(m, -divisor))))
+
+
 @functools.cache
 def _iterated() -> dict[Partition, list[tuple[str, str]]]:
     found: dict[Partition, list[tuple[str, str]]] = {}
@@ -176,7 +218,12 @@ def _iterated() -> dict[Partition, list[tuple[str, str]]]:
 
 
 class Rules(Sequence[StructuralRule]):
-    """A lazy list of rules."""
+    """A lazy list of structural rules, which `rules` gives.
+
+    Example:
+        >>> rules(3)
+        <52 rules with 3 inputs>
+    """
 
     def __init__(self, inputs: int, env: int, spiders: int | None) -> None:
         self._inputs, self._env, self._spiders = inputs, env, spiders
@@ -203,7 +250,7 @@ class Rules(Sequence[StructuralRule]):
     def __getitem__(self, index: int) -> StructuralRule: ...
     @overload
     def __getitem__(self, index: slice) -> list[StructuralRule]: ...
-    def __getitem__(self, index: int | slice) -> Any:
+    def __getitem__(self, index: int | slice) -> StructuralRule | list[StructuralRule]:
         return self._all[index]
 
     def __len__(self) -> int:
@@ -217,17 +264,26 @@ class Rules(Sequence[StructuralRule]):
             f"| `{r.id}` | {r.equation or ''} | {r.spiders} | ${r.closed_form.latex}$ |"
             for r in self[:100]
         ]
-        more = [f"\n… and {len(self) - 100} more"] * (len(self) > 100)
+        more = [f"\n… and {len(self) - 100} more"] if len(self) > 100 else []
         return "\n".join(
             ["| id | equation | spiders | closed form |", "|---|---|---|---|", *rows, *more]
         )
 
 
 def rules(inputs: int = 2, env: int | str = 1, spiders: int | None = None) -> Rules:
-    """Every structural rule with this many inputs and environment wires (a number, or ``"all"``), lazily.
+    """Enumerate the rules whose Kraus diagrams are made of cups, caps, swaps and spiders.
 
-    >>> len(rules()), len(rules(env="all")), [rule.formula for rule in rules(spiders=0)]
-    (15, 22, ['tr(n) v', 'tr(n v^T) I', 'tr(v) n'])
+    Args:
+        inputs: How many matrices each rule takes, from 1 to 6.
+        env: How many environment wires its diagram may have, or ``"all"`` for any number.
+        spiders: If given, only the rules with so many spiders.
+
+    Returns:
+        A lazy list of `StructuralRule`. Those of two inputs come in the order of the paper.
+
+    Example:
+        >>> len(rules()), len(rules(env="all")), [rule.formula for rule in rules(spiders=0)]
+        (15, 22, ['tr(n) v', 'tr(n v^T) I', 'tr(v) n'])
     """
     inputs = check_count(inputs, "the number of inputs", 1, MAX_RULE_INPUTS)
     legs = inputs + 1 if env == "all" else check_count(env, "env, unless it is 'all',", 0)
@@ -238,7 +294,17 @@ def rules(inputs: int = 2, env: int | str = 1, spiders: int | None = None) -> Ru
 
 @dataclass(frozen=True)
 class Identified:
-    """A Kraus diagram's value is ``factor * m ** power`` times the `formula` of ``rule``."""
+    """What `identify` gives: a value of ``factor * m ** power`` times the formula of ``rule``.
+
+    Args:
+        rule: The structural rule.
+        power: The power of the dimension m, from closed loops.
+        factor: The product of the diagram's numbers, each doubled.
+
+    Example:
+        >>> print(Identified(rules()[0], power=1, factor=4))
+        ne-vs: 4 · m tr(n) v
+    """
 
     rule: StructuralRule
     power: int
@@ -249,13 +315,18 @@ class Identified:
         return f"{self.rule.id}: {weight}{ClosedForm(self.rule.partition, self.power)}"
 
 
-def identify(diagram: Any) -> Identified:
-    """The rule that a diagram ``K`` equals. Its first output is the sentence, and the rest are the environment.
+def identify(diagram: Diagram) -> Identified:
+    """Find the structural rule that a Kraus diagram equals.
 
-    >>> from discopy.frobenius import Spider, Ty
-    >>> m = Ty("m")
-    >>> print(identify(Spider(2, 1, m) @ Spider(0, 1, m)))
-    nvs: m n ⊙ v
+    Args:
+        diagram: ``K``, made of cups, caps, swaps, spiders and numbers on one type. Its first output
+            is the sentence, and the rest are the environment.
+
+    Example:
+        >>> from discopy.frobenius import Spider, Ty
+        >>> m = Ty("m")
+        >>> print(identify(Spider(2, 1, m) @ Spider(0, 1, m)))
+        nvs: m n ⊙ v
     """
     from catgut.diagram.to_network import to_network
 
@@ -266,9 +337,10 @@ def identify(diagram: Any) -> Identified:
     if len(frozenset().union(*network.atoms)) > 1:
         raise CatgutError("the wires of a Kraus diagram must all have one type")
     factor = 1.0
-    for node in network.nodes:
-        if not node.discard and (node.wires or node.data is None or to_numpy(node.data).size != 1):
+    for node in (node for node in network.nodes if not node.discard):
+        if node.wires or node.data is None or to_numpy(node.data).size != 1:
             raise CatgutError(f"the box {node.name!r} is not a cup, cap, swap, spider or number")
-        factor *= 1 if node.discard else abs(to_numpy(node.data).item()) ** (1 if node.mixed else 2)
+        size = abs(to_numpy(node.data).item())
+        factor *= size if node.mixed else size**2
     partition, power = fuse(trace_environment(network))
     return Identified(StructuralRule(partition), power, factor)

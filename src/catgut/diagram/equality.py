@@ -2,57 +2,54 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from discopy import closed, rigid
 from discopy.grammar import pregroup
 
-from catgut.diagram.derivations import FrobeniusCopying, diagram_term
-from catgut.diagram.sentences import COPYING, term_network
+from catgut.diagram.boundary import analysis_in, diagram_network
+from catgut.diagram.category import Diagram, is_lcc
+from catgut.diagram.copying import CopyingSource
 from catgut.diagram.to_diagram import to_diagram
-from catgut.diagram.to_network import to_network
-from catgut.errors import choose
 from catgut.network.compare import same_network
-from catgut.network.graph import Network
 
 
-def is_lcc(diagram: Any) -> bool:
-    return isinstance(diagram, closed.Diagram) and not isinstance(diagram, rigid.Diagram)
+def equivalent(a: Diagram, b: Diagram, *, copy: CopyingSource = "cartesian") -> bool:
+    """Whether two diagrams are equal up to snakes, swaps and spider fusion.
 
+    Adjoints are ignored, and boxes count as equal when their names and wires are. A closed loop is
+    a scalar that is not dropped. Equivalent diagrams have the same tensor, whatever the arrays.
 
-def diagram_network(diagram: Any, copy: str = "cartesian") -> Network:
-    """The network of any diagram. ``copy`` says what the `Copy` boxes of an LCC diagram mean."""
-    choose("kind of copying", copy, COPYING)
-    if not is_lcc(diagram):
-        return to_network(diagram)
-    return (
-        term_network(*diagram_term(diagram))
-        if copy == "cartesian"
-        else to_network(FrobeniusCopying()(diagram))
-    )
+    Args:
+        a: A reading, or a DisCoPy pregroup, frobenius or LCC diagram.
+        b: Another.
+        copy: What an anaphor's copying means: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
 
-
-def equivalent(a: Any, b: Any, *, copy: str = "cartesian") -> bool:
-    """Whether two diagrams, or readings, are equal up to snakes, swaps and spider fusion.
-
-    Adjoints are ignored, and boxes count as equal when their names and wires are. A closed loop is a scalar that
-    is not dropped. Equivalent diagrams have the same value whatever the arrays.
-
-    >>> from discopy.frobenius import Id, Spider, Ty
-    >>> x = Ty("x")
-    >>> equivalent(Spider(1, 2, x) >> Spider(2, 1, x), Id(x)), equivalent(Spider(1, 0, x) >> Spider(0, 1, x), Id(x))
-    (True, False)
+    Example:
+        >>> from discopy.frobenius import Id, Spider, Ty
+        >>> x = Ty("x")
+        >>> equivalent(Spider(1, 2, x) >> Spider(2, 1, x), Id(x))
+        True
+        >>> equivalent(Spider(1, 0, x) >> Spider(0, 1, x), Id(x))
+        False
     """
-    return same_network(*(diagram_network(getattr(side, "diagram", side), copy) for side in (a, b)))
+    return same_network(diagram_network(a, copy), diagram_network(b, copy))
 
 
-def simplify(diagram: Any, *, copy: str = "cartesian") -> Any:
-    """An equivalent diagram with its snakes pulled straight, its spiders fused and needless swaps gone.
+def simplify(diagram: Diagram, *, copy: CopyingSource = "cartesian") -> Diagram:
+    """An equivalent diagram, with snakes pulled straight, spiders fused and needless swaps gone.
 
-    A pregroup or LCC diagram gives a pregroup diagram, and any other a frobenius diagram.
+    Args:
+        diagram: A reading, or a DisCoPy pregroup, frobenius or LCC diagram.
+        copy: What an anaphor's copying means: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+
+    Returns:
+        A pregroup diagram for a reading or a pregroup or LCC diagram, and else a frobenius one.
+
+    Example:
+        >>> from discopy.frobenius import Spider, Ty
+        >>> x = Ty("x")
+        >>> print(simplify(Spider(1, 2, x) >> Spider(1, 2, x) @ x))
+        Spider(1, 3, x)
     """
-    diagram = getattr(diagram, "diagram", diagram)
-    return to_diagram(
-        diagram_network(diagram, copy),
-        adjoints=is_lcc(diagram) or isinstance(diagram, pregroup.Diagram),
+    has_adjoints = (
+        analysis_in(diagram) is not None or is_lcc(diagram) or isinstance(diagram, pregroup.Diagram)
     )
+    return to_diagram(diagram_network(diagram, copy), adjoints=has_adjoints)

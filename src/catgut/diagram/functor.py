@@ -1,53 +1,86 @@
-"""The base of catgut's DisCoPy functors."""
+"""The base of catgut's DisCoPy functors, and how they compose with DisCoPy's own."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 from discopy import cat, monoidal
+from discopy.grammar import pregroup
 
-from catgut.diagram.category import Layers, placed_boxes
+from catgut.diagram.category import (
+    Box,
+    Diagram,
+    Functor,
+    Kind,
+    Layers,
+    Type,
+    is_lcc,
+    objects,
+    placed_boxes,
+)
 from catgut.errors import CatgutError
 
 
-class BoxFunctor(monoidal.Functor):
+class BoxFunctor(pregroup.Functor):
     """A monoidal functor that is given on objects and on boxes, cups and spiders among them.
 
-    It composes with DisCoPy's functors by ``>>``.
+    ``f >> g`` applies the two in turn, whichever of them is ours. DisCoPy's own composite would
+    translate cups for itself, which is wrong once wires are doubled. Python asks a subclass first,
+    so that is why this is a subclass of DisCoPy's most special functor.
     """
 
-    def __init__(self, dom: Any, cod: Any) -> None:
-        super().__init__(self, self, dom, cod)
+    takes_lcc = False
+    """Whether its domain is the LCC diagrams, or else those whose wires bend."""
 
-    def _on_object(self, ob: Any) -> Any:
+    def __init__(self, dom: Kind, cod: Kind) -> None:
+        super().__init__(self, self, dom.category(), cod.category())
+        self.kind = cod
+
+    def on_object(self, ob: Any) -> Type:
+        """The image of one wire."""
         raise NotImplementedError
 
-    def _on_box(self, box: Any) -> Any:
+    def on_box(self, box: Box) -> Diagram:
+        """The image of one box."""
         raise NotImplementedError
 
-    def _on_diagram(self, diagram: Any) -> Any:
-        layers = Layers(self.cod.ar, self(diagram.dom))
-        widths = [len(self._on_object(ob)) for ob in diagram.dom.inside]
+    def on_diagram(self, diagram: Diagram) -> Diagram:
+        """The images of the boxes, each in its place."""
+        layers = Layers(self.kind, self(diagram.dom))
+        widths = [len(self.on_object(ob)) for ob in objects(diagram.dom)]
         for box, offset in placed_boxes(diagram):
-            layers.add(self._on_box(box), sum(widths[:offset]))
-            widths[offset : offset + len(box.dom)] = [
-                len(self._on_object(ob)) for ob in box.cod.inside
-            ]
+            layers.add(self.on_box(box), sum(widths[:offset]))
+            below = [len(self.on_object(ob)) for ob in objects(box.cod)]
+            widths[offset : offset + len(box.dom)] = below
         return layers.diagram()
 
-    def __call__(self, other: Any) -> Any:
+    def __call__(self, other: Type | Diagram) -> Type | Diagram:
         if isinstance(other, monoidal.Ty):
-            return sum(map(self._on_object, other.inside), self.cod.ob())
-        if isinstance(other, monoidal.Box):
-            return self._on_box(other)
+            return sum(map(self.on_object, objects(other)), self.kind.types())
         if isinstance(other, monoidal.Diagram):
-            return self._on_diagram(other)
+            self.require_domain(other)
+            return self.on_box(other) if isinstance(other, monoidal.Box) else self.on_diagram(other)
         if isinstance(other, cat.Ob):
-            return self._on_object(other)
+            return self.on_object(other)
         raise CatgutError(f"a functor takes a DisCoPy type or diagram, not {type(other).__name__}")
 
-    def then(self, other: Any) -> Any:
-        return _Composite(self, other)
+    def require_domain(self, diagram: Diagram) -> None:
+        """Refuse a diagram of another category."""
+        name = type(self).__name__
+        if self.takes_lcc and not is_lcc(diagram):
+            raise CatgutError(f"{name} takes an LCC diagram, and this one has no Copy to translate")
+        if is_lcc(diagram) and not self.takes_lcc:
+            raise CatgutError(
+                f"{name} takes a pregroup or frobenius diagram, and this is an LCC diagram: put "
+                "CartesianCopying() or FrobeniusCopying() before it, or use reading.resolved"
+            )
+
+    def then(self, other: Functor) -> Functor:
+        """This functor, and then the ``other``."""
+        return Composite(self, other)
+
+    def __rrshift__(self, other: Functor) -> Functor:
+        return other.then(self) if isinstance(other, BoxFunctor) else Composite(other, self)
 
     def __eq__(self, other: object) -> bool:
         return self is other
@@ -59,10 +92,40 @@ class BoxFunctor(monoidal.Functor):
         return f"<functor {type(self).__name__}>"
 
 
-class _Composite(BoxFunctor):
-    def __init__(self, first: Any, second: Any) -> None:
-        super().__init__(first.dom, second.cod)
-        self.first, self.second = first, second
+class Composite(BoxFunctor):
+    """Two functors, applied in turn."""
 
-    def __call__(self, other: Any) -> Any:
-        return self.second(self.first(other))
+    def __init__(self, first: Functor, second: Functor) -> None:
+        for functor in (first, second):
+            if not isinstance(functor, cat.Functor):
+                raise CatgutError(f">> composes functors, not a {type(functor).__name__}")
+        pregroup.Functor.__init__(self, self, self, first.dom, second.cod)
+        self.factors = first, second
+        self.takes_lcc = getattr(first, "takes_lcc", False)
+
+    def __call__(self, other: Type | Diagram) -> Type | Diagram:
+        first, second = self.factors
+        return second(first(other))
+
+    def __repr__(self) -> str:
+        return " >> ".join(map(repr, self.factors))
+
+
+def without_nested_cups(kind: Kind) -> Kind:
+    """The codomain of a functor that doubles wires, as DisCoPy's own composite is to see it.
+
+    ``f.then(Double())`` cannot be caught as ``f >> Double()`` is. It builds its images from the
+    cups of the codomain, which would pair a ket with a bra, so these refuse to be built.
+    """
+
+    def refuse(*_: object) -> NoReturn:
+        raise CatgutError(
+            "DisCoPy's own composite would pair kets with bras: apply the two functors in turn"
+        )
+
+    class RefusesEveryImage(type):
+        def __instancecheck__(cls, diagram: object) -> NoReturn:
+            refuse()
+
+    methods = dict.fromkeys(("id", "cups", "caps", "spiders", "swap", "zero"), staticmethod(refuse))
+    return Kind(kind.types, RefusesEveryImage("Doubled", (), methods))

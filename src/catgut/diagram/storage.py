@@ -7,24 +7,15 @@ import math
 from typing import Any
 
 import numpy as np
-from discopy import cat, closed, frobenius, monoidal, rigid, symmetric
-from discopy.grammar import pregroup
+from discopy import cat, closed, frobenius, rigid, symmetric
+from discopy.grammar import categorial, pregroup
 from discopy.utils import AxiomError
 
-from catgut._arrays import inexact, require_finite, to_numpy
+from catgut._arrays import ArrayLike, is_exact, numeric, require_finite, to_numpy
 from catgut._limits import MAX_NESTING, MAX_WIRES, Work, bounded_depth, check_count
 from catgut.diagram import category as lcc
-from catgut.diagram.category import (
-    Values,
-    annotate,
-    annotation,
-    closed_type,
-    discard,
-    formula_of,
-    is_discard,
-)
-from catgut.diagram.equality import is_lcc
-from catgut.diagram.to_network import ports
+from catgut.diagram.category import Box, Diagram, GappedBox, Layers, Type, Values, is_lcc, ports
+from catgut.diagram.to_network import retyped
 from catgut.errors import CatgutError, FormatError, LimitError, choose
 from catgut.grammar.entries import CONTENT_ROLES, WIRED_ROLES, Entry
 from catgut.grammar.formulas import parse_formula
@@ -34,100 +25,106 @@ from catgut.grammar.terms import Const, Term
 from catgut.grammar.typecheck import check_meaning
 
 FORMAT, VERSION = "catgut-diagram", 1
-_CATEGORIES: dict[str, Any] = {"pregroup": pregroup, "frobenius": frobenius, "lcc": lcc}
+_KINDS = {"pregroup": lcc.PREGROUP, "frobenius": lcc.FROBENIUS, "lcc": lcc.LCC}
+_BOXES = {"pregroup": pregroup, "frobenius": frobenius, "lcc": lcc}
+"""The module that has each category's boxes."""
 _MAX_WIRE_LAYERS = 20_000_000
+Json = Any
 
 
-def to_json(diagram: Any) -> str:
-    """A pregroup, frobenius or LCC diagram, or a reading's, as text that `from_json` reads back to an equal one."""
+def to_json(diagram: Diagram) -> str:
+    """Save a diagram as text, which `from_json` reads back to an equal diagram.
+
+    Args:
+        diagram: A pregroup, frobenius or LCC diagram, or a reading, whose diagram is saved.
+
+    Example:
+        >>> print(to_json(frobenius.Id(frobenius.Ty("x"))))  # doctest: +ELLIPSIS
+        {"format": "catgut-diagram", "version": 1, "category": "frobenius", "dom": [["x", 0]], ...}
+    """
     diagram = getattr(diagram, "diagram", diagram)
-    kinds = [
-        name for name, category in _CATEGORIES.items() if isinstance(diagram, category.Diagram)
-    ]
-    if not kinds:
+    if isinstance(diagram, pregroup.Diagram | frobenius.Diagram):
+        category = "pregroup" if isinstance(diagram, pregroup.Diagram) else "frobenius"
+    elif is_lcc(diagram) and not isinstance(diagram, categorial.Diagram):
+        category = "lcc"
+    else:
         raise CatgutError(
             f"only pregroup, frobenius and LCC diagrams can be saved, not {type(diagram).__name__}"
         )
+    header = {"format": FORMAT, "version": VERSION, "category": category}
     with bounded_depth("the diagram"):
-        return json.dumps(
-            {"format": FORMAT, "version": VERSION, "category": kinds[0], **_write(diagram)}
-        )
+        return json.dumps(header | _write(diagram))
 
 
-def _write(diagram: Any) -> dict[str, Any]:
-    """A layer lists its boxes, each with the number of plain wires on its left since the box before."""
-    layers = (
-        [[diagram.dom[:0], diagram]]
-        if isinstance(diagram, monoidal.Box)
-        else map(list, diagram.inside)
-    )
-    rows = [
-        [{"gap": len(gap), **_write_box(box)} for gap, box in zip(row[::2], row[1::2])]
-        for row in layers
+def _write(diagram: Diagram) -> dict[str, Json]:
+    layers = [
+        [{"gap": gap, **_write_box(box)} for gap, box in layer] for layer in lcc.layers_of(diagram)
     ]
-    return {"dom": _write_type(diagram.dom), "layers": rows}
+    return {"dom": _write_type(diagram.dom), "layers": layers}
 
 
-def _write_type(typ: Any) -> list[Any]:
+def _write_type(typ: Type) -> list[Json]:
     if isinstance(typ, rigid.Ty):
         return list(map(list, ports(typ)))
-    return [str(formula_of(closed.Ty(ob))) for ob in typ.inside]
+    return list(map(str, lcc.wire_formulas(typ)))
 
 
-def _write_box(box: Any) -> dict[str, Any]:
-    sides = {"dom": _write_type(box.dom), "cod": _write_type(box.cod)}
-    if isinstance(box, cat.Sum):
-        return {"kind": "sum", **sides, "terms": list(map(_write, box.terms))}
-    if isinstance(box, closed.Curry):
+def _write_box(box: Box) -> dict[str, Json]:
+    dom, cod = _write_type(box.dom), _write_type(box.cod)
+    if lcc.is_sum(box):
+        return {"kind": "sum", "dom": dom, "cod": cod, "terms": list(map(_write, box.terms))}
+    if isinstance(box, lcc.Curry):
         return {"kind": "curry", "wires": box.n, "left": box.left, "inside": _write(box.arg)}
     if isinstance(box, cat.Bubble) or (isinstance(box, frobenius.Spider) and box.phase is not None):
         raise CatgutError("bubbles and spiders with phases cannot be saved")
     if isinstance(box, symmetric.Swap | lcc.Swap):
         return {"kind": "swap", "left": _write_type(box.left), "right": _write_type(box.right)}
     if isinstance(box, frobenius.Spider):
-        return {
-            "kind": "spider",
-            "type": _write_type(box.typ),
-            "legs": [len(box.dom), len(box.cod)],
-        }
-    if isinstance(box, closed.Eval):
-        return {"kind": "eval", "type": sides["dom"][:1] if box.left else sides["dom"][-1:]}
-    for kind, cls in (("cup", rigid.Cup), ("cap", rigid.Cap), ("copy", lcc.Copy)):
-        if isinstance(box, cls):
-            return {"kind": kind, "type": sides["dom"] or sides["cod"]}
-    if is_discard(box):
-        return {"kind": "discard", "type": sides["dom"] or sides["cod"]} | (
-            {"dagger": True} if box.is_dagger else {}
-        )
-    entry, mixed = annotation(box)
+        return {"kind": "spider", "type": _write_type(box.typ), "legs": [len(dom), len(cod)]}
+    if isinstance(box, lcc.Eval):
+        return {"kind": "eval", "type": dom[:1] if box.left else dom[-1:]}
+    for kind, box_class in (("cup", rigid.Cup), ("cap", rigid.Cap), ("copy", lcc.Copy)):
+        if isinstance(box, box_class):
+            return {"kind": kind, "type": dom or cod}
+    if lcc.is_discard(box):
+        written: dict[str, Json] = {"kind": "discard", "type": dom or cod}
+        return written | {"dagger": True} if box.is_dagger else written
+
+    entry = _entry_on(box)
     options = {
         "dagger": box.is_dagger,
         "z": getattr(box, "z", 0),
-        "mixed": mixed,
-        "entry": entry and _write_entry(entry),
+        "mixed": lcc.note_on(box).mixed,
+        "entry": None if entry is None else _write_entry(entry),
         "data": None if box.data is None else _write_data(box),
     }
     kind = "word" if isinstance(box, pregroup.Word | lcc.Word) else "box"
-    return {
-        "kind": kind,
-        "name": box.name,
-        **sides,
-        **{key: value for key, value in options.items() if value},
-    }
+    written = {"kind": kind, "name": box.name, "dom": dom, "cod": cod}
+    return written | {key: value for key, value in options.items() if value}
 
 
-def _write_data(box: Any) -> dict[str, Any]:
-    array = to_numpy(box.data)
-    require_finite(inexact(array, f"the data of {box.name!r}"), f"the data of {box.name!r}")
-    parts = {"real": array.real.ravel().tolist()} | (
-        {"imag": array.imag.ravel().tolist()} if array.dtype.kind == "c" else {}
-    )
-    return {"shape": array.shape, "dtype": array.dtype.name, **parts}
+def _entry_on(box: Box) -> Entry | None:
+    """The format holds an entry only for a word that stands upright, at the type of its box."""
+    entry = lcc.note_on(box).entry
+    if entry is None or box.dom or not box.cod or box.is_dagger or getattr(box, "z", 0):
+        return None
+    if not is_lcc(box):
+        return retyped(entry, ports(box.cod))
+    return entry if entry.formula and lcc.closed_type(entry.formula) == box.cod else None
 
 
-def _write_entry(entry: Entry) -> dict[str, Any]:
+def _write_data(box: Box) -> dict[str, Json]:
+    array, name = to_numpy(box.data), f"the data of {box.name!r}"
+    if is_exact(numeric(array, name)):
+        raise CatgutError(f"{name} holds fractions or symbols, which cannot be saved")
+    require_finite(array, name)
+    written = {"shape": array.shape, "dtype": array.dtype.name, "real": array.real.ravel().tolist()}
+    return written | {"imag": array.imag.ravel().tolist()} if array.dtype.kind == "c" else written
+
+
+def _write_entry(entry: Entry) -> dict[str, Json]:
     type_ = list(map(list, entry.type)) if isinstance(entry.type, tuple) else str(entry.type)
-    written: dict[str, Any] = {
+    written: dict[str, Json] = {
         "word": entry.word,
         "type": type_,
         "lemma": entry.lemma,
@@ -142,8 +139,17 @@ def _write_entry(entry: Entry) -> dict[str, Any]:
     return written
 
 
-def from_json(text: str | bytes) -> Any:
-    """The diagram that `to_json` wrote."""
+def from_json(text: str | bytes) -> Diagram:
+    """Read a diagram that `to_json` wrote.
+
+    Args:
+        text: The JSON itself, not the name of a file.
+
+    Example:
+        >>> spider = frobenius.Spider(1, 2, frobenius.Ty("x"))
+        >>> from_json(to_json(spider)) == spider
+        True
+    """
     try:
         with bounded_depth("the JSON"):
             tree = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
@@ -151,11 +157,10 @@ def from_json(text: str | bytes) -> Any:
                 raise KeyError("format")
             if tree["version"] != VERSION:
                 raise FormatError(
-                    f"the diagram's format has version {tree['version']!r}, and this catgut reads {VERSION}"
+                    f"the diagram's format has version {tree['version']!r}, and this catgut reads "
+                    f"{VERSION}"
                 )
-            return _Reader(_CATEGORIES[choose("category", tree["category"], _CATEGORIES)]).diagram(
-                tree, 0
-            )
+            return _Reader(choose("category", tree["category"], _KINDS)).diagram(tree, 0)
     except CatgutError:
         raise
     except json.JSONDecodeError as error:
@@ -167,118 +172,112 @@ def from_json(text: str | bytes) -> Any:
 
 
 class _Reader:
-    def __init__(self, category: Any) -> None:
-        self.category, self.work = category, Work("reading the diagram", _MAX_WIRE_LAYERS)
+    def __init__(self, category: str) -> None:
+        self.kind, self.boxes = _KINDS[category], _BOXES[category]
+        self.work = Work("reading the diagram", _MAX_WIRE_LAYERS)
 
-    def diagram(self, tree: Any, depth: int) -> Any:
+    def diagram(self, tree: Json, depth: int) -> Diagram:
         if depth > MAX_NESTING:
             raise LimitError(f"the diagram is nested more than {MAX_NESTING} deep")
-        factory = self.category.Diagram
-        dom = cod = self.type(tree["dom"])
-        layers: list[Any] = []
-        for row in tree["layers"]:
-            self.work.spend((len(cod) + 1) * (len(row) + 1) * 5)
-            parts, at = [], 0
+        layers, boxes = Layers(self.kind, self.type(tree["dom"])), []
+        for number, row in enumerate(tree["layers"], 1):
+            self.work.spend((len(layers.scan) + 1) * (len(row) + 1) * 5)
+            layer, stop = [], 0
             for written in row:
                 gap, box = check_count(written["gap"], "a gap", 0), self.box(written, depth)
-                parts += [self.slice(cod, at, at + gap), box]
-                at += gap + len(box.dom)
-                if at > len(cod) or cod.inside[at - len(box.dom) : at] != box.dom.inside:
+                start, stop = stop + gap, stop + gap + len(box.dom)
+                if stop > len(layers.scan) or layers.type(start, stop) != box.dom:
+                    name = str(box.name)[:60]
                     raise FormatError(
-                        f"in layer {len(layers) + 1}, {box.name[:60]!r} does not fit the wires above it"
+                        f"in layer {number}, {name!r} does not fit the wires above it"
                     )
-            layers.append(factory.layer_factory(*parts, self.slice(cod, at, None)))
-            cod = layers[-1].cod
-        if (
-            len(layers) == 1
-            and layers[0].boxes[0].dom == dom
-            and layers[0].boxes[0].cod == cod
-            and len(row) == 1
-        ):
-            return layers[0].boxes[0]
-        return factory(tuple(layers), dom, cod, _scan=False)
+                layer.append(GappedBox(gap, box))
+                boxes.append(box)
+            layers.add_layer(layer)
+        is_one_box = len(boxes) == 1 and (boxes[0].dom, boxes[0].cod) == (layers.dom, layers.type())
+        return boxes[0] if is_one_box else layers.diagram()
 
-    def slice(self, typ: Any, start: int, stop: int | None) -> Any:
-        return self.category.Diagram.ty_factory(*typ.inside[start:stop])
+    def type(self, written: Json) -> Type:
+        if self.kind is lcc.LCC:
+            return closed.Ty().tensor(*(lcc.closed_type(parse_formula(text)) for text in written))
+        return lcc.type_of(self.kind, _simples(written))
 
-    def type(self, written: Any) -> Any:
-        if self.category is lcc:
-            return closed.Ty(
-                *(ob for text in written for ob in closed_type(parse_formula(text)).inside)
-            )
-        return self.category.Ty(*(self.category.Ty.ob_factory(*port) for port in _simples(written)))
-
-    def box(self, tree: Any, depth: int) -> Any:
-        category, kind = self.category, tree["kind"]
-        if kind == "sum":
-            terms = tuple(self.diagram(term, depth + 1) for term in tree["terms"])
-            return category.Diagram.sum_factory(
-                terms, self.type(tree["dom"]), self.type(tree["cod"])
-            )
-        if kind == "curry":
-            inside = self.diagram(tree["inside"], depth + 1)
-            return category.Curry(
-                inside, check_count(tree["wires"], "wires", 1, len(inside.dom)), bool(tree["left"])
-            )
-        if kind == "swap":
-            return category.Swap(self.type(tree["left"]), self.type(tree["right"]))
+    def box(self, tree: Json, depth: int) -> Box:
+        kind = tree["kind"]
         if kind in ("word", "box"):
             return self.named(tree)
+        if kind == "sum":
+            terms = [self.diagram(term, depth + 1) for term in tree["terms"]]
+            return lcc.sum_of(self.kind, terms, self.type(tree["dom"]), self.type(tree["cod"]))
+        if kind == "curry":
+            inner = self.diagram(tree["inside"], depth + 1)
+            wires = check_count(tree["wires"], "wires", 1, len(inner.dom))
+            return self.boxes.Curry(inner, wires, bool(tree["left"]))
+        if kind == "swap":
+            return self.boxes.Swap(self.type(tree["left"]), self.type(tree["right"]))
         typ = self.type(tree["type"])
         if kind == "spider":
-            legs_in, legs_out = (
-                check_count(legs, "a spider's legs", 0, 10_000) for legs in tree["legs"]
-            )
-            return category.Spider(legs_in, legs_out, typ)
+            inputs, outputs = (check_count(n, "a spider's legs", 0, 10_000) for n in tree["legs"])
+            return self.boxes.Spider(inputs, outputs, typ)
         if kind == "discard":
-            (box,) = discard(typ).boxes
+            (box,) = lcc.discard(typ).boxes
             return box.dagger() if tree.get("dagger") else box
-        maker = {"cup": "Cup", "cap": "Cap", "copy": "Copy", "eval": "Eval"}[kind]
-        return getattr(category, maker)(*{"copy": [typ], "eval": typ.inside}.get(kind, typ))
+        if kind == "copy":
+            return self.boxes.Copy(typ)
+        if kind == "eval":
+            return self.boxes.Eval(*lcc.objects(typ))
+        return getattr(self.boxes, {"cup": "Cup", "cap": "Cap"}[kind])(*typ)
 
-    def named(self, tree: Any) -> Any:
+    def named(self, tree: Json) -> Box:
         name, dom, cod = tree["name"], self.type(tree["dom"]), self.type(tree["cod"])
+        is_word = tree["kind"] == "word"
         options = {
             "data": _read_data(tree["data"]) if "data" in tree else None,
             "is_dagger": bool(tree.get("dagger")),
         }
-        if self.category is lcc:
-            box = (
-                lcc.Word(name, cod)
-                if tree["kind"] == "word"
-                else lcc.Box(name, dom, cod, **options)
-            )
+        if self.kind is lcc.LCC:
+            box = lcc.Word(name, cod) if is_word else closed.Box(name, dom, cod, **options)
         else:
-            maker = self.category.Word if tree["kind"] == "word" else self.category.Box
+            maker = self.boxes.Word if is_word else self.boxes.Box
             box = maker(name=name, dom=dom, cod=cod, z=_winding(tree.get("z", 0)), **options)
-        entry: Any = _read_entry(tree["entry"]) if "entry" in tree else None
-        if entry and (
-            closed_type(entry.formula) != cod if is_lcc(box) else entry.wires != ports(cod)
-        ):
+        entry = _read_entry(tree["entry"]) if "entry" in tree else None
+        if entry is not None and not _has_type(entry, box):
             raise FormatError(f"the entry of {name!r} does not have the type of its box")
-        return annotate(box, entry, bool(tree.get("mixed")))
+        return lcc.annotate(box, entry, bool(tree.get("mixed")))
 
 
-def _winding(z: Any) -> int:
-    return check_count(z + MAX_WIRES, "an adjoint", 0, 2 * MAX_WIRES) - MAX_WIRES
+def _has_type(entry: Entry, box: Box) -> bool:
+    if is_lcc(box):
+        return entry.formula is not None and lcc.closed_type(entry.formula) == box.cod
+    return entry.wires == ports(box.cod)
 
 
-def _simples(written: Any) -> tuple[Simple, ...]:
-    return tuple(Simple(name + "", _winding(z)) for name, z in written)
+def _winding(adjoints: Json) -> int:
+    return check_count(adjoints + MAX_WIRES, "an adjoint", 0, 2 * MAX_WIRES) - MAX_WIRES
 
 
-def _read_data(tree: Any) -> Any:
+def _simples(written: Json) -> tuple[Simple, ...]:
+    return tuple(Simple(_text(name), _winding(adjoints)) for name, adjoints in written)
+
+
+def _text(value: Json) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"a name is {type(value).__name__}, and not text")
+    return value
+
+
+def _read_data(tree: Json) -> ArrayLike:
     dtype = np.dtype(str(tree["dtype"]))
     if dtype.kind not in "fciub" or math.prod(tree["shape"]) != len(tree["real"]):
         raise FormatError("a box's data is not an array of numbers of its stated shape")
     array = np.array(tree["real"], dtype)
-    array = (
-        array + 1j * np.array(tree["imag"], array.real.dtype) if dtype.kind == "c" else array
-    ).reshape(tree["shape"])
+    if dtype.kind == "c":
+        array = array + 1j * np.array(tree["imag"], array.real.dtype)
+    array = array.reshape(tree["shape"])
     return Values(array) if array.ndim else array.item()
 
 
-def _read_entry(tree: Any) -> Entry:
+def _read_entry(tree: Json) -> Entry:
     type_: Any = (
         parse_type(tree["type"]) if isinstance(tree["type"], str) else _simples(tree["type"])
     )
@@ -289,10 +288,10 @@ def _read_entry(tree: Any) -> Entry:
         meaning = check_meaning(Term.parse(tree["meaning"]), type_, constants.lookup)
     role = choose("role", tree["role"], CONTENT_ROLES + WIRED_ROLES)
     return Entry(
-        tree["word"] + "",
+        _text(tree["word"]),
         type_,
         meaning,
-        tree["lemma"] + "",
+        _text(tree["lemma"]),
         role,
-        tags=frozenset(tag + "" for tag in tree["tags"]),
+        tags=frozenset(map(_text, tree["tags"])),
     )

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 from discopy import rigid
 
-from catgut.compr.base import Rule, open_rule
+from catgut.compr.base import Rule
+from catgut.compr.partitions import open_rule
 from catgut.compr.structural import StructuralRule
-from catgut.diagram.category import placed_boxes
-from catgut.diagram.equality import diagram_network, is_lcc
-from catgut.diagram.sentences import reduction_network, sentence_network, term_network
+from catgut.diagram.boundary import diagram_network
+from catgut.diagram.category import Box, Diagram, is_lcc, placed_boxes
+from catgut.diagram.sentences import sentence_network, term_network, words_network
 from catgut.diagram.to_diagram import to_diagram
-from catgut.diagram.to_network import to_network
+from catgut.diagram.to_network import has_phase, to_network
 from catgut.drawing.anaphora import NotASentence, linked_sentence
 from catgut.drawing.canvas import Canvas
 from catgut.drawing.layers import Layout, kind_of
@@ -22,12 +22,14 @@ from catgut.drawing.sentences import is_row, sentence
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.entries import WIRED_ROLES
 from catgut.network.graph import Network, Node
-from catgut.semantics.compression import RuleChoice, word_wiring
-from catgut.semantics.functors import lift_words
+from catgut.semantics.compression import RuleChoice, RulesSource
+from catgut.semantics.passes import LiftPass
+from catgut.semantics.wiring import Wirer
 from catgut.text.readings import Reading
 
 
-def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
+def reading_view(reading: Reading, view: str, rule: RulesSource) -> Canvas:
+    """A reading in one of its views, with its words as they were typed."""
     analysis = reading.analysis
     if view == "layers":
         return Layout(reading.diagram).canvas
@@ -38,11 +40,11 @@ def reading_view(reading: Reading, view: str, rule: Any) -> Canvas:
             return Layout(reading.diagram).canvas
     if view == "frobenius" and analysis.grammar == "lcc":
         return _frobenius(analysis)
-    network = reduction_network(analysis) if view == "reading" else sentence_network(analysis)
+    network = words_network(analysis) if view == "reading" else sentence_network(analysis)
     return _network_view(_as_typed(network, analysis), view, rule)
 
 
-def diagram_view(diagram: Any, view: str, rule: Any) -> Canvas:
+def diagram_view(diagram: Diagram, view: str, rule: RulesSource) -> Canvas:
     """A diagram of words is drawn as a sentence, unless that would hide something that is in it."""
     if view in ("resolved", "frobenius", "wiring"):
         return _network_view(
@@ -62,9 +64,9 @@ def diagram_view(diagram: Any, view: str, rule: Any) -> Canvas:
     return Layout(diagram).canvas
 
 
-def _fits_a_row(box: Any) -> bool:
+def _fits_a_row(box: Box) -> bool:
     if kind_of(box) == "box":
-        return not (box.dom or box.is_dagger or getattr(box, "z", 0) or getattr(box, "phase", None))
+        return not (box.dom or box.is_dagger or getattr(box, "z", 0) or has_phase(box))
     return kind_of(box) in ("cup", "swap", "spider") and isinstance(box.dom, rigid.Ty)
 
 
@@ -104,27 +106,31 @@ def _frobenius(analysis: Analysis) -> Canvas:
     return _network_view(sentence_network(analysis, "frobenius"), "frobenius", None)
 
 
-def _network_view(network: Network, view: str, rule: Any) -> Canvas:
+def _network_view(network: Network, view: str, rule: RulesSource) -> Canvas:
     if view != "wiring":
         return (
             sentence(network)
             if is_row(network)
             else Layout(to_diagram(network, adjoints=True)).canvas
         )
-    named = RuleChoice(rule).named
+    chosen = RuleChoice(rule)
+    chosen.require_words(node.entry for node in network.boxes() if node.entry is not None)
+    named = chosen.named
     choice = RuleChoice(
         {role: r if isinstance(r, StructuralRule) else _Boxed(r) for role, r in named.items()}
     )
 
+    wirer = Wirer(choice)
+
     def inside(node: Node) -> Network | None:
         if node.entry is None or len(node.ports) == 1:
             return None
-        return word_wiring(node, None if node.entry.role in WIRED_ROLES else node, choice)
+        return wirer.wired(node) if node.entry.role in WIRED_ROLES else wirer.lifted(node)
 
     return (
         sentence(network, inside)
         if is_row(network)
-        else Layout(to_diagram(lift_words(network, choice, 1))).canvas
+        else Layout(to_diagram(LiftPass(choice).apply(network, m=1))).canvas
     )
 
 

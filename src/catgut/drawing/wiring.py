@@ -37,7 +37,7 @@ def framed(node: Node, wiring: Piece, height: float) -> Piece:
 
 
 def opened(node: Node, inner: Network) -> Piece:
-    """The word's state is a triangle. Under it come the rules that are boxes, each with its operands at its sides."""
+    """The word's state is a triangle, over any rules that are boxes, fed from their sides."""
     inner = replace(
         inner, nodes=tuple(part for part in inner.nodes if part.wires or part.data != 1)
     )
@@ -85,7 +85,7 @@ def opened(node: Node, inner: Network) -> Piece:
 
 
 def _rising(tower: Sequence[Node]) -> list[int] | None:
-    """If the nodes are a state and a chain of rules on it, the chain's output and then its operands."""
+    """For a state under a chain of rules, the chain's output and then its operands."""
     if not tower:
         return []
     if tower[0].inputs or len(tower[0].wires) != 1:

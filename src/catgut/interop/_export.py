@@ -3,69 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from types import ModuleType
 
-from discopy import cat, rigid, symmetric
-from discopy.frobenius import Spider
+from discopy import cat, frobenius, rigid, symmetric
 from discopy.grammar import pregroup
 
 from catgut._limits import bounded_depth
-from catgut.diagram.category import is_discard, placed_boxes
-from catgut.diagram.equality import diagram_network, is_lcc
-from catgut.diagram.sentences import COPYING
+from catgut.diagram.boundary import diagram_network
+from catgut.diagram.category import Box, Diagram, Type, is_discard, is_lcc, placed_boxes, ports
+from catgut.diagram.copying import CopyingSource, find_copying
 from catgut.diagram.to_diagram import to_diagram
-from catgut.diagram.to_network import ports
-from catgut.errors import CatgutError, choose
-from catgut.interop._names import collapsed, lambeq_module
+from catgut.diagram.to_network import has_phase
+from catgut.errors import CatgutError
+from catgut.interop._names import LambeqDiagram, LambeqType, collapsed, lambeq_module
 from catgut.text.readings import Reading
 
 
 def to_lambeq(
-    diagram: Any,
+    diagram: Reading | Diagram,
     *,
-    copy: str = "cartesian",
+    copy: CopyingSource = "cartesian",
     collapse_noun_phrases: bool = True,
     keep_caps: bool = False,
-) -> Any:
-    """The ``lambeq.backend.grammar.Diagram`` of a reading, or of a DisCoPy pregroup, frobenius or LCC diagram.
+) -> LambeqDiagram:
+    """The ``lambeq.backend.grammar.Diagram`` that has the same value. Boxes lose their data.
 
-    An anaphor is resolved, so that words repeat, or is copied by spiders if ``copy`` is ``frobenius``.
-    ``collapse_noun_phrases`` writes ``np`` as ``n``. Boxes keep their names and lose their data.
+    Args:
+        diagram: A reading, or a DisCoPy pregroup, frobenius or LCC diagram.
+        copy: Under ``"cartesian"`` an anaphor is resolved, so that words repeat. Under
+            ``"frobenius"`` spiders copy it, and under a linear `Copying` that copying's boxes.
+        collapse_noun_phrases: Whether to write ``np`` as ``n``, as lambeq does.
+        keep_caps: Whether to keep caps. lambeq's tensor cap is wrong above dimension 2 and breaks
+            ``PytorchModel``, so by default snakes are pulled straight, and other caps are spiders.
 
-    lambeq's tensor cap is wrong above dimension 2 and breaks ``PytorchModel``. So, unless ``keep_caps``, snakes are
-    pulled straight and any cap that is left is made of spiders. The result has the value of the original.
+    Example:
+        >>> import catgut
+        >>> [box.name for box in to_lambeq(catgut.parse("cats climb")[0]).boxes]  # doctest: +SKIP
+        ['cats', 'climb', 'CUP']
     """
-    writer = _Writer(
-        lambeq_module("backend.grammar"), collapsed if collapse_noun_phrases else str, keep_caps
+    rename = collapsed if collapse_noun_phrases else str
+    writer, copying = (
+        _Writer(lambeq_module("backend.grammar"), rename, keep_caps),
+        find_copying(copy),
     )
-    choose("kind of copying", copy, COPYING)
+    if not isinstance(diagram, Reading | rigid.Diagram) and not is_lcc(diagram):
+        kind = f"{type(diagram).__module__}.{type(diagram).__name__}"
+        raise CatgutError(
+            f"expected a reading, or a DisCoPy pregroup, frobenius or LCC diagram, not {kind}"
+        )
     with bounded_depth("the diagram"):
-        if isinstance(diagram, Reading):
-            diagram = diagram.resolved if copy == "cartesian" else diagram.frobenius
-        elif not isinstance(diagram, rigid.Diagram) and not is_lcc(diagram):
-            kind = f"{type(diagram).__module__}.{type(diagram).__name__}"
-            raise CatgutError(
-                f"expected a reading, or a DisCoPy pregroup, frobenius or LCC diagram, not {kind}"
-            )
-        elif not isinstance(diagram, pregroup.Diagram) or (not keep_caps and _has_caps(diagram)):
-            diagram = to_diagram(diagram_network(diagram, copy), adjoints=True)
+        if not isinstance(diagram, pregroup.Diagram) or (not keep_caps and _has_caps(diagram)):
+            diagram = to_diagram(diagram_network(diagram, copying), adjoints=True)
         return writer.write(diagram)
 
 
-def _has_caps(diagram: Any) -> bool:
+def _has_caps(diagram: Diagram) -> bool:
     return any(isinstance(box, rigid.Cap) for box, _ in placed_boxes(diagram))
 
 
 class _Writer:
-    def __init__(self, grammar: Any, rename: Callable[[str], str], keep_caps: bool) -> None:
+    def __init__(self, grammar: ModuleType, rename: Callable[[str], str], keep_caps: bool) -> None:
         self.grammar, self.rename, self.keep_caps = grammar, rename, keep_caps
 
-    def type(self, typ: Any) -> Any:
+    def type(self, typ: Type) -> LambeqType:
         return self.grammar.Ty().tensor(
             [self.grammar.Ty(self.rename(name), z=z) for name, z in ports(typ)]
         )
 
-    def write(self, diagram: Any) -> Any:
+    def write(self, diagram: Diagram) -> LambeqDiagram:
         dom = scan = self.type(diagram.dom)
         layers = []
         for box, offset in placed_boxes(diagram):
@@ -75,9 +80,9 @@ class _Writer:
             scan = left @ image.cod @ right
         return self.grammar.Diagram(dom, scan, layers)
 
-    def box(self, box: Any) -> Any:
+    def box(self, box: Box) -> LambeqDiagram:
         grammar, dom, cod = self.grammar, self.type(box.dom), self.type(box.cod)
-        if isinstance(box, cat.Sum | cat.Bubble) or is_discard(box) or getattr(box, "phase", None):
+        if isinstance(box, cat.Sum | cat.Bubble) or is_discard(box) or has_phase(box):
             raise CatgutError("lambeq's grammar diagrams have no sums, bubbles, discards or phases")
         if isinstance(box, symmetric.Swap):
             return grammar.Swap(*dom)
@@ -85,9 +90,9 @@ class _Writer:
             return self.cup(*dom)
         if isinstance(box, rigid.Cap):
             return self.cap(*cod)
-        if isinstance(box, Spider):
+        if isinstance(box, frobenius.Spider):
             return grammar.Spider(self.type(box.typ), len(dom), len(cod))
-        # DisCoPy rotates a box by transposing it, and lambeq by conjugating it: the two differ by a dagger.
+        # DisCoPy rotates a box by transposing it, and lambeq by conjugating it: a dagger apart.
         flipped = box.is_dagger != bool(box.z % 2)
         dom, cod = (cod, dom) if flipped else (dom, cod)
         is_word = isinstance(box, pregroup.Word) and not dom
@@ -98,10 +103,10 @@ class _Writer:
         )
         return image.dagger() if flipped else image
 
-    def cup(self, left: Any, right: Any) -> Any:
+    def cup(self, left: LambeqType, right: LambeqType) -> LambeqDiagram:
         return self.grammar.Cup(left, right, is_reversed=left == right.r)
 
-    def cap(self, left: Any, right: Any) -> Any:
+    def cap(self, left: LambeqType, right: LambeqType) -> LambeqDiagram:
         if self.keep_caps:
             return self.grammar.Cap(left, right, is_reversed=left == right.l)
         return (

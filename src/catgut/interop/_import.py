@@ -5,24 +5,48 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 from discopy.grammar import pregroup
 
 from catgut._files import read_text
-from catgut.diagram.category import Layers, annotate
-from catgut.diagram.to_network import ports
+from catgut.diagram.category import (
+    PREGROUP,
+    Box,
+    Diagram,
+    Layers,
+    Type,
+    annotate,
+    note_on,
+    ports,
+    type_of,
+)
 from catgut.errors import CatgutError, FormatError
-from catgut.grammar.entries import Entry
-from catgut.grammar.pregroup import Wires
-from catgut.interop._names import ccg_type, collapsed, lambeq_module
-from catgut.text.readings import english_lexicon
+from catgut.interop._names import (
+    CCGTree,
+    LambeqDiagram,
+    LambeqType,
+    ccg_type,
+    collapsed,
+    lambeq_module,
+)
+from catgut.semantics.english_words import english_entry
 
 
-def from_lambeq(diagram: Any) -> Any:
+def from_lambeq(diagram: LambeqDiagram) -> Diagram:
     """The DisCoPy pregroup diagram of a lambeq grammar diagram, box for box.
 
-    A word that the English lexicon knows gets its lemma and role, so a space of words finds "mouse" for "mice".
+    A word keeps the lemma and the role that it had in a reading, even where a rewriter has turned
+    it round. Any other word gets those of English, so a space of words finds "mouse" for "mice".
+
+    Args:
+        diagram: A ``lambeq.backend.grammar.Diagram``, as it is before an ansatz.
+
+    Example:
+        >>> from lambeq import spiders_reader  # doctest: +SKIP
+        >>> print(from_lambeq(spiders_reader.sentence2diagram("cats climb")).cod)  # doctest: +SKIP
+        s
     """
     grammar = lambeq_module("backend.grammar")
     if (
@@ -33,16 +57,23 @@ def from_lambeq(diagram: Any) -> Any:
         raise CatgutError(
             f"expected a lambeq grammar diagram, as it is before an ansatz, not {kind}"
         )
-    layers = Layers(pregroup.Diagram, _type(diagram.dom))
+    layers = Layers(PREGROUP, _type(diagram.dom))
     for left, box, _ in (layer.unpack() for layer in diagram.to_diagram().layers):
         layers.add(_box(box, grammar), len(left))
     return layers.diagram()
 
 
-def from_ccg(tree: Any, *, planar: bool = False, collapse_noun_phrases: bool = True) -> Any:
-    """The DisCoPy pregroup diagram of a ``CCGTree``, or of its JSON: a dictionary, a string or a file's `Path`.
+def from_ccg(tree: CCGTree, *, planar: bool = False, collapse_noun_phrases: bool = True) -> Diagram:
+    """The DisCoPy pregroup diagram of a CCG derivation.
 
-    The options are those of ``CCGTree.to_diagram``.
+    Args:
+        tree: A ``lambeq.CCGTree``, or its JSON: a dictionary, a string, or the `Path` of a file.
+        planar: Whether to avoid swaps, as in ``CCGTree.to_diagram``.
+        collapse_noun_phrases: Whether to write ``np`` as ``n``.
+
+    Example:
+        >>> print(from_ccg({"type": "NP", "rule": "L", "text": "cats"}))  # doctest: +SKIP
+        cats
     """
     lambeq = lambeq_module()
     if not isinstance(tree, lambeq.CCGTree | Mapping | str | os.PathLike):
@@ -59,7 +90,7 @@ def from_ccg(tree: Any, *, planar: bool = False, collapse_noun_phrases: bool = T
     return from_lambeq(diagram)
 
 
-def _tree(node: Mapping[str, Any], lambeq: Any) -> Any:
+def _tree(node: Mapping[str, Any], lambeq: ModuleType) -> CCGTree:
     children = [_tree(child, lambeq) for child in node.get("children") or ()]
     rule = node.get("rule", lambeq.CCGRule.UNKNOWN)
     return lambeq.CCGTree(
@@ -67,15 +98,16 @@ def _tree(node: Mapping[str, Any], lambeq: Any) -> Any:
     )
 
 
-def _type(typ: Any) -> Any:
-    return pregroup.Ty(*(pregroup.Ty.ob_factory(atom.name, atom.z) for atom in typ))
+def _type(typ: LambeqType) -> Type:
+    return type_of(PREGROUP, [(atom.name, atom.z) for atom in typ])
 
 
-def _box(box: Any, grammar: Any) -> Any:
+def _box(box: LambeqDiagram, grammar: ModuleType) -> Box:
     dom, cod = _type(box.dom), _type(box.cod)
     if isinstance(box, grammar.Frame):
         raise CatgutError(
-            f"{box.name!r} is a frame, which is no tensor: turn frames into boxes first (sandwich=True)"
+            f"{box.name!r} is a frame, which is no tensor: turn frames into boxes first "
+            "(sandwich=True)"
         )
     if isinstance(box, grammar.Swap):
         return pregroup.Swap(*dom)
@@ -88,20 +120,11 @@ def _box(box: Any, grammar: Any) -> Any:
     is_dagger = isinstance(box, grammar.Daggered)
     plain = box.box if is_dagger else box
     if isinstance(box, grammar.Word) and not box.z:
-        return annotate(pregroup.Word(box.name, cod), _entry(box.name, ports(cod)))
-    # lambeq rotates a box by conjugating it, and DisCoPy by transposing it: the two differ by a dagger.
-    return pregroup.Box(plain.name, dom, cod, is_dagger=is_dagger != bool(box.z % 2), z=box.z)
-
-
-def _entry(word: str, wires: Wires) -> Entry | None:
-    """The word at this type, with what English knows of it at the same type, or else at its commonest."""
-
-    def shape(wires: Wires) -> list[tuple[str, int]]:
-        return [(collapsed(name), z) for name, z in wires]
-
-    known = [entry.unbound for entry in english_lexicon().lookup(word) if entry.meaning is None]
-    if not known or not wires:
-        return None
-    best = min(known, key=lambda entry: (shape(entry.wires) != shape(wires), entry.cost))
-    role = best.role if shape(best.wires) == shape(wires) else ""
-    return Entry(word, wires, lemma=best.lemma, role=role, tags=best.tags)
+        image = pregroup.Word(box.name, cod)
+    else:  # lambeq rotates a box by conjugating it, and DisCoPy by transposing it: a dagger apart.
+        is_flipped = is_dagger != (box.z % 2 == 1)
+        image = pregroup.Box(plain.name, dom, cod, is_dagger=is_flipped, z=box.z)
+    if isinstance(plain, grammar.Word) and note_on(image).entry is None:
+        upright = ports(_type(plain.unwind().cod))
+        annotate(image, english_entry(plain.name, upright, rename=collapsed))
+    return image

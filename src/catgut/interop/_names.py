@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+from types import ModuleType
 from typing import Any
 
 from catgut.errors import import_extra
 
+# lambeq is optional, so these names cannot be its classes.
+LambeqDiagram = Any
+LambeqType = Any
+CCGTree = Any
+CCGType = Any
 
-def lambeq_module(name: str = "") -> Any:
+
+def lambeq_module(name: str = "") -> ModuleType:
+    """lambeq or one of its modules, or else an error that says how to install it."""
     return import_extra(f"lambeq.{name}" if name else "lambeq", "lambeq")
 
 
 def collapsed(atom: str) -> str:
-    """lambeq's ansätze and rewrite rules know ``n``, ``s`` and ``p``: it reads a noun phrase as a noun."""
+    """lambeq's ansätze and rewrite rules know ``n``, ``s`` and ``p``: a noun phrase is a noun."""
     return {"np": "n", "pp": "p"}.get(atom, atom)
 
 
-def ccg_type(category: str) -> Any:
-    r"""The ``CCGType`` of a category, with the atoms of CCGbank (``S[dcl]\NP``) spelled as lambeq spells them."""
+def ccg_type(category: str) -> CCGType:
+    r"""The ``CCGType`` of a category, with CCGbank's atoms (``S[dcl]``) spelled as lambeq's."""
 
     def atom(name: str) -> str:
         plain = name.partition("[")[0]

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from catgut.diagram.sentences import COPYING
+from catgut.diagram.copying import CopyingSource, find_copying
 from catgut.errors import CatgutError, ParseError, UnknownWordError, choose, excerpt, import_extra
 from catgut.grammar.parser import GRAMMARS
 from catgut.interop._export import to_lambeq
@@ -35,13 +35,14 @@ class CatgutParser:
         verbose: str = "progress",
         lexicon: LexiconSource = None,
         grammar: str | None = None,
-        copy: str = "cartesian",
+        copy: CopyingSource = "cartesian",
     ) -> None:
         lambeq_module().Reader.register(
             CatgutParser
         )  # Not a base class, which would import lambeq with this module.
         self.verbose = choose("verbosity", verbose, _VERBOSITY)
-        self.copy = choose("kind of copying", copy, COPYING)
+        find_copying(copy)
+        self.copy = copy
         self.grammar = grammar and choose("grammar", grammar, GRAMMARS)
         self.lexicon = find_lexicon(lexicon)
         categories = (

@@ -1,6 +1,7 @@
 """Diagrams to and from lambeq, and a parser that stands in for its ``BobcatParser``.
 
-These need the extra ``catgut[lambeq]``. lambeq is imported when one of them is called, and nothing is downloaded.
+These need the extra ``catgut[lambeq]``. lambeq is imported when one of them is called, and
+nothing is downloaded.
 """
 
 from catgut.interop._export import to_lambeq

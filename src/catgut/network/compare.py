@@ -5,42 +5,49 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from catgut._arrays import to_numpy
 from catgut.errors import LimitError
 from catgut.network.graph import Builder, Network, Node
 from catgut.network.paths import index_name
 
+if TYPE_CHECKING:
+    import networkx
+
 MAX_TERMS = 1024
 
 
 def same_network(first: Network, second: Network) -> bool:
-    """Whether the two differ only in the names of their wires and the order of their nodes and terms."""
-    sides = [(network.inputs, [atom for atom, _ in network.ports]) for network in (first, second)]
-    if sides[0] != sides[1]:
+    """Whether the two differ only in the names of wires and the order of nodes and terms."""
+    if _outline(first) != _outline(second):
         return False
     terms = expand(first)
     classes = classify(terms + expand(second))
     return sorted(classes[: len(terms)]) == sorted(classes[len(terms) :])
 
 
+def _outline(network: Network) -> Hashable:
+    return network.inputs, tuple(atom for atom, _ in network.ports)
+
+
 def classify(networks: Sequence[Network]) -> list[int]:
-    """For each sum-free network, the number of its class. Classes are numbered as they first occur."""
+    """For each sum-free network, the number of its class, counted as the classes first occur."""
     import networkx
 
     colours: dict[Hashable, int] = {}
-    seen: dict[Hashable, list[tuple[int, Any]]] = {}
+    examples: dict[Hashable, list[tuple[int, networkx.Graph]]] = {}
     classes: list[int] = []
     for network in networks:
         graph = _graph(network, colours)
-        alike = seen.setdefault(
-            tuple(sorted(colour for _, colour in graph.nodes(data="colour"))), []
-        )
-        same = (n for n, other in alike if networkx.vf2pp_is_isomorphic(graph, other, "colour"))
-        classes.append(number := next(same, max(classes, default=-1) + 1))
-        if all(number != n for n, _ in alike):
-            alike.append((number, graph))
+        palette = tuple(sorted(colour for _, colour in graph.nodes(data="colour")))
+        for number, example in examples.setdefault(palette, []):
+            if networkx.vf2pp_is_isomorphic(graph, example, "colour"):
+                classes.append(number)
+                break
+        else:
+            classes.append(max(classes, default=-1) + 1)
+            examples[palette].append((classes[-1], graph))
     return classes
 
 
@@ -62,56 +69,60 @@ def expand(network: Network) -> list[Network]:
     return terms
 
 
-def _graph(network: Network, colours: dict[Hashable, int]) -> Any:
-    """Wires, nodes and ports as a coloured graph. Refined colours make the search for a match direct."""
+def _graph(network: Network, colours: dict[Hashable, int]) -> networkx.Graph:
+    """Wires, nodes and ports as a coloured graph. ``colours`` numbers the labels seen so far."""
     import networkx
 
     graph = networkx.Graph()
     labels: dict[Hashable, Hashable] = dict(enumerate(network.atoms))
     ends = [("boundary", network.boundary), *((_label(node), node.wires) for node in network.nodes)]
     for number, (label, wires) in enumerate(ends):
-        labels[number, None] = label
+        box = (number, None)
+        labels[box] = label
         for axis, wire in enumerate(wires):
-            labels[number, axis] = axis
-            graph.add_edges_from([((number, None), (number, axis)), ((number, axis), wire)])
+            port = (number, axis)
+            labels[port] = axis
+            graph.add_edges_from([(box, port), (port, wire)])
     graph.add_nodes_from(labels)
+
+    # Each vertex takes on its neighbours' colours until no more are told apart. The search for a
+    # match is then direct.
     colour = {vertex: colours.setdefault(label, len(colours)) for vertex, label in labels.items()}
-    count = 0
-    while count < (count := len(set(colour.values()))):
-        around = {v: (colour[v], *sorted(colour[u] for u in graph[v])) for v in graph}
-        colour = {
-            vertex: colours.setdefault(("refined", key), len(colours))
-            for vertex, key in around.items()
+    distinct = 0
+    while len(set(colour.values())) > distinct:
+        distinct = len(set(colour.values()))
+        refined = {
+            vertex: ("refined", colour[vertex], *sorted(colour[other] for other in graph[vertex]))
+            for vertex in graph
         }
+        colour = {vertex: colours.setdefault(key, len(colours)) for vertex, key in refined.items()}
     networkx.set_node_attributes(graph, colour, "colour")
     return graph
 
 
 def _label(node: Node) -> Hashable:
     data = None if node.data is None else tuple(to_numpy(node.data).ravel().tolist())
-    return (
-        node.name,
-        node.conjugate,
-        node.discard,
-        node.mixed,
-        tuple(atom for atom, _ in node.ports),
-        data,
-    )
+    atoms = tuple(atom for atom, _ in node.ports)
+    return node.name, node.conjugate, node.discard, node.mixed, atoms, node.inputs, data
 
 
 def closed_form(network: Network) -> str:
-    """A sum-free network in index notation. Open wires are named after their types."""
+    """A network in index notation, term by term. Open wires are named after their types."""
+    return " + ".join(map(_monomial, expand(network))) or "0"
+
+
+def _monomial(network: Network) -> str:
     names: dict[int, str] = {}
     deltas = []
-    for place, (wire, (atom, _)) in enumerate(zip(network.boundary, network.ports)):
-        name = atom if len(network.boundary) == 1 else f"{atom}{place + 1}"
+    for place, (wire, (atom, _)) in enumerate(zip(network.boundary, network.ports), 1):
+        name = atom if len(network.boundary) == 1 else f"{atom}{place}"
         if names.setdefault(wire, name) != name:
             deltas.append(f"δ[{names[wire]},{name}]")
-    free = (name for name in map(index_name, itertools.count()) if name not in names.values())
-    summed = {wire: next(free) for wire in range(len(network.atoms)) if wire not in names}
+    unused = (name for name in map(index_name, itertools.count()) if name not in names.values())
+    summed = {wire: next(unused) for wire in range(len(network.atoms)) if wire not in names}
     names |= summed
-    factors = [
-        f"{n.name}{'*' * n.conjugate}[{','.join(names[wire] for wire in n.wires)}]"
-        for n in network.nodes
-    ]
-    return " ".join([f"Σ_{{{','.join(summed.values())}}}"] * bool(summed) + factors + deltas) or "1"
+    parts = [f"Σ_{{{','.join(summed.values())}}}"] if summed else []
+    for node in network.nodes:
+        name = f"{node.name}*" if node.conjugate else node.name
+        parts.append(f"{name}[{','.join(names[wire] for wire in node.wires)}]")
+    return " ".join(parts + deltas) or "1"

@@ -3,51 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+
+from catgut._arrays import ArrayLike
 
 Port = tuple[str, int]
 """The type of one end of a wire: an atom and its number of right adjoints."""
+Label = Any
+"""What a word's node knows of the word. The network carries it along and never looks inside."""
 
 DISCARD = "discard"
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """A box. Axis ``i`` of its array has the type ``ports[i]`` and lies on ``wires[i]``; inputs come first.
-
-    The array is ``data``, or else is found under ``key``. A node with ``terms`` is their sum and has no array.
-    """
+    """A box. Axis ``i`` of its array has the type ``ports[i]`` and lies on ``wires[i]``."""
 
     name: str
     wires: tuple[int, ...]
     ports: tuple[Port, ...]
     inputs: int = 0
+    """How many of the ports are inputs. They come first."""
     key: Hashable = None
-    data: Any = None
+    """Nodes with one key have one array."""
+    data: ArrayLike = None
+    """The array, if the box brings its own."""
     conjugate: bool = False
-    flipped: bool = False  # It was drawn upside down, as a dagger.
-    mixed: bool = (
-        False  # It lives in CPM already: doubling gives it bra axes, not a conjugate twin.
-    )
+    flipped: bool = False
+    """It was drawn upside down, as a dagger is."""
+    mixed: bool = False
+    """It lives in CPM already: doubling gives it bra axes, and no conjugate twin."""
     discard: bool = False
     terms: tuple[Network, ...] | None = None
-    entry: Any = None  # A word's lexical entry.
+    """If there are terms, the node is their sum and has no array."""
+    entry: Label = None
+    """A word's lexical entry."""
+
+    def but(self, **changes: object) -> Node:
+        """A copy with these fields changed. It is `dataclasses.replace`, five times as fast."""
+        twin = object.__new__(Node)
+        vars(twin).update(vars(self), **changes)
+        return twin
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Nodes on wires ``0, 1, …``. A wire has any number of ends, so it may be a cup, a spider or a loop.
-
-    ``atoms[w]`` are the atomic types that meet on wire ``w``, which must have one dimension.
-    ``ports`` are the types of ``boundary``, whose first ``inputs`` wires are the domain.
-    """
+    """Nodes on wires ``0, 1, …``. A wire with any number of ends is a cup, a spider or a loop."""
 
     atoms: tuple[frozenset[str], ...]
+    """For each wire, the atomic types that meet on it. They must have one dimension."""
     nodes: tuple[Node, ...]
     boundary: tuple[int, ...]
     ports: tuple[Port, ...]
+    """The types of the boundary."""
     inputs: int = 0
+    """How many wires of the boundary are the domain. They come first."""
 
     def parts(self) -> Iterator[Network]:
         """This network and those inside its sums."""
@@ -61,13 +72,11 @@ class Network:
         return (node for part in self.parts() for node in part.nodes if node.terms is None)
 
     def substitute(self, image: Callable[[Node], Network | Node]) -> Network:
-        """Put a network, or another node, in the place of each box: a functor that keeps the wires."""
+        """Put a network or another node in the place of each box: a functor that keeps wires."""
         builder = Builder(self.atoms)
         for node in self.nodes:
             if node.terms is not None:
-                builder.add(
-                    replace(node, terms=tuple(term.substitute(image) for term in node.terms))
-                )
+                builder.add(node.but(terms=tuple(term.substitute(image) for term in node.terms)))
             elif isinstance(result := image(node), Node):
                 builder.add(result)
             else:
@@ -75,7 +84,8 @@ class Network:
         return builder.build(self.boundary, self.ports, self.inputs)
 
     def conjugated(self) -> Network:
-        return self.substitute(lambda node: replace(node, conjugate=not node.conjugate))
+        """The network whose value is the complex conjugate of this one's."""
+        return self.substitute(lambda node: node.but(conjugate=not node.conjugate))
 
     def atom_classes(self) -> dict[str, str]:
         """For each atom, one name for all the atoms that wires force to have its dimension."""
@@ -94,22 +104,29 @@ class Builder:
     def __init__(self, atoms: Iterable[frozenset[str]] = ()) -> None:
         self.atoms = list(atoms)
         self.parent = list(range(len(self.atoms)))
+        """Joined wires form a tree, whose root stands for them all."""
         self.nodes: list[Node] = []
 
     def wire(self, *atoms: str) -> int:
+        """A new wire of these atomic types."""
         self.atoms.append(frozenset(atoms))
         self.parent.append(len(self.parent))
         return self.parent[-1]
 
     def wires(self, ports: Iterable[Port]) -> tuple[int, ...]:
+        """A new wire for each port."""
         return tuple(self.wire(atom) for atom, _ in ports)
 
     def find(self, wire: int) -> int:
+        """The wire that stands for all those that have been joined to this one."""
         while self.parent[wire] != wire:
-            self.parent[wire] = wire = self.parent[self.parent[wire]]
+            grandparent = self.parent[self.parent[wire]]
+            self.parent[wire] = grandparent
+            wire = grandparent
         return wire
 
     def join(self, wire: int, *others: int) -> int:
+        """Make these wires one, as a cup or a spider does, and return it."""
         wire = self.find(wire)
         for other in map(self.find, others):
             self.parent[other] = wire
@@ -117,81 +134,91 @@ class Builder:
         return wire
 
     def add(self, node: Node) -> None:
+        """Put a node on the wires that it names."""
         self.nodes.append(node)
 
     def inline(self, network: Network, wires: Sequence[int]) -> None:
         """Add a copy of a network, with its boundary on these wires."""
-        inner = [self.wire(*atoms) for atoms in network.atoms]
-        for outer, wire in zip(wires, network.boundary, strict=True):
-            self.join(outer, inner[wire])
-        self.nodes += [
-            replace(node, wires=tuple(inner[wire] for wire in node.wires)) for node in network.nodes
-        ]
+        first = len(self.parent)
+        self.atoms += network.atoms
+        self.parent += range(first, len(self.atoms))
+        for outer, inner in zip(wires, network.boundary, strict=True):
+            self.join(outer, first + inner)
+        for node in network.nodes:
+            self.add(node.but(wires=tuple([first + wire for wire in node.wires])))
 
     def build(self, boundary: Sequence[int], ports: Sequence[Port], inputs: int = 0) -> Network:
         """The network so far, with its wires numbered as the nodes first meet them."""
         numbers: dict[int, int] = {}
 
         def number(wires: Iterable[int]) -> tuple[int, ...]:
-            return tuple(numbers.setdefault(self.find(wire), len(numbers)) for wire in wires)
+            return tuple([numbers.setdefault(self.find(wire), len(numbers)) for wire in wires])
 
-        nodes = tuple(replace(node, wires=number(node.wires)) for node in self.nodes)
+        nodes = tuple([node.but(wires=number(node.wires)) for node in self.nodes])
         outer = number(boundary)
-        number(range(len(self.parent)))
-        return Network(
-            tuple(self.atoms[wire] for wire in numbers), nodes, outer, tuple(ports), inputs
-        )
+        number(range(len(self.parent)))  # What is left are closed loops.
+        atoms = tuple([self.atoms[wire] for wire in numbers])
+        return Network(atoms, nodes, outer, tuple(ports), inputs)
 
 
-def scalar(value: float) -> Node:
+def show_port(port: Port) -> str:
+    """A port as pregroups write it.
+
+    >>> show_port(("n", 2)), show_port(("s", -1))
+    ('n.r.r', 's.l')
+    """
+    atom, adjoints = port
+    return atom + (".r" if adjoints > 0 else ".l") * abs(adjoints)
+
+
+def scalar(value: ArrayLike) -> Node:
     """A weight in CPM: doubling does not square it."""
-    return Node(f"{value:.4g}", (), (), data=value, mixed=True)
+    name = f"{value if isinstance(value, complex) else float(value):.4g}"
+    return Node(name, (), (), data=value, mixed=True)
 
 
 def discard(wire: int, atom: str) -> Node:
+    """The node that traces a wire out, once it is doubled."""
     return Node(DISCARD, (wire,), ((atom, 0),), inputs=1, discard=True)
 
 
-def doubled(network: Network) -> Network:
+def doubled(network: Network, is_mixed: Callable[[Node], bool] = lambda _: False) -> Network:
     """The image in CPM. Each wire becomes a ket wire and, on its right, a bra wire.
 
-    A pure box gets a conjugate twin on the bra wires. A mixed box has all its ket axes and then all its bra axes.
-    Discarding joins a wire's ket to its bra. A sum is the sum of its doubled terms.
+    A pure box gets a conjugate twin on the bra wires. A mixed box has all its ket axes and then all
+    its bra axes. Discarding joins a wire's ket to its bra. A sum is the sum of its doubled terms.
+    ``is_mixed`` picks out more boxes to be mixed than those that say so themselves.
     """
-    builder = Builder(atoms for atoms in network.atoms for _ in range(2))
-
-    def pairs(wires: Sequence[int]) -> tuple[int, ...]:
-        return tuple(2 * wire + side for wire in wires for side in (0, 1))
-
-    def twice(ports: Sequence[Port]) -> tuple[Port, ...]:
-        return tuple(port for port in ports for _ in range(2))
-
+    builder = Builder(atoms for atoms in network.atoms for _ in ("ket", "bra"))
     for node in network.nodes:
-        both = pairs(node.wires)
+        kets = tuple([2 * wire for wire in node.wires])
+        bras = tuple([2 * wire + 1 for wire in node.wires])
         if node.discard:
-            builder.join(*both)
+            builder.join(*kets, *bras)
         elif node.terms is not None:
-            terms = tuple(map(doubled, node.terms))
-            builder.add(
-                replace(
-                    node, wires=both, ports=twice(node.ports), inputs=2 * node.inputs, terms=terms
-                )
-            )
-        elif node.mixed:
-            builder.add(
-                replace(
-                    node, wires=both[::2] + both[1::2], ports=node.ports * 2, inputs=0, mixed=False
-                )
-            )
+            wires, ports = _ket_and_bra(node.wires), _each_twice(node.ports)
+            terms = tuple(doubled(term, is_mixed) for term in node.terms)
+            builder.add(node.but(wires=wires, ports=ports, inputs=2 * node.inputs, terms=terms))
+        elif node.mixed or is_mixed(node):
+            ports = node.ports + node.ports
+            builder.add(node.but(wires=kets + bras, ports=ports, inputs=0, mixed=False, entry=None))
         else:
-            builder.add(replace(node, wires=both[::2]))
-            builder.add(replace(node, wires=both[1::2], conjugate=not node.conjugate))
-    return builder.build(pairs(network.boundary), twice(network.ports), 2 * network.inputs)
+            builder.add(node.but(wires=kets))
+            builder.add(node.but(wires=bras, conjugate=not node.conjugate))
+    boundary, ports = _ket_and_bra(network.boundary), _each_twice(network.ports)
+    return builder.build(boundary, ports, 2 * network.inputs)
+
+
+def _ket_and_bra(wires: Sequence[int]) -> tuple[int, ...]:
+    return tuple(half for wire in wires for half in (2 * wire, 2 * wire + 1))
+
+
+def _each_twice(ports: Sequence[Port]) -> tuple[Port, ...]:
+    return tuple(port for port in ports for _ in ("ket", "bra"))
 
 
 def kets_first(network: Network) -> Network:
     """A doubled network whose value has all its ket axes first, as a density or Choi matrix has."""
-    boundary, ports = network.boundary, network.ports
-    return replace(
-        network, boundary=boundary[::2] + boundary[1::2], ports=ports[::2] + ports[1::2], inputs=0
-    )
+    boundary = network.boundary[::2] + network.boundary[1::2]
+    ports = network.ports[::2] + network.ports[1::2]
+    return Network(network.atoms, network.nodes, boundary, ports)

@@ -2,66 +2,107 @@
 
 from __future__ import annotations
 
+import functools
 import math
+import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 Path = Sequence[Sequence[int]]
+"""Which factors to contract at each step, by position. Each result goes to the end of the list."""
+_Symbols = frozenset[str]
+
+_MOST_FOR_EXACT_SEARCH = 10
+_NOISY_TRIES = 32
+
+
+class _Price(NamedTuple):
+    """Paths are compared by their memory first."""
+
+    largest_array: int
+    operations: int
 
 
 def index_name(index: int) -> str:
-    """Wires are ``i, j, k, …`` and batch axes are ``B1, B2, …``."""
+    """Wires are ``i, j, k, …`` and batch axes, which are negative, are ``B1, B2, …``."""
+    if index < 0:
+        return f"B{-index}"
     letters = "ijklpqrtuwabcdefgh"
-    return (
-        f"B{-index}"
-        if index < 0
-        else letters[index % len(letters)] + str(index // len(letters) or "")
-    )
+    lap, place = divmod(index, len(letters))
+    return f"{letters[place]}{lap}" if lap else letters[place]
 
 
 def find_path(factors: Sequence[Sequence[int]], keep: set[int], sizes: Mapping[int, int]) -> Path:
-    """Which factors to contract at each step, by position. Each result goes to the end of the list."""
-    if len(factors) <= 2:
-        return [(0, 1)][: len(factors) - 1]
-    from opt_einsum import get_symbol, path_random, paths
+    """A cheap order in which to contract factors on these indices down to those to ``keep``."""
+    if len(factors) < 2:
+        return []
+    if len(factors) == 2:
+        return [(0, 1)]
+    from opt_einsum import get_symbol
 
-    symbols = {
-        index: get_symbol(number)
-        for number, index in enumerate(dict.fromkeys(i for f in factors for i in f))
-    }
-    inputs = [frozenset(symbols[index] for index in factor) for factor in factors]
-    output = frozenset(symbols[index] for index in keep if index in symbols)
-    known = {symbol: max(sizes[index], 1) for index, symbol in symbols.items()}
-    found = [paths.greedy(inputs, output, known)]
-    # A greedy path can explode. Where it makes an array larger than any given or wanted, search harder.
-    if _price(found[0], inputs, output, known)[0] > max(
-        math.prod(known[s] for s in f) for f in (*inputs, output)
-    ):
-        if len(factors) <= 10:
-            found.append(
-                paths.DynamicProgramming(minimize="size", search_outer=True)(inputs, output, known)
-            )
-        found.append(
-            path_random.RandomGreedy(max_repeats=32, minimize="size")(inputs, output, known)
-        )
-    return min(found, key=lambda path: _price(path, inputs, output, known))
+    indices = dict.fromkeys(index for factor in factors for index in factor)
+    symbols = {index: get_symbol(number) for number, index in enumerate(indices)}
+    return _search(
+        tuple(frozenset(symbols[index] for index in factor) for factor in factors),
+        frozenset(symbols[index] for index in keep if index in symbols),
+        tuple((symbol, max(sizes[index], 1)) for index, symbol in symbols.items()),
+    )
+
+
+@functools.lru_cache(maxsize=1024)  # The branches of a sum ask the same again and again.
+def _search(
+    factors: tuple[_Symbols, ...], output: _Symbols, sized: tuple[tuple[str, int], ...]
+) -> Path:
+    """A greedy path, unless it makes an array larger than any that is given or wanted."""
+    from opt_einsum import paths
+
+    inputs, sizes = list(factors), dict(sized)
+    price = functools.partial(_price, inputs=inputs, output=output, sizes=sizes)
+    unavoidable = max(_size(symbols, sizes) for symbols in (*inputs, output))
+    best = paths.greedy(inputs, output, sizes)
+    if price(best).largest_array <= unavoidable:
+        return best
+    if len(inputs) <= _MOST_FOR_EXACT_SEARCH:
+        exact = paths.DynamicProgramming(minimize="size", search_outer=True)
+        best = min(best, exact(inputs, output, sizes), key=price)
+    # opt_einsum has a random greedy search, but it seeds Python's shared generator.
+    generator = random.Random(0)
+    for _ in range(_NOISY_TRIES):
+        if price(best).largest_array <= unavoidable:
+            break
+        noisy = paths.greedy(inputs, output, sizes, cost_fn=_noisy_cost(generator))
+        best = min(best, noisy, key=price)
+    return best
+
+
+def _noisy_cost(generator: random.Random) -> Callable[..., float]:
+    """A cost for the greedy search: a step's growth in size, blurred so that each try differs."""
+    credit, blur = generator.uniform(0, 1), generator.uniform(0.1, 2)
+
+    def cost(result: int, first: int, second: int, *_: object) -> float:
+        return math.log(result) - credit * math.log(first + second) + generator.gauss(0, blur)
+
+    return cost
+
+
+def _size(symbols: _Symbols, sizes: Mapping[str, int]) -> int:
+    return math.prod(sizes[symbol] for symbol in symbols)
 
 
 def _price(
-    path: Path, inputs: Sequence[frozenset[str]], output: frozenset[str], sizes: Mapping[str, int]
-) -> tuple[int, int]:
-    """The largest array that a path makes, and its cost."""
-    factors, uses = (
-        list(inputs),
-        Counter(symbol for factor in (*inputs, output) for symbol in factor),
-    )
-    largest = cost = 0
+    path: Path, inputs: Sequence[_Symbols], output: _Symbols, sizes: Mapping[str, int]
+) -> _Price:
+    factors = list(inputs)
+    uses = Counter(symbol for factor in (*inputs, output) for symbol in factor)
+    largest = operations = 0
     for places in path:
         group = [factors.pop(place) for place in sorted(places, reverse=True)]
         uses.subtract(symbol for factor in group for symbol in factor)
-        union = frozenset().union(*group)
-        factors.append(frozenset(symbol for symbol in union if uses[symbol]))
-        uses.update(factors[-1])
-        largest = max(largest, math.prod(sizes[symbol] for symbol in factors[-1]))
-        cost += math.prod(sizes[symbol] for symbol in union)
-    return largest, cost
+        involved = frozenset().union(*group)
+        result = frozenset(symbol for symbol in involved if uses[symbol])
+        factors.append(result)
+        uses.update(result)
+        largest = max(largest, _size(result, sizes))
+        operations += _size(involved, sizes)
+    return _Price(largest_array=largest, operations=operations)

@@ -1,271 +1,274 @@
-"""Evaluating a diagram or a reading: in tensors, or in CPM(FHilb)."""
+"""`compile` and `evaluate`: a reading or a diagram, under any semantics."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catgut._arrays import Array, inexact, require_psd, square
-from catgut._limits import bounded_depth
-from catgut.compr.channels import Channel
-from catgut.diagram.sentences import COPYING, as_reduction, sentence_network
-from catgut.errors import CatgutError, ShapeError, choose
+from catgut._arrays import Array
+from catgut.diagram import boundary
+from catgut.diagram.copying import CopyingSource
+from catgut.errors import CatgutError
 from catgut.grammar.analysis import Analysis
-from catgut.grammar.terms import Const, Term
-from catgut.network.contraction import Contraction
-from catgut.network.graph import Network, Node, doubled, kets_first
+from catgut.grammar.entries import Entry
+from catgut.network.contraction import Contraction, check_budget
+from catgut.network.graph import Network
+from catgut.network.semirings import Semiring
 from catgut.network.steps import Plan
-from catgut.semantics.compression import RuleChoice, follow_derivation, word_wiring
-from catgut.semantics.sources import find_arrays, is_space
+from catgut.semantics.catalogue import Semantics, find_semantics
+from catgut.semantics.compression import RulesSource
+from catgut.semantics.direct import direct_value
+from catgut.semantics.evaluators import Evaluator, Settings
+from catgut.semantics.passes import Given
+from catgut.semantics.sources import Arrays, Meanings
+from catgut.semantics.stages import Mark
+from catgut.words.density import WordSpace
 
-SEMANTICS = ("tensor", "cpm")
-
-# What a box is given: nothing (it is wired), its own data, an array for all its wires, a word's own vector or matrix
-# to be lifted, or a channel, which is marked by its number of inputs.
-WIRED, DATA, WHOLE, OWN = "wired", "data", "whole", "own"
+if TYPE_CHECKING:
+    from catgut.diagram.category import Diagram
 
 
 class Compiled:
-    """A diagram that is planned once for each set of shapes. Call it on ``{box name: array}``.
+    """A reading or a diagram that is planned once for each set of shapes. `compile` makes one.
 
-    Leading axes of the arrays are a batch, and broadcast. See `compile` for the options.
+    Call it on ``arrays``, which are as for `evaluate`.
+
+    Args:
+        diagram, dims, budget, check: As for `compile`.
+        semantics: A `Semantics`, with the rule, the copying and the semiring already in it.
+        reshapes: Whether an array may be flat, where ``dims`` fixes its shape.
+
+    Example:
+        >>> import catgut
+        >>> run = compile(catgut.parse("cats climb")[0])
+        >>> run({"cats": [[1, 0], [0, 1]], "climb": [[1, 2], [3, 4]]})  # A batch of two subjects.
+        array([[1., 2.],
+               [3., 4.]])
     """
 
     def __init__(
         self,
-        diagram: Any,
-        semantics: str = "tensor",
-        rule: Any = None,
-        copy: str = "cartesian",
+        diagram: Diagram,
+        semantics: Semantics,
+        *,
         dims: Mapping[str, int] | None = None,
         budget: float | None = None,
         check: bool = True,
+        reshapes: bool = False,
     ) -> None:
-        self._cpm = choose("semantics", semantics, SEMANTICS) == "cpm"
-        if not self._cpm and rule not in (None, "mult", {"default": "mult"}):
-            raise CatgutError("a rule lifts density matrices, so it needs the cpm semantics")
-        self._choice = (
-            (rule if isinstance(rule, RuleChoice) else RuleChoice(rule)) if self._cpm else None
-        )
-        self._copy, self._budget, self._check = (
-            choose("kind of copying", copy, COPYING),
-            budget,
-            check,
-        )
         if not isinstance(dims, Mapping | None):
             raise CatgutError(
                 f"dims maps atomic types to dimensions, as in {{'n': 3}}; it cannot be {dims!r}"
             )
-        self._dims = {str(atom): size for atom, size in (dims or {}).items()}
-        self._source = getattr(diagram, "analysis", diagram)
-        if isinstance(self._source, Analysis):
-            self._network = sentence_network(self._source, copy)
-        else:
-            from catgut.diagram.equality import diagram_network
-
-            with bounded_depth("the diagram"):
-                self._network = diagram_network(diagram, copy)
-        self._boxes = list(
-            {node.key: node for node in self._network.boxes() if not node.discard}.values()
+        self.semantics = semantics
+        self.source = (
+            boundary.read_source(diagram, semantics.copying)
+            if semantics.contracts
+            else boundary.read_derivation(diagram)
         )
-        self._programs: dict[Hashable, Contraction | None] = {}
-        self._whole: tuple[Contraction, list[str]] | None = (
-            None  # A short cut for when every box has its tensor.
+        given_dims = {str(atom): size for atom, size in (dims or {}).items()}
+        self.settings = Settings(
+            lift=semantics.lift,
+            doublings=semantics.doublings,
+            semiring=semantics.semiring,
+            dims=boundary.declared_dimensions(diagram) | given_dims,
+            budget=check_budget(budget),
+            check=check,
+            reshapes=reshapes,
         )
+        self._has_copy = boundary.has_copy(diagram)
+        self._defined_words = boundary.defined_words(self.source)
+        self._evaluators: dict[Hashable, Evaluator] = {}
+        self._short_cut: tuple[Contraction, list[str]] | None = None
+        if semantics.contracts:
+            self.evaluator(Meanings(None))  # A diagram that has no network is refused at once.
 
-    def __call__(self, arrays: Any = None) -> Array:
-        if self._whole and type(arrays) is dict:
-            values = [arrays.get(name) for name in self._whole[1]]
-            if set(map(type, values)) == {np.ndarray}:
-                return self._whole[0](values)
-        return self._run(find_arrays(self._boxes, arrays, self._cpm), is_space(arrays))
+    def __call__(self, arrays: Arrays = None) -> Array:
+        if self._short_cut is not None and type(arrays) is dict:
+            contraction, names = self._short_cut
+            tensors = [arrays.get(name) for name in names]
+            if set(map(type, tensors)) == {np.ndarray}:
+                return contraction(tensors)
+        meanings = self.meanings(arrays)
+        if not self.semantics.contracts:
+            assert isinstance(self.source, Analysis)
+            return direct_value(self.source, meanings, self.semantics.copying)
+        evaluator = self.evaluator(meanings)
+        found = meanings.find(evaluator.boxes)
+        program, operands = evaluator.load(found)
+        self._note_short_cut(evaluator, found, program.last)
+        return program(operands)
 
-    def plan(self, arrays: Any = None) -> Plan:
-        """The steps, the cost and the peak memory for these arrays. Nothing is computed."""
-        program, operands = self._prepare(
-            find_arrays(self._boxes, arrays, self._cpm), is_space(arrays)
-        )
-        if program is None:
-            raise CatgutError(
-                f"the rule {self._choice} has no diagram, so there is no contraction to plan"
-            )
-        return program.plan([operands[key] for key in program.keys])
+    def plan(self, arrays: Arrays = None) -> Plan:
+        """The steps, the cost and the peak memory of a call on ``arrays``. Nothing is computed.
 
-    def _run(self, values: Sequence[Any], from_space: bool) -> Array:
-        """The value, given a value or nothing for each of ``_boxes``."""
-        program, operands = self._prepare(values, from_space)
-        if program is not None:
-            return program([operands[key] for key in program.keys])
-        assert self._choice is not None
-        matrices = dict(
-            zip(
-                operands,
-                square(list(operands.values()), [repr(self._names[key]) for key in operands]),
-            )
-        )
+        Example:
+            >>> import catgut
+            >>> run = compile(catgut.parse("cats climb")[0], semantics="cpm")
+            >>> run.plan({"cats": np.eye(3), "climb": np.eye(3)}).cost
+            9
+        """
+        if not self.semantics.contracts:
+            raise CatgutError(f"the semantics {self.semantics.name} has no contraction to plan")
+        meanings = self.meanings(arrays)
+        evaluator = self.evaluator(meanings)
+        return evaluator.plan(meanings.find(evaluator.boxes))
 
-        def matrix(word: Const) -> Array | None:
-            keys = (word.position, word.entry, (word.entry.word, word.entry.wires))
-            return next((matrices[key] for key in keys if key in matrices), None)
+    def meanings(self, arrays: Arrays) -> Meanings:
+        """Where this semantics looks for the words, given these arrays."""
+        return self.checked(meanings_for(self.semantics, arrays))
 
-        return follow_derivation(self._term, matrix, self._choice)
+    def checked(self, meanings: Meanings) -> Meanings:
+        """The same meanings, unless one of them is for a box that takes none."""
+        if self._has_copy:
+            meanings.refuse_copy()
+        return meanings
 
-    @cached_property
-    def _names(self) -> dict[Hashable, str]:
-        return {node.key: node.name for node in self._boxes}
+    def entries(self) -> list[Entry]:
+        """Each word that may need a meaning."""
+        return boundary.all_words(self.source)
 
-    @cached_property
-    def _term(self) -> Term:
-        from_rule = f"the rule {self._choice} has no diagram and follows the derivation"
-        source = self._source
-        if isinstance(source, Analysis):
-            copies, term = source.grammar == "lcc", source.term
-        else:
-            from catgut.diagram.derivations import diagram_term
-            from catgut.diagram.equality import is_lcc
+    def evaluator(self, meanings: Meanings) -> Evaluator:
+        """The network of words. It depends on which defined words have meanings of their own."""
+        lifts = self.semantics.lift is not None
+        undefined = tuple(e for e in self._defined_words if meanings.overrides(e, lifts))
+        guesses = meanings.space is not None and isinstance(self.source, Network)
+        if guesses or undefined not in self._evaluators:
+            network = boundary.source_network(self.source, self.semantics.copying, undefined)
+            if self.semantics.rewrites:
+                network = boundary.rewritten(network, self.semantics.rewrites)
+            key: Hashable = undefined
+            if guesses and meanings.space is not None:
+                from catgut.semantics.english_words import with_english_words
 
-            analysis = None if (copies := is_lcc(source)) else as_reduction(self._network)
-            if analysis is None and not copies:
-                raise CatgutError(
-                    f"{from_rule}, so it needs a reading, or a diagram of words and cups"
-                )
-            term = diagram_term(source)[0] if analysis is None else analysis.term
-        if copies and self._copy == "frobenius":
-            raise CatgutError(
-                f"{from_rule}; it is not linear, so it has no meaning under Frobenius copying"
-            )
-        return term
+                network = with_english_words(network, meanings.space)
+                key = (undefined, *(node.entry for node in network.boxes()))
+            evaluator = Evaluator(network, self.settings, self._mark())
+            return self._evaluators.setdefault(key, evaluator)
+        return self._evaluators[undefined]
 
-    def _prepare(
-        self, values: Sequence[Any], from_space: bool
-    ) -> tuple[Contraction | None, dict[Hashable, Array]]:
-        kinds: list[Any] = []
-        operands, m = {}, 0
-        for node, value in zip(self._boxes, values):
-            if value is None:
-                kinds.append(WIRED)
-                continue
-            if isinstance(value, Channel):
-                kinds.append(len(value.dom))
-                value = self._unfold(node, value)
-            elif node.entry is not None and not node.mixed and (self._cpm or from_space):
-                kinds.append(OWN)
-                value = self._own(node, value, from_space)
-                m = m or (value.shape[-1] if len(node.ports) > 1 else 0)
-            else:
-                kinds.append(DATA if value is node.data else WHOLE)
-            operands[node.key] = value
-        signature = (m, *kinds)
-        if signature not in self._programs:
-            self._programs[signature] = program = self._program(dict(zip(self._names, kinds)), m)
-            if program and set(kinds) == {WHOLE}:
-                self._whole = program, [self._names[key] for key in program.keys]
-        return self._programs[signature], operands
+    def _mark(self) -> Mark | None:
+        if self.semantics.copying.is_linear and self._has_copy:
+            return Mark.COPY
+        is_resolved = isinstance(self.source, Analysis) and not self.semantics.rewrites
+        return None if is_resolved else Mark.SPIDER
 
-    def _own(self, node: Node, value: Any, trusted: bool) -> Array:
-        value = inexact(value, repr(node.name))
-        if self._cpm and not trusted:
-            (value,) = square([value], [f"the density matrix of {node.name!r}"])
-            if self._check:
-                require_psd(value, f"the matrix of {node.name!r}")
-        return value
+    def _note_short_cut(self, evaluator: Evaluator, found: list, contraction: Contraction) -> None:
+        """Where each box has a whole tensor under its own name, later calls need no lookups."""
+        names = {node.key: node.name for node in evaluator.boxes}
+        is_plain = not (self._has_copy or self._defined_words or self.settings.reshapes)
+        kinds = {evaluator.kind_of(node, one) for node, one in zip(evaluator.boxes, found)}
+        if is_plain and kinds == {Given.TENSOR} and not _repeats_a_name(evaluator):
+            self._short_cut = contraction, [names[key] for key in contraction.keys]
 
-    def _unfold(self, node: Node, channel: Channel) -> Array:
-        if not self._cpm:
-            raise CatgutError(f"{node.name!r} is given a Channel, which needs the cpm semantics")
-        dims, wanted = (
-            channel.dom + channel.cod,
-            (0, node.inputs or sum(z % 2 for _, z in node.ports)),
-        )
-        if len(dims) != len(node.ports) or len(channel.dom) not in wanted:
-            raise ShapeError(
-                f"{node.name!r} has {len(node.ports)} wires, {wanted[1]} of them inputs, but is given {channel}"
-            )
-        return channel.choi.reshape(*channel.choi.shape[:-2], *dims, *dims)
 
-    def _program(self, kinds: Mapping[Hashable, Any], m: int) -> Contraction | None:
-        if m and self._choice is not None and not self._choice.has_diagrams(m):
-            if set(kinds.values()) - {WIRED, OWN}:
-                raise CatgutError(
-                    f"the rule {self._choice} has no diagram, so every box must be a word's matrix"
-                )
-            return None
+def _repeats_a_name(evaluator: Evaluator) -> bool:
+    signatures = {(node.name, node.ports, node.inputs) for node in evaluator.boxes}
+    return len({name for name, _, _ in signatures}) < len(signatures)
 
-        def image(node: Node) -> Network | Node:
-            if node.discard or kinds[node.key] == DATA:
-                return node
-            kind, node = kinds[node.key], replace(node, data=None)
-            if kind == WIRED:
-                return word_wiring(node)
-            if kind == OWN:
-                own = replace(node, mixed=self._cpm)
-                return (
-                    own
-                    if len(node.ports) == 1
-                    else word_wiring(node, replace(own, conjugate=False), self._choice, m)
-                )
-            if kind == WHOLE:
-                return node
-            # A word's channel takes the word's adjoint wires to its others.
-            order = sorted(
-                range(len(node.ports)),
-                key=lambda i: bool(kind and not node.inputs and node.ports[i][1] % 2 == 0),
-            )
-            wires, ports = tuple(node.wires[i] for i in order), tuple(node.ports[i] for i in order)
-            return replace(node, wires=wires, ports=ports, mixed=True)
 
-        network = self._network.substitute(image)
-        return Contraction(
-            kets_first(doubled(network)) if self._cpm else network, self._dims, self._budget
-        )
+def meanings_for(semantics: Semantics, arrays: Arrays) -> Meanings:
+    """Where a semantics looks for words, once any space among the arrays is known to suit it."""
+    meanings = Meanings(arrays, semantics.words)
+    has_matrices = isinstance(meanings.space, WordSpace)
+    if meanings.space is not None and len(semantics.doublings) != (1 if has_matrices else 0):
+        raise CatgutError("the tensor semantics takes Vectors, and the cpm semantics a WordSpace")
+    return meanings
 
 
 def compile(
-    diagram: Any,
+    diagram: Diagram,
     *,
-    semantics: str = "tensor",
-    rule: Any = None,
-    copy: str = "cartesian",
+    semantics: str | Semantics = "tensor",
+    rule: RulesSource = None,
+    copy: CopyingSource | None = None,
+    semiring: str | Semiring | None = None,
     dims: Mapping[str, int] | None = None,
     budget: float | None = None,
     check: bool = True,
 ) -> Compiled:
-    """Turn a reading, or a DisCoPy pregroup, frobenius or LCC diagram, into one tensor network.
+    """Make a reading or a diagram ready for many calls. The options are those of `evaluate`.
 
-    In the ``tensor`` semantics an array has an axis for each wire of its box, inputs first, and so has the result.
-    In ``cpm`` a word has a density matrix, which ``rule`` lifts to its type, or a `Channel`; any other box has a
-    linear map, which is doubled, or a `Channel`. The result has all its ket axes and then all its bra axes.
+    Args:
+        diagram: A reading, or a DisCoPy diagram.
+        semantics: ``"tensor"``, ``"cpm"``, ``"direct"`` or a `Semantics`.
+        rule: In CPM, a rule, or a mapping from roles and words to rules.
+        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        semiring: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`.
+        dims: The dimensions of the atomic types that no array shows.
+        budget: The most bytes that a contraction may allocate.
+        check: Whether to refuse density matrices that are not psd.
 
-    ``rule`` is a rule, or a mapping from roles to rules. ``copy`` says what an anaphor's copying means. ``dims``
-    gives the dimensions of atomic types that no array shows. ``budget`` is the most bytes that a contraction may
-    allocate (2 GiB). ``check=False`` trusts density matrices to be psd.
+    Returns:
+        A `Compiled`: a function of ``arrays``, which also has a ``plan``.
+
+    Example:
+        >>> import catgut
+        >>> run = compile(catgut.parse("cats climb")[0], semantics="cpm", rule="traced-noun")
+        >>> run({"cats": np.eye(2), "climb": np.diag([1, 3])}).tolist()
+        [[1.0, 0.0], [0.0, 3.0]]
     """
-    return Compiled(diagram, semantics, rule, copy, dims, budget, check)
+    chosen = find_semantics(semantics).with_options(rule, copy, semiring)
+    compiled = Compiled(diagram, chosen, dims=dims, budget=budget, check=check)
+    if rule is not None and chosen.choice is not None and chosen.choice.words:
+        chosen.choice.require_words(compiled.entries())
+    return compiled
 
 
 def evaluate(
-    diagram: Any,
-    arrays: Any = None,
+    diagram: Diagram,
+    arrays: Arrays = None,
     *,
-    semantics: str = "tensor",
-    rule: Any = None,
-    copy: str = "cartesian",
+    semantics: str | Semantics = "tensor",
+    rule: RulesSource = None,
+    copy: CopyingSource | None = None,
+    semiring: str | Semiring | None = None,
     dims: Mapping[str, int] | None = None,
     budget: float | None = None,
     check: bool = True,
 ) -> Array:
-    """The value of a diagram: ``compile(diagram, ...)(arrays)``.
+    """The value of a reading or a diagram.
 
-    ``arrays`` maps box names to arrays, or is a `Vectors` (for ``tensor``) or a `WordSpace` (for ``cpm``).
+    Args:
+        diagram: A reading, or a DisCoPy pregroup, frobenius, LCC, categorial or tensor diagram, or
+            a pure quantum circuit.
+        arrays: A mapping from the names of words and boxes to their meanings; or `Vectors`, or in
+            CPM a `WordSpace`; or a list of mappings and then such a space, which are asked in turn.
+            In ``tensor`` an array has an axis for each wire of its box, inputs first. In ``cpm`` a
+            word has a density matrix of shape (m, m), any other box a linear map, and either may
+            have a `Channel`. Leading axes are a batch, and broadcast. A meaning may also be a
+            function, which is given the values of the word's arguments, innermost first.
+        semantics: ``"tensor"``, ``"cpm"``, ``"direct"`` or a `Semantics`.
+        rule: In CPM, what lifts a word's matrix to its type: a rule, or a mapping from roles and
+            words to rules. The default is Mult.
+        copy: What an anaphor's copying means: ``"cartesian"``, ``"frobenius"`` or a `Copying`. The
+            default is that of the semantics, which for the named ones is Cartesian.
+        semiring: The numbers: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`. Real
+            covers complex numbers, and arrays of fractions or SymPy expressions stay exact.
+        dims: The dimensions of the atomic types that no array shows, as in ``{"n": 3}``.
+        budget: The most bytes that a contraction may allocate; 2 GiB by default.
+        check: Whether to refuse density matrices that are not psd.
 
-    >>> from discopy.grammar.pregroup import Cup, Id, Ty, Word
-    >>> n, s = Ty("n"), Ty("s")
-    >>> sentence = Word("cats", n) @ Word("purr", n.r @ s) >> Cup(n, n.r) @ Id(s)
-    >>> evaluate(sentence, {"cats": [1, 2], "purr": [[1, 0, 1], [0, 1, 1]]})
-    array([1., 2., 3.])
+    Returns:
+        An array with any batch axes, and then an axis for each open wire, inputs first. In CPM it
+        has all its ket axes and then all its bra axes.
+
+    Example:
+        >>> import catgut
+        >>> reading = catgut.parse("grey cats purr")[0]
+        >>> evaluate(reading, {"grey": np.sqrt, "cats": [1, 4], "purr": [[1, 0, 1], [0, 1, 1]]})
+        array([1., 2., 3.])
     """
-    return Compiled(diagram, semantics, rule, copy, dims, budget, check)(arrays)
+    run = compile(
+        diagram,
+        semantics=semantics,
+        rule=rule,
+        copy=copy,
+        semiring=semiring,
+        dims=dims,
+        budget=budget,
+        check=check,
+    )
+    return run(arrays)

@@ -1,18 +1,25 @@
-"""Vector expressions (section 3.2.1 of the LCC paper): they print, evaluate in batches, and become wires if linear."""
+"""Vector expressions, as in section 3.2.1 of the LCC paper.
+
+They print, they evaluate in batches, and those that are multilinear can be put on wires.
+"""
 
 from __future__ import annotations
 
-import functools
 import math
 import numbers
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from catgut._arrays import Array, permute
 from catgut.errors import CatgutError, ShapeError
 from catgut.grammar.terms import Const
 from catgut.network.graph import Builder, Node
+
+SPACE = "d"
+"""The one atomic type of the wires of word vectors."""
+Detail = Any
+"""What an operation needs beside its parts: a word, a number, a ufunc, axes or wires."""
 
 _TIMES = {(2, 1): "×₁", (3, 1): "×₂", (4, 2): "×₃"}
 _RANKS = ("a number", "a vector", "a matrix", "a cube", "a hypercube")
@@ -22,15 +29,16 @@ _RANKS = ("a number", "a vector", "a matrix", "a cube", "a hypercube")
 class Expression:
     """A tensor of some ``rank``, written in terms of words.
 
-    ``a + b`` adds, ``a * b`` is ⊙, ``a.outer(b)`` is ⊗, ``a.T`` transposes, and ``a @ b`` sums the last axes of ``a``
-    against all of ``b``: that is ×₁ for a matrix and a vector, ×₂ for a cube and a vector, and ×₃ for a hypercube and
-    a matrix. Numbers scale, and NumPy's ufuncs apply entry by entry.
+    ``a + b`` adds, ``a * b`` is ⊙, ``a.outer(b)`` is ⊗, and ``a.T`` transposes. ``a @ b`` sums the
+    last axes of ``a`` against all of ``b``: that is ×₁ for a matrix and a vector, ×₂ for a cube and
+    a vector, and ×₃ for a hypercube and a matrix. Numbers scale, and NumPy's ufuncs apply entry by
+    entry.
     """
 
     operation: str
     rank: int
     parts: tuple[Expression, ...] = ()
-    detail: Any = None
+    detail: Detail = None
 
     @property
     def role(self) -> str | None:
@@ -39,32 +47,35 @@ class Expression:
 
     @property
     def matrix(self) -> Expression:
-        """A word's matrix: a relational one if there is one for it, and otherwise its vector ⊗ itself."""
+        """A word's relational matrix if it has one, and otherwise its vector ⊗ itself."""
         if self.operation != "word":
             raise CatgutError(f"only a word has a matrix, and {self} is not one")
         return replace(self, rank=2)
 
     @property
     def T(self) -> Expression:
+        """The same tensor with its axes reversed."""
         return Expression("ᵀ", self.rank, (self,))
 
     def outer(self, other: Expression) -> Expression:
+        """The tensor product."""
         return Expression("⊗", self.rank + other.rank, (self, other))
 
-    def _entrywise(self, op: str, other: Expression, detail: Any = None) -> Expression:
+    def _entrywise(self, op: str, other: Expression, detail: Detail = None) -> Expression:
         if self.rank != other.rank:
             raise ShapeError(
-                f"{op} cannot combine {_kind(self)} with {_kind(other)}, so this model gives no meaning"
+                f"{op} cannot combine {_kind(self)} with {_kind(other)}, so this model gives no "
+                "meaning"
             )
         return Expression(op, self.rank, (self, other), detail)
 
-    def __add__(self, other: Any) -> Expression:
+    def __add__(self, other: Expression | float) -> Expression:
         return self._entrywise("+", other) if isinstance(other, Expression) else NotImplemented
 
-    def __sub__(self, other: Any) -> Expression:
+    def __sub__(self, other: Expression | float) -> Expression:
         return self + -1 * other
 
-    def __mul__(self, other: Any) -> Expression:
+    def __mul__(self, other: Expression | float) -> Expression:
         if isinstance(other, numbers.Real):
             return Expression("·", self.rank, (self,), float(other))
         return self._entrywise("⊙", other) if isinstance(other, Expression) else NotImplemented
@@ -92,27 +103,31 @@ class Expression:
         return Expression("call", self.rank, parts, ufunc)
 
     def __str__(self) -> str:
-        op, parts = self.operation, self.parts
-        if op == "word":
+        operation, parts = self.operation, self.parts
+        if operation == "word":
             return str(self.detail.name)
-        if op == "call":
+        if operation == "call":
             return f"{self.detail.__name__}({', '.join(map(str, parts))})"
         if not parts:
             return str(self.detail)
-        if op == "λ":
+        if operation == "λ":
             return f"λ{parts[0]}. {parts[1]}"
-        chain = op in "+⊙" and parts[0].operation == op and not parts[1].parts
-        shown = [
-            f"({p})" if p.parts and p.operation not in ("call", "ᵀ") and not chain else str(p)
-            for p in parts
-        ]
-        if len(parts) == 1:
-            return f"{shown[0]}ᵀ" if op == "ᵀ" else f"{self.detail:g} {shown[0]}"
-        return f" {_TIMES.get((parts[0].rank, parts[1].rank), op) if op == '×' else op} ".join(
-            shown
+        is_chain = (
+            operation in ("+", "⊙") and parts[0].operation == operation and not parts[1].parts
         )
+        shown = [str(part) if is_chain else _bracketed(part) for part in parts]
+        if operation == "ᵀ":
+            return f"{shown[0]}ᵀ"
+        if operation == "·":
+            return f"{self.detail:g} {shown[0]}"
+        sign = _TIMES.get((parts[0].rank, parts[1].rank), "×") if operation == "×" else operation
+        return f" {sign} ".join(shown)
 
     __repr__ = __str__
+
+
+def _bracketed(part: Expression) -> str:
+    return f"({part})" if part.parts and part.operation not in ("call", "ᵀ") else str(part)
 
 
 def _kind(expression: Expression) -> str:
@@ -125,6 +140,7 @@ def _kind(expression: Expression) -> str:
 
 
 def word(constant: Const, rank: int = 1) -> Expression:
+    """A word's own tensor."""
     return Expression("word", rank, (), constant)
 
 
@@ -143,41 +159,62 @@ def leaves(expression: Expression) -> Iterator[tuple[Const, int]]:
 
 def compute(expression: Expression, lookup: Callable[[Const, int], Array]) -> Array:
     """The value, given each word's array of a rank. Leading axes are a batch."""
-    op, detail, ranks = (
-        expression.operation,
-        expression.detail,
-        [part.rank for part in expression.parts],
-    )
-    if op == "word":
+    operation, detail = expression.operation, expression.detail
+    if operation == "word":
         return lookup(detail, expression.rank)
-    if op == "λ":
+    if operation == "number":
+        return detail
+    if operation == "λ":
         raise CatgutError(
             f"a word takes the function {expression}, which needs the coordinator mult"
         )
     values = [compute(part, lookup) for part in expression.parts]
-    if op in ("number", "call"):
-        return detail(*values) if values else detail
-    a, b = values[0], values[-1]
-    if op == "·":
-        return detail * a
-    if op == "ᵀ":
-        return permute(a, [*range(a.ndim - ranks[0]), *reversed(range(a.ndim - ranks[0], a.ndim))])
-    own, other = tuple(a.shape[a.ndim - ranks[0] :]), tuple(b.shape[b.ndim - ranks[1] :])
-    if op == "⊗":
-        return a.reshape(*a.shape, *[1] * ranks[1]) * b.reshape(
-            *b.shape[: b.ndim - ranks[1]], *[1] * ranks[0], *other
-        )
-    if other != (own if op in "+⊙" else tuple(own[axis] for axis in detail)):
-        raise ShapeError(f"in {expression}, the shapes {own} and {other} do not fit")
-    if op in "+⊙":
-        return a + b if op == "+" else a * b
-    lead, kept = a.ndim - ranks[0], [axis for axis in range(ranks[0]) if axis not in detail]
-    matrix = permute(a, [*range(lead), *(lead + axis for axis in (*kept, *detail))])
-    size = math.prod(other)
-    product = matrix.reshape(*a.shape[:lead], -1, size) @ b.reshape(
-        *b.shape[: b.ndim - ranks[1]], size, 1
+    if operation == "call":
+        return detail(*values)
+    if operation == "·":
+        return detail * values[0]
+    tensors = [_Batched(value, part.rank) for value, part in zip(values, expression.parts)]
+    if operation == "ᵀ":
+        return tensors[0].with_axes(reversed(range(expression.rank)))
+    left, right = tensors
+    if operation == "⊗":
+        rows = left.array.reshape(*left.batch, *left.shape, *[1] * right.rank)
+        return rows * right.array.reshape(*right.batch, *[1] * left.rank, *right.shape)
+    meeting = detail if operation == "×" else range(left.rank)
+    if right.shape != tuple(left.shape[axis] for axis in meeting):
+        raise ShapeError(f"in {expression}, the shapes {left.shape} and {right.shape} do not fit")
+    if operation == "×":
+        return _contracted(left, right, detail)
+    return left.array + right.array if operation == "+" else left.array * right.array
+
+
+class _Batched(NamedTuple):
+    """An array whose last ``rank`` axes are a tensor's."""
+
+    array: Array
+    rank: int
+
+    @property
+    def batch(self) -> tuple[int, ...]:
+        return tuple(self.array.shape[: self.array.ndim - self.rank])
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.array.shape[self.array.ndim - self.rank :])
+
+    def with_axes(self, order: Iterable[int]) -> Array:
+        first = len(self.batch)
+        return permute(self.array, [*range(first), *(first + axis for axis in order)])
+
+
+def _contracted(tensor: _Batched, argument: _Batched, axes: tuple[int, ...]) -> Array:
+    kept, size = (
+        [axis for axis in range(tensor.rank) if axis not in axes],
+        math.prod(argument.shape),
     )
-    return product.reshape((*product.shape[:-2], *(own[axis] for axis in kept)))
+    matrix = tensor.with_axes([*kept, *axes]).reshape(*tensor.batch, -1, size)
+    product = matrix @ argument.array.reshape(*argument.batch, size, 1)
+    return product.reshape((*product.shape[:-2], *(tensor.shape[axis] for axis in kept)))
 
 
 def on_wires(wires: tuple[int, ...]) -> Expression:
@@ -186,27 +223,35 @@ def on_wires(wires: tuple[int, ...]) -> Expression:
 
 
 def to_wires(expression: Expression, builder: Builder) -> tuple[int, ...]:
-    """Add a multilinear expression to a network. Each word becomes a node, keyed by its constant's id and its rank."""
-    op, detail = expression.operation, expression.detail
-    if op == "wires":
+    """Add a multilinear expression to a network, and return its wires.
+
+    Each word becomes a node, which is keyed by its constant's id and its rank.
+    """
+    operation, detail = expression.operation, expression.detail
+    if operation == "wires":
         return tuple(detail)
-    if op == "word":
-        wires = builder.wires(ports := (("d", 0),) * expression.rank)
-        builder.add(
-            Node(detail.name, wires, ports, key=(id(detail), expression.rank), entry=detail)
-        )
+    if operation == "word":
+        ports, key = ((SPACE, 0),) * expression.rank, (id(detail), expression.rank)
+        wires = builder.wires(ports)
+        builder.add(Node(detail.name, wires, ports, key=key, entry=detail))
         return wires
-    if op not in "⊙⊗×ᵀ·":
-        what = "addition" if op == "+" else "a function of the entries"
+    if operation not in ("⊙", "⊗", "×", "ᵀ", "·"):
+        what = "addition" if operation == "+" else "a function of the entries"
         raise CatgutError(
-            f"Frobenius copying has no meaning in this model: a spider is a linear map on a tensor product, and {what} "
-            "is not multilinear in the words. Use Cartesian copying, or a multiplicative model and coordinator"
+            "Frobenius copying has no meaning in this model: a spider, like any linear copying, is "
+            f"a map on a tensor product, and {what} is not multilinear in the words. Use Cartesian "
+            "copying, or a multiplicative model and coordinator"
         )
-    parts = [to_wires(part, builder) for part in expression.parts]
-    if op == "·":
+    first, *others = (to_wires(part, builder) for part in expression.parts)
+    if operation == "ᵀ":
+        return first[::-1]
+    if operation == "·":
         builder.add(Node(f"{detail:g}", (), (), data=detail))
-    if op in "⊙×":
-        for axis, wire in zip(detail or range(expression.rank), parts[1]):
-            builder.join(parts[0][axis], wire)
-        return tuple(wire for axis, wire in enumerate(parts[0]) if axis not in (detail or ()))
-    return parts[0][::-1] if op == "ᵀ" else functools.reduce(tuple.__add__, parts)
+        return first
+    (second,) = others
+    if operation == "⊗":
+        return first + second
+    summed = detail if operation == "×" else ()
+    for axis, wire in zip(summed or range(expression.rank), second):
+        builder.join(first[axis], wire)
+    return tuple(wire for axis, wire in enumerate(first) if axis not in summed)

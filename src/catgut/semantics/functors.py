@@ -1,132 +1,163 @@
-"""The semantics as DisCoPy functors, for composing with other functors and for looking at the diagrams between."""
+"""The passes and the two semantics as DisCoPy functors, to compose with others and to look at.
+
+Each is a thin adapter: it reads a diagram into a network, runs what `evaluate` runs, and writes the
+result out.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from discopy import frobenius, tensor
 
-from catgut._arrays import to_numpy
+from catgut._arrays import Array, to_numpy
 from catgut._limits import check_count
 from catgut.compr.partitions import SPACE
-from catgut.diagram.functor import BoxFunctor
+from catgut.diagram.boundary import diagram_network
+from catgut.diagram.category import FROBENIUS, TENSORS, Box, Diagram, Type, object_name, ports
+from catgut.diagram.functor import BoxFunctor, without_nested_cups
 from catgut.diagram.to_diagram import to_diagram
-from catgut.diagram.to_network import ports, to_network
-from catgut.errors import ShapeError
-from catgut.grammar.entries import WIRED_ROLES
-from catgut.network.graph import Network, Node, doubled
-from catgut.semantics.compiled import evaluate
-from catgut.semantics.compression import RuleChoice, word_wiring
+from catgut.errors import CatgutError, ShapeError
+from catgut.semantics.catalogue import SEMANTICS
+from catgut.semantics.compiled import Compiled
+from catgut.semantics.compression import RuleChoice, RulesSource
+from catgut.semantics.passes import DoublePass, LiftPass
+from catgut.semantics.sources import Arrays
 
 
 class TensorFunctor(BoxFunctor):
-    """Diagrams to DisCoPy's tensors, with a dimension for each atomic type. A whole diagram is one contraction."""
+    """The functor from diagrams to DisCoPy's tensors. A whole diagram is one contraction.
 
-    def __init__(self, dims: Mapping[Any, int], arrays: Any) -> None:
-        super().__init__(frobenius.Category(), tensor.Functor.cod)
-        self._dims, self._arrays = {str(atom): size for atom, size in dims.items()}, arrays
+    Args:
+        dims: The dimension of each atomic type.
+        arrays: As for `evaluate`, with no batch. An array may be flat, as ``dims`` fixes its shape.
 
-    def _on_object(self, ob: Any) -> Any:
-        if ob.name not in self._dims:
-            raise ShapeError(f"the functor has no dimension for {ob.name}")
-        return tensor.Dim(int(self._dims[ob.name]))
+    Example:
+        >>> x = frobenius.Ty("x")
+        >>> swap_entries = frobenius.Box("f", x, x)
+        >>> TensorFunctor({x: 2}, {"f": [0, 1, 1, 0]})(swap_entries >> swap_entries).array.tolist()
+        [[1.0, 0.0], [0.0, 1.0]]
+    """
 
-    def _array(self, diagram: Any) -> Any:
-        return to_numpy(evaluate(diagram, self._arrays, dims=self._dims))
+    def __init__(self, dims: Mapping[Any, int], arrays: Arrays) -> None:
+        super().__init__(FROBENIUS, TENSORS)
+        self.dims, self.arrays = {str(atom): size for atom, size in dims.items()}, arrays
+        self.semantics = SEMANTICS["tensor"]
 
-    def _on_diagram(self, diagram: Any) -> Any:
-        array = self._array(diagram)
-        if array.ndim != len(ports(diagram.dom) + ports(diagram.cod)) * (
-            1 + isinstance(self, CPMFunctor)
-        ):
+    def on_object(self, ob: Any) -> Type:
+        if object_name(ob) not in self.dims:
+            raise ShapeError(f"the functor has no dimension for {object_name(ob)}")
+        return tensor.Dim(int(self.dims[object_name(ob)]))
+
+    def on_box(self, box: Box) -> Diagram:
+        return self.on_diagram(box)
+
+    def on_diagram(self, diagram: Diagram) -> Diagram:
+        dom, cod = self(diagram.dom), self(diagram.cod)
+        run = Compiled(diagram, self.semantics, dims=self.dims, reshapes=True)
+        array = to_numpy(run(self.arrays))
+        if array.ndim != run.settings.rank * len(ports(diagram.dom) + ports(diagram.cod)):
             raise ShapeError("a functor takes no batch: use evaluate")
-        return tensor.Tensor[array.dtype.type](array, self(diagram.dom), self(diagram.cod))
+        dtype = object if array.dtype == object else array.dtype.type
+        return tensor.Tensor[dtype](self.in_wire_order(array), dom, cod)
 
-    def _on_box(self, box: Any) -> Any:
-        return self._on_diagram(box)
+    def in_wire_order(self, array: Array) -> Array:
+        """A value of `evaluate`, with its axes as the image's wires lie."""
+        return array
+
+    def require_domain(self, diagram: Diagram) -> None:
+        """A value is that of `evaluate`, which takes an LCC diagram too."""
 
 
 class CPMFunctor(TensorFunctor):
-    """Diagrams to CPM(FHilb), as DisCoPy's tensors. A wire of dimension d goes to ``Dim(d, d)``: ket, then bra."""
+    """The functor from diagrams to CPM(FHilb), as DisCoPy's tensors.
 
-    def __init__(self, dims: Mapping[Any, int], arrays: Any, rule: Any = None) -> None:
-        super().__init__(dims, arrays)
-        self._rule = RuleChoice(rule)
+    A wire of dimension d goes to ``Dim(d, d)``: its ket, and then its bra.
 
-    def _on_object(self, ob: Any) -> Any:
-        return super()._on_object(ob) ** 2
+    Args:
+        dims: The dimension of each atomic type.
+        arrays: As for `evaluate` in CPM, with no batch.
+        rule: What lifts a word's matrix to its type; Mult by default.
 
-    def _array(self, diagram: Any) -> Any:
-        array = to_numpy(
-            evaluate(diagram, self._arrays, semantics="cpm", rule=self._rule, dims=self._dims)
-        )
-        wires = array.ndim // 2
-        return array.transpose(
-            [
-                *(axis + side for axis in range(wires) for side in (0, wires)),
-                *range(2 * wires, array.ndim),
-            ]
-        )
-
-
-class Double(BoxFunctor):
-    """Diagrams to frobenius diagrams whose tensor value is their value in CPM.
-
-    A wire goes to a ket wire and a bra wire, a one-wire word to one box on both, any other box to itself beside its
-    conjugate, and a discard to a cup. Kets meet kets and bras meet bras, so a doubled cup is not two nested cups.
+    Example:
+        >>> import catgut
+        >>> diagram = catgut.parse("cats climb", grammar="pregroup")[0].diagram
+        >>> words = {"cats": [[1, 1], [1, 1]], "climb": [[2, 1], [1, 3]]}
+        >>> CPMFunctor({"np": 2, "s": 2}, words, "diag")(diagram).array.tolist()
+        [[2.0, 0.0], [0.0, 3.0]]
     """
 
-    def __init__(self) -> None:
-        super().__init__(frobenius.Category(), frobenius.Category())
+    def __init__(self, dims: Mapping[Any, int], arrays: Arrays, rule: RulesSource = None) -> None:
+        super().__init__(dims, arrays)
+        self.cod = without_nested_cups(TENSORS).category()
+        self.semantics = SEMANTICS["cpm"].with_options(rule)
 
-    def _on_object(self, ob: Any) -> Any:
-        return frobenius.Ty(ob.name, ob.name)
+    def on_object(self, ob: Any) -> Type:
+        return super().on_object(ob) ** 2
 
-    def _on_box(self, box: Any) -> Any:
-        def mark(node: Node) -> Node:
-            return (
-                replace(node, mixed=True)
-                if node.entry is not None and len(node.ports) == 1
-                else node
-            )
-
-        return to_diagram(doubled(to_network(box).substitute(mark)))
+    def in_wire_order(self, array: Array) -> Array:
+        wires = array.ndim // 2
+        return array.transpose([axis for ket in range(wires) for axis in (ket, wires + ket)])
 
 
 class Lift(BoxFunctor):
-    """Pregroup diagrams to frobenius diagrams in which each word has one wire, of dimension ``dim``.
+    """The pass that gives each word one wire, as a functor from pregroup to frobenius diagrams.
 
-    A content word is lifted to its type by the Kraus diagram of ``rule``, with its environment discarded. Relative
-    pronouns, coordinators, possessives and articles become spiders. ``Lift(...) >> Double()`` is the CPM semantics.
+    A content word is lifted to its type by the Kraus diagram of a rule, with the environment
+    discarded. Relative pronouns, coordinators, possessives and articles become spiders.
+    ``Lift(rule, dim) >> Double()`` is the CPM semantics.
+
+    Args:
+        rule: A rule that has a diagram, or a mapping from roles and words to such rules.
+        dim: The dimension m of the one wire, which fixes the rules' scale. It may be left out in
+            the passes of a `Semantics`, where the arrays show it and any rule will do.
+
+    Example:
+        >>> import catgut
+        >>> lifted = Lift("mult", 3)(catgut.parse("cats climb")[0].resolved)
+        >>> print(catgut.simplify(lifted))
+        cats >> m @ climb >> Spider(2, 1, m)
     """
 
-    def __init__(self, rule: Any, dim: int) -> None:
-        super().__init__(frobenius.Category(), frobenius.Category())
-        self._rule, self._dim = RuleChoice(rule), check_count(dim, "dim", 1)
+    def __init__(self, rule: RulesSource = None, dim: int | None = None) -> None:
+        super().__init__(FROBENIUS, FROBENIUS)
+        self.on_networks = LiftPass(RuleChoice(rule))
+        self.dim = None if dim is None else check_count(dim, "dim", 1)
 
-    def _on_object(self, ob: Any) -> Any:
+    def on_object(self, ob: Any) -> Type:
         return frobenius.Ty(SPACE)
 
-    def _on_box(self, box: Any) -> Any:
-        network = to_network(box)
-        lifted = lift_words(network, self._rule, self._dim)
-        atoms = {atom: atom for atom in lifted.atom_classes()} | dict.fromkeys(
-            network.atom_classes(), SPACE
-        )
-        return to_diagram(lifted, atoms=atoms)
+    def on_box(self, box: Box) -> Diagram:
+        if self.dim is None:
+            raise CatgutError("to act on a diagram, Lift needs its dimension: Lift(rule, dim)")
+        network = diagram_network(box)
+        lifted = self.on_networks.apply(network, self.dim)
+        atoms = {atom: atom for atom in lifted.atom_classes()}
+        return to_diagram(lifted, atoms=atoms | dict.fromkeys(network.atom_classes(), SPACE))
 
 
-def lift_words(network: Network, choice: RuleChoice, m: int) -> Network:
-    def image(node: Node) -> Network | Node:
-        if node.entry is None or len(node.ports) == 1:
-            return node
-        return word_wiring(
-            node,
-            None if node.entry.role in WIRED_ROLES else replace(node, conjugate=False),
-            choice,
-            m,
-        )
+class Double(BoxFunctor):
+    """The pass to CPM, as a functor to frobenius diagrams whose tensor value is the value in CPM.
 
-    return network.substitute(image)
+    A wire goes to a ket wire and a bra wire, and a discard to a cup. Kets meet kets and bras meet
+    bras, so a doubled cup is not two nested cups. A word is a state of CPM already, so it goes to
+    one box on its kets and its bras: for a verb to have an m × m matrix, `Lift` it first. Any other
+    box goes to itself beside its conjugate.
+
+    Example:
+        >>> x = frobenius.Ty("x")
+        >>> print(Double()(frobenius.Box("rho", frobenius.Ty(), x)).cod)
+        x @ x
+    """
+
+    def __init__(self) -> None:
+        super().__init__(FROBENIUS, FROBENIUS)
+        self.cod = without_nested_cups(FROBENIUS).category()
+        self.on_networks = DoublePass()
+
+    def on_object(self, ob: Any) -> Type:
+        return frobenius.Ty(object_name(ob), object_name(ob))
+
+    def on_box(self, box: Box) -> Diagram:
+        return to_diagram(self.on_networks.apply(diagram_network(box)))

@@ -1,28 +1,28 @@
-"""The lexical semantics of the LCC paper: what each word does to vectors (Tables 1 to 3, and section 5)."""
+"""The lexical semantics of the LCC paper: what each word does to vectors (Tables 1 to 3, §5)."""
 
 from __future__ import annotations
 
+import functools
 import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from catgut._arrays import Array
 from catgut._limits import bounded_depth
-from catgut.diagram.sentences import COPYING
-from catgut.errors import CatgutError, choose
+from catgut.diagram.copying import Copying, CopyingSource, find_copying
+from catgut.diagram.reflection import Bundle, Plugboard, Reflected, reflect
+from catgut.errors import CatgutError, ShapeError, choose
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import interpret
 from catgut.grammar.entries import WIRED_ROLES
-from catgut.grammar.formulas import Atom, Formula, Function
-from catgut.grammar.pregroup import to_wires as formula_wires
-from catgut.grammar.terms import Const, evaluate
+from catgut.grammar.formulas import Formula, Function, Product
+from catgut.grammar.pregroup import Simple, Wires, split_wires, to_wires as formula_wires
+from catgut.grammar.terms import Const, Value, evaluate
 from catgut.network.compare import closed_form
 from catgut.network.contraction import Contraction
-from catgut.network.graph import Builder
 from catgut.semantics import expressions
-from catgut.semantics.expressions import Expression, compute, contract, on_wires, to_wires
+from catgut.semantics.expressions import SPACE, Expression, compute, contract, on_wires, to_wires
 from catgut.semantics.lifting import Operand, is_transitive, lift
 
 Binary = Callable[[Expression, Expression], Expression]
@@ -31,11 +31,23 @@ COORDINATORS: dict[str, Binary] = {"mult": operator.mul, "add": operator.add}
 
 @dataclass(frozen=True)
 class Model:
-    """A way to compose word vectors, written with the operators of `Expression`.
+    """A way to compose word vectors, for `compose` and `similar`.
 
-    ``combine(word, argument)`` gives a functional word one argument; it also joins a possessor to its noun.
-    ``transitive(verb, subject, object)``, if given, takes both arguments of a transitive verb at once.
-    ``coordinator(left, right)``, if given, overrides the choice of ``add`` or ``mult``.
+    Its functions are given expressions, on which they may use ``+``, ``-``, ``*`` (which is ⊙),
+    numbers, ``.outer``, ``.T``, ``@`` and NumPy's ufuncs. A word has ``.role`` and ``.matrix``.
+
+    Args:
+        name: What tables and messages call it.
+        combine: ``combine(word, argument)`` gives a word one argument. It also joins a possessor to
+            its noun.
+        transitive: If given, ``transitive(verb, subject, object)`` takes both arguments at once.
+        coordinator: If given, ``coordinator(left, right)`` stands in for ``add`` or ``mult``.
+
+    Example:
+        >>> import catgut
+        >>> halves = Model("halves", lambda word, argument: (word + argument) / 2)
+        >>> catgut.compose("man runs", model=halves, vectors="toy").expression
+        '0.5 (runs + man)'
     """
 
     name: str
@@ -62,20 +74,27 @@ def _copy_subject(verb: Expression, subject: Expression, object_: Expression) ->
     return (verb.matrix @ object_) * subject
 
 
+def _keep_verb(word: Expression, argument: Expression) -> Expression:
+    return word if word.role == "verb" else argument
+
+
+def _add_other_verb(left: Expression, right: Expression) -> Expression:
+    return left if str(left) == str(right) else left + right
+
+
+def _kronecker_clause(verb: Expression, subject: Expression, object_: Expression) -> Expression:
+    return verb.outer(verb) * subject.outer(object_)
+
+
 MODELS = {
     model.name: model
     for model in (
-        Model(
-            "verb-only",
-            lambda w, x: w if w.role == "verb" else x,
-            None,
-            lambda a, b: a if str(a) == str(b) else a + b,
-        ),
+        Model("verb-only", _keep_verb, coordinator=_add_other_verb),
         Model("additive", operator.add),
         Model("multiplicative", operator.mul),
-        Model("kronecker", _kronecker, lambda verb, s, o: verb.outer(verb) * s.outer(o)),
-        Model("tensor", operator.mul, _copy_subject),
-        Model("kartsaklis", operator.mul, _copy_subject, _kartsaklis),
+        Model("kronecker", _kronecker, transitive=_kronecker_clause),
+        Model("tensor", operator.mul, transitive=_copy_subject),
+        Model("kartsaklis", operator.mul, transitive=_copy_subject, coordinator=_kartsaklis),
     )
 }
 TENSOR_MODELS = (MODELS["tensor"], MODELS["kartsaklis"])
@@ -83,30 +102,97 @@ TENSOR_MODELS = (MODELS["tensor"], MODELS["kartsaklis"])
 
 
 def find_model(model: str | Model) -> Model:
+    """The model itself, or the one of this name."""
     return model if isinstance(model, Model) else MODELS[choose("model", model, MODELS)]
 
 
-class _Vectors:
+class _ModelAlgebra:
+    """The `Algebra` whose values are expressions, and the `Tensors` in which Table 1 prints."""
+
     def __init__(self, model: Model, coordinator: str) -> None:
         self.model = model
-        self.merge = model.combine
-        self.coordinate = model.coordinator or COORDINATORS[coordinator]
+        self.coordinator = model.coordinator or COORDINATORS[coordinator]
+        self.variable_names = (f"x{index}" for index in itertools.count())
 
-    def meet(self, word: Expression, operands: list[Operand]) -> Expression:
+    def meet(self, word: Expression, operands: Sequence[Operand]) -> Expression:
         if self.model.transitive and is_transitive(operands):
-            return self.model.transitive(word, operands[1].value, operands[0].value)
-        for _, value in operands:
-            word = self.model.combine(word, value)
-        return word
+            object_, subject = operands
+            return self.model.transitive(word, subject.value, object_.value)
+        return functools.reduce(self.model.combine, [operand.value for operand in operands], word)
+
+    def merge(self, first: Expression, second: Expression) -> Expression:
+        return self.model.combine(first, second)
+
+    def coordinate(self, first: Expression, second: Expression) -> Expression:
+        return self.coordinator(first, second)
 
     def restrict(self, noun: Expression, clause: Expression) -> Expression:
         return noun if self.model is MODELS["verb-only"] else clause
+
+    def whole(self, value: Value) -> Expression:
+        """The expression of a phrase. One that still wants arguments does without them."""
+        while callable(value):
+            is_tensor = isinstance(value, Reflected) and value.tensors is self
+            value = value.tensor if is_tensor else value(None)
+        if not isinstance(value, Expression):
+            raise CatgutError(f"in the {self.model.name} model this phrase has no vector")
+        return value
+
+    def value_of(self, tensor: Expression) -> Expression:
+        return tensor
+
+    def tensor_of(self, formula: Formula, value: Value) -> Expression:
+        return self.whole(value)
+
+    def apply(self, formula: Function, function: Expression, argument: Expression) -> Expression:
+        axes, _ = split_wires(formula, tuple(range(function.rank)))
+        return contract(function, argument, axes)
+
+    def abstract(self, formula: Function, body: Callable[[Expression], Expression]) -> Expression:
+        rank = len(formula_wires(formula.argument))
+        variable = Expression("variable", rank, detail=next(self.variable_names))
+        result = body(variable)
+        return Expression("λ", rank + result.rank, parts=(variable, result))
+
+    def pair(self, first: Expression, second: Expression) -> Expression:
+        raise CatgutError(f"{first} and {second} are a pair, which needs the coordinator mult")
+
+    def halves(self, formula: Product, tensor: Expression) -> tuple[Expression, Expression]:
+        raise CatgutError(f"{tensor} has a product type, which needs the coordinator mult")
+
+
+class _ExpressionsOnWires(Plugboard):
+    """What is copied by a linear map is put on wires. A clause that is a matrix has two."""
+
+    def new(self, formula: Formula) -> Bundle:
+        return Bundle(tuple(self.builder.wire(SPACE) for _ in formula_wires(formula)))
+
+    def value_of(self, tensor: Bundle) -> Expression:
+        return on_wires(tensor.wires)
+
+    def tensor_of(self, formula: Formula, value: Value) -> Bundle:
+        return self.new(formula) if value is None else Bundle(to_wires(value, self.builder))
+
+    def ports_of(self, formula: Formula, tensor: Bundle) -> Wires:
+        return (Simple(SPACE),) * len(tensor.wires)
+
+    def apply(self, formula: Function, function: Bundle, argument: Bundle) -> Bundle:
+        if len(argument.wires) != len(formula_wires(formula.argument)):
+            raise ShapeError(f"a copied phrase of type {formula} cannot take a matrix")
+        return super().apply(formula, function, argument)
+
+    def halves(self, formula: Product, tensor: Bundle) -> tuple[Bundle, Bundle]:
+        if len(tensor.wires) != len(formula_wires(formula)):
+            raise ShapeError(f"a copied pair of type {formula} cannot hold a matrix")
+        return super().halves(formula, tensor)
 
 
 class Composition:
     """A reading in a model: its reduced expression, and its value for any batch of words.
 
-    ``has_tensor`` says which words have a whole tensor. Under Frobenius copying the expression is a network.
+    ``has_tensor`` says which words have a whole tensor. Under Cartesian copying there is an
+    ``expression``, and under a linear copying a ``contraction``. Either way there are the ``words``
+    with their ranks, the ``rank`` of the result, and a ``text`` to print.
     """
 
     def __init__(
@@ -114,122 +200,56 @@ class Composition:
         analysis: Analysis,
         model: str | Model,
         coordinator: str = "mult",
-        copy: str = "cartesian",
+        copy: CopyingSource = "cartesian",
         has_tensor: Callable[[Const], bool] = lambda _: False,
     ) -> None:
         self.model, self._has_tensor = find_model(model), has_tensor
-        self._algebra: Any = _Vectors(self.model, choose("coordinator", coordinator, COORDINATORS))
-        self._names = (f"x{index}" for index in itertools.count())
+        self._algebra = _ModelAlgebra(self.model, choose("coordinator", coordinator, COORDINATORS))
         self.contraction: Contraction | None = None
+        copying = find_copying(copy)
         with bounded_depth("the reading"):
-            if choose("kind of copying", copy, COPYING) == "cartesian":
-                self.expression = self._whole(evaluate(analysis.term, self._word))
-                self.words, self.rank = (
-                    list(expressions.leaves(self.expression)),
-                    self.expression.rank,
-                )
-                self.text = str(self.expression)
+            if copying.repeats_words:
+                self.expression = self._algebra.whole(evaluate(analysis.term, self._word))
+                self.words = list(expressions.leaves(self.expression))
+                self.rank, self.text = self.expression.rank, str(self.expression)
             else:
-                self._frobenius(analysis)
+                self._put_on_wires(analysis, copying)
 
     def __call__(self, lookup: Callable[[Const, int], Array]) -> Array:
         """The value, given the array of each of ``words`` at its rank. Leading axes are a batch."""
-        if self.contraction is None:
-            with bounded_depth("the reading"):
-                return compute(self.expression, lookup)
-        return self.contraction([lookup(*word) for word in self.words])
+        if self.contraction is not None:
+            return self.contraction([lookup(word, rank) for word, rank in self.words])
+        with bounded_depth("the reading"):
+            return compute(self.expression, lookup)
 
-    def _whole(self, value: Any) -> Expression:
-        while callable(value):
-            value = getattr(value, "expression", None) or value(None)
-        if not isinstance(value, Expression):
-            raise CatgutError(f"in the {self.model.name} model this phrase has no vector")
-        return value
-
-    def _word(self, constant: Const) -> Any:
+    def _word(self, constant: Const) -> Value:
         entry = constant.entry
         if self._has_tensor(constant):
-            return self._reflect(expressions.word(constant, len(entry.wires)), entry.formula)
-        return lift(
-            entry, None if entry.role in WIRED_ROLES else expressions.word(constant), self._algebra
-        )
-
-    def _reflect(self, tensor: Expression, formula: Formula) -> Any:
-        """A tensor as the function that contracts its argument into the wires that the slash names (Table 1)."""
-        if isinstance(formula, Atom):
-            return tensor
-        if not isinstance(formula, Function):
-            raise CatgutError(f"{tensor} has a product type, which needs the coordinator mult")
-        width = len(formula_wires(formula.argument))
-        axes = tuple(
-            reversed(
-                range(tensor.rank - width, tensor.rank) if formula.slash == "/" else range(width)
+            return reflect(
+                self._algebra, entry.formula, expressions.word(constant, len(entry.wires))
             )
-        )
+        own = None if entry.role in WIRED_ROLES else expressions.word(constant)
+        return lift(entry, own, self._algebra)
 
-        def function(value: Any) -> Any:
-            return self._reflect(
-                contract(tensor, self._reify(value, formula.argument), axes), formula.result
-            )
-
-        function.expression = tensor  # type: ignore[attr-defined]
-        return function
-
-    def _reify(self, value: Any, formula: Any) -> Expression:
-        if not callable(value) or hasattr(value, "expression"):
-            return self._whole(value)
-        variable = Expression(
-            "variable", len(formula_wires(formula.argument)), (), next(self._names)
-        )
-        body = self._reify(value(self._reflect(variable, formula.argument)), formula.result)
-        return Expression("λ", variable.rank + body.rank, (variable, body))
-
-    def _frobenius(self, analysis: Analysis) -> None:
+    def _put_on_wires(self, analysis: Analysis, copying: Copying) -> None:
         if self.model in (MODELS["verb-only"], MODELS["kartsaklis"]):
             raise CatgutError(
-                f"Frobenius copying has no meaning in the {self.model.name} model, which drops words and so is not "
-                "multilinear. Use Cartesian copying, or a multiplicative model and coordinator"
+                f"Frobenius copying has no meaning in the {self.model.name} model, which drops "
+                "words and so is not multilinear; nor has any other linear copying. Use Cartesian "
+                "copying, or a multiplicative model and coordinator"
             )
-        builder = Builder()
 
-        def share(value: Any, formula: Formula) -> Any:
-            """Put a value on wires, once, so that each use of it meets the same wires."""
-            if isinstance(formula, Atom):
-                return value and on_wires(to_wires(value, builder))
-            if not isinstance(formula, Function) or not isinstance(formula.argument, Atom):
-                raise CatgutError(
-                    f"with word vectors, a phrase of type {formula} cannot be copied by spiders"
-                )
-            parameter = on_wires((builder.wire("d"),))
-            result = share(value(parameter), formula.result)
-
-            def function(argument: Any) -> Any:
-                if argument is not None:
-                    to_wires(parameter * argument, builder)
-                return result
-
-            return function
-
-        def word(position: int) -> Any:
+        def word(position: int) -> Value:
             meaning = analysis.tokens[position].entry.meaning
-            return (
-                self._word(analysis.constant(position))
-                if meaning is None
-                else evaluate(meaning, self._word)
-            )
+            if meaning is None:
+                return self._word(analysis.constant(position))
+            return evaluate(meaning, self._word)
 
-        if analysis.grammar == "pregroup":
-            value = analysis.value(word)
-        else:
-            value = interpret(
-                analysis.derivation, word, lambda value, formula: (share(value, formula),) * 2
-            )
-        wires = to_wires(self._whole(value), builder)
-        network = builder.build(wires, [("s", 0)] * len(wires))
-        self.contraction, self.text, self.rank = (
-            Contraction(network),
-            closed_form(network),
-            len(wires),
-        )
-        found = {node.key: (node.entry, len(node.wires)) for node in network.nodes}
-        self.words = [found[key] for key in self.contraction.keys]
+        board = _ExpressionsOnWires()
+        value = interpret(analysis.derivation, word, functools.partial(board.copy, copying))
+        wires = to_wires(self._algebra.whole(value), board.builder)
+        network = board.builder.build(wires, [("s", 0)] * len(wires))
+        self.contraction = Contraction(network)
+        self.text, self.rank = closed_form(network), len(wires)
+        words = {node.key: (node.entry, len(node.wires)) for node in network.nodes}
+        self.words = [words[key] for key in self.contraction.keys]

@@ -1,125 +1,255 @@
-"""Finding each box's array: in a user's mapping, in the box itself, or in a space of words."""
+"""Finding each box's meaning: in a user's mapping, in the box itself, or in a space of words."""
 
 from __future__ import annotations
 
+import warnings
 import zlib
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from catgut._arrays import Array
+from catgut._arrays import Array, is_tensor
 from catgut.errors import CatgutError, UnknownWordError, suggest
 from catgut.grammar.entries import WIRED_ROLES, Entry
+from catgut.grammar.formulas import is_anaphor
+from catgut.grammar.terms import Const
 from catgut.network.graph import Node
+from catgut.semantics.functions import Meaning
 from catgut.words.density import WordSpace
 from catgut.words.vectors import Vectors
+
+Space = Vectors | WordSpace
+"""It gives each word one vector or matrix, whatever its type."""
+_Source: TypeAlias = Mapping[Any, Meaning] | Space | None
+Arrays: TypeAlias = _Source | Sequence[_Source]
+"""What every ``arrays=`` takes: a mapping, a space, or a list of mappings and then a space."""
 
 _MAY_BE_MISSING = {"name", "unbound", "placeholder"}
 
 
-def is_space(arrays: Any) -> bool:
-    """Whether this gives each word one vector or matrix whatever its type."""
-    return type(arrays) is not dict and isinstance(arrays, Vectors | WordSpace)
+@dataclass(frozen=True)
+class Lexeme:
+    r"""A word of a sentence, as the ``words`` function of a `Semantics` is told about it.
 
+    Args:
+        name: The word, as its lexicon spells it.
+        lemma: Its dictionary form.
+        role: ``noun``, ``verb``, ``adjective``, ``adverb`` or ``preposition``; or, for a word that
+            can be wired, ``coordinator``, ``relative``, ``possessive`` or ``transparent``.
+        type: Its type here, written as in a lexicon.
+        wires: The atomic type of each of its wires, in the order of the axes of its array.
 
-def find_arrays(boxes: Sequence[Node], arrays: Any, cpm: bool) -> list[Any]:
-    """An array for each box, or nothing for a word that is to be wired.
-
-    A mapping is asked for the box itself, its name, and then the word in any letter case and its lemma. What it has
-    wins over a word's wiring and a box's data. A space is never asked about a wired word.
+    Example:
+        >>> Lexeme("climbs", "climb", "verb", r"np\s", ("np", "s")).wires
+        ('np', 's')
     """
-    if is_space(arrays):
-        if cpm != isinstance(arrays, WordSpace):
-            raise CatgutError(
-                "the tensor semantics takes Vectors, and the cpm semantics a WordSpace"
-            )
-        prepare(arrays, [node.entry for node in boxes if node.entry])
-        return [
-            _missing(node, ()) if _needs_no_word(node) else word_value(arrays, node.entry)
-            for node in boxes
-        ]
-    arrays = {} if arrays is None else arrays
-    if not hasattr(arrays, "keys") or not hasattr(
-        arrays, "get"
-    ):  # PyTorch's ParameterDict is no Mapping.
-        raise CatgutError(
-            f"arrays must be a mapping from box names to arrays, not {type(arrays).__name__}"
-        )
-    found = [arrays.get(node.name) for node in boxes]
-    if not any(value is None for value in found):
+
+    name: str
+    lemma: str
+    role: str
+    type: str
+    wires: tuple[str, ...]
+
+    @staticmethod
+    def of(entry: Entry) -> Lexeme:
+        """The public face of a lexical entry."""
+        wires = tuple(atom for atom, _ in entry.wires)
+        return Lexeme(entry.word, entry.lemma, str(entry.role), type=entry.type_text, wires=wires)
+
+
+class FromSpace(NamedTuple):
+    """A word's one vector or matrix. It is lifted to the word's type, and needs no check."""
+
+    array: Array
+
+
+class Meanings:
+    """Where meanings are sought: the user's mappings, then ``words``, a box's data, and a space.
+
+    A mapping is asked for a box's name, for the box itself, and then for the name or the lemma in
+    any letter case. What it has wins over a word's wiring. A space is not asked about a wired word.
+    """
+
+    def __init__(self, arrays: Arrays, words: Callable[[Lexeme], Meaning] | None = None) -> None:
+        sources: list[Any] = list(arrays) if isinstance(arrays, list | tuple) else [arrays]
+        self.space: Space | None = None
+        if sources and type(sources[-1]) is not dict and isinstance(sources[-1], Space):
+            self.space = sources.pop()
+        self.mappings = [_Mapping(source) for source in sources if source is not None]
+        self.words = words
+
+    def find(self, boxes: Sequence[Node]) -> list[Meaning | FromSpace | None]:
+        """A meaning for each box, or None for a word that is to be wired."""
+        names = Counter(name for name, _, _ in {_signature(node) for node in boxes})
+        found = [self.given(node, is_ambiguous=names[node.name] > 1) for node in boxes]
+        wanted = [at for at, node in enumerate(boxes) if found[at] is None and _needs_one(node)]
+        if self.space is not None:
+            prepare(self.space, [boxes[at].entry for at in wanted if boxes[at].entry is not None])
+        for at in wanted:
+            node = boxes[at]
+            if self.space is None or node.entry is None:
+                near = suggest(node.name, self.names())
+                raise UnknownWordError(f"there is no array for {node.name!r}{near}")
+            found[at] = FromSpace(word_value(self.space, node.entry))
         return found
-    keys = {_plain_key(key): key for key in arrays if arrays.get(key) is not None}
-    for index, node in enumerate(boxes):
-        if found[index] is None:
-            names = [node.name, *([node.entry.lemma, node.entry.constant] if node.entry else [])]
-            options: list[Hashable] = [
-                (node.name, node.ports),
-                *(name.casefold() for name in names),
-            ]
-            key = next((keys[option] for option in options if option in keys), None)
-            found[index] = (
-                _missing(node, [k for k in arrays if isinstance(k, str)])
-                if key is None
-                else arrays[key]
+
+    def names(self) -> list[str]:
+        """Every name that the mappings have."""
+        return [name for source in self.mappings for name in source.names()]
+
+    def given(self, node: Node, is_ambiguous: bool = False) -> Meaning | None:
+        """What the user gave for a box, or its data. A space is not asked."""
+        for source in self.mappings:
+            if (meaning := source.find(node, is_ambiguous)) is not None:
+                return meaning
+        if node.data is None and self.words is not None and node.entry is not None:
+            return self.words(Lexeme.of(node.entry))
+        return node.data
+
+    def defines(self, entry: Entry) -> Meaning | None:
+        """What a mapping has for a word that the lexicon defines by a term.
+
+        If the term mentions a constant of the word's name, then the meaning is that constant's.
+        """
+        assert entry.meaning is not None
+        if any(isinstance(t, Const) and t.name == entry.constant for t in entry.meaning.walk()):
+            return None
+        node = Node(entry.word, (), entry.wires, entry=entry)
+        found = (source.find(node, is_ambiguous=False, by_lemma=False) for source in self.mappings)
+        return next((meaning for meaning in found if meaning is not None), None)
+
+    def overrides(self, entry: Entry, lifts: bool) -> bool:
+        """Whether a word that the lexicon defines by a term has an array in the term's place.
+
+        A mapping that covers a whole vocabulary may give an anaphor what it would have with no
+        antecedent: a pronoun's vector, or any matrix that the semantics ``lifts``. That cannot
+        stand for what the anaphor does, so it gives a warning and is not used.
+        """
+        meaning = self.defines(entry)
+        if meaning is None:
+            return False
+        is_vector_of_pronoun = entry.is_pronoun and _rank(meaning) == len(entry.wires) - 1
+        is_lifted = lifts and is_anaphor(entry.formula) and _rank(meaning) is not None
+        if is_vector_of_pronoun or is_lifted:
+            message = (
+                f"the array for {entry.word!r} is not used, since that word copies its antecedent "
+                "here: to change what it does, give it a function, a Channel or a whole tensor"
             )
-    return found
+            warnings.warn(message, stacklevel=2)
+            return False
+        return True
+
+    def refuse_copy(self) -> None:
+        """Refuse an array for the `Copy` box, which only ``copy=`` gives a meaning."""
+        if any(source.has_copy() for source in self.mappings):
+            raise CatgutError(
+                "Copy takes no array: to copy by a linear map of your own, pass "
+                "copy=Copying.from_array(array)"
+            )
 
 
-def _plain_key(key: Any) -> Hashable:
-    if isinstance(key, str) or not hasattr(key, "cod"):
-        return key.casefold() if isinstance(key, str) else key
-    return key.name, tuple((ob.name, getattr(ob, "z", 0)) for ob in key.dom.inside + key.cod.inside)
+def _rank(meaning: Meaning) -> int | None:
+    is_array = is_tensor(meaning) or isinstance(meaning, np.ndarray | list | tuple)
+    return np.ndim(meaning) if is_array else None
 
 
-def _needs_no_word(node: Node) -> bool:
-    return node.entry is None or node.entry.role in WIRED_ROLES or node.data is not None
+def _signature(node: Node) -> tuple[str, tuple[Any, ...], int]:
+    return node.name, node.ports, node.inputs
 
 
-def _missing(node: Node, known: Sequence[str]) -> Any:
-    if node.data is None and (node.entry is None or node.entry.role not in WIRED_ROLES):
-        raise UnknownWordError(f"there is no array for {node.name!r}{suggest(node.name, known)}")
-    return node.data
+def _needs_one(node: Node) -> bool:
+    return node.entry is None or node.entry.role not in WIRED_ROLES
 
 
-def prepare(space: Vectors | WordSpace, entries: Sequence[Entry]) -> None:
+class _Mapping:
+    """One of the user's mappings. Its keys are gone through only if a name is not in it."""
+
+    def __init__(self, mapping: Any) -> None:
+        if isinstance(mapping, Space) and type(mapping) is not dict:
+            raise CatgutError("in a list of arrays, a space of words comes last")
+        if not hasattr(mapping, "keys") or not hasattr(mapping, "get"):  # As a ParameterDict has.
+            raise CatgutError(
+                f"arrays must be a mapping from box names to arrays, not {type(mapping).__name__}"
+            )
+        self.mapping = mapping
+
+    def names(self) -> list[str]:
+        return [key for key in self.mapping.keys() if isinstance(key, str)]  # noqa: SIM118
+
+    @cached_property
+    def other_keys(self) -> dict[Hashable, Any]:
+        """Each name in lower case, and each box by its signature."""
+        return {
+            key.casefold() if isinstance(key, str) else _box_signature(key): key
+            for key in self.mapping.keys()  # noqa: SIM118
+            if self.mapping.get(key) is not None
+        }
+
+    def find(self, node: Node, is_ambiguous: bool, by_lemma: bool = True) -> Meaning | None:
+        """Where a name has two types in one diagram, the box itself is the better key."""
+        if is_ambiguous and _signature(node) in self.other_keys:
+            return self.mapping[self.other_keys[_signature(node)]]
+        if (meaning := self.mapping.get(node.name)) is not None:
+            return meaning
+        names = [node.name]
+        if node.entry is not None:
+            names += [node.entry.lemma, node.entry.constant] if by_lemma else [node.entry.constant]
+        for key in (_signature(node), *(name.casefold() for name in names)):
+            if key in self.other_keys:
+                return self.mapping[self.other_keys[key]]
+        return None
+
+    def has_copy(self) -> bool:
+        boxes = (key for key in self.other_keys if isinstance(key, tuple))
+        return self.mapping.get("Copy") is not None or any(key[:1] == ("Copy",) for key in boxes)
+
+
+def _box_signature(key: Any) -> Hashable:
+    if not hasattr(key, "cod") or not hasattr(key, "name"):
+        return key
+    if getattr(key, "is_dagger", False) or getattr(key, "z", 0):
+        raise CatgutError(f"{key} is a dagger or a rotation: give the array of the plain box")
+    from catgut.diagram.category import ports
+
+    return str(key.name), ports(key.dom) + ports(key.cod), len(ports(key.dom))
+
+
+def prepare(space: Space, entries: Iterable[Entry]) -> None:
     """Let a space that reads a file do so once for all these words."""
     if isinstance(space, WordSpace):
-        space.prepare(
-            {
-                name
-                for entry in entries
-                if entry.role not in WIRED_ROLES
-                for name in spellings(entry)
-            }
-        )
+        content = (entry for entry in entries if entry.role not in WIRED_ROLES)
+        space.prepare({name for entry in content for name in spellings(entry)})
 
 
 def spellings(entry: Entry) -> list[str]:
-    """The names under which a space may hold a word. Its lemma comes first, unless that is another word's."""
+    """The names under which a space may hold a word: its lemma first, unless that is borrowed."""
     first = (
         [entry.word, entry.word.removesuffix("s")] if "borrowed" in entry.tags else [entry.lemma]
     )
-    return list(
-        dict.fromkeys([*first, entry.word, *(entry.lemma.replace(" ", joint) for joint in " _-")])
-    )
+    joined = (entry.lemma.replace(" ", joint) for joint in " _-")
+    return list(dict.fromkeys([*first, entry.word, *joined]))
 
 
-def spelling_in(space: Vectors | WordSpace, entry: Entry) -> str | None:
+def spelling_in(space: Space, entry: Entry) -> str | None:
+    """The first of a word's `spellings` that the space has."""
     return next((name for name in spellings(entry) if name in space), None)
 
 
-def word_value(space: Vectors | WordSpace, entry: Entry) -> Array:
+def word_value(space: Space, entry: Entry) -> Array:
     """A word's vector or matrix.
 
-    A name, a free pronoun or a placeholder that the space lacks gets a stand-in: a random unit vector that depends
-    only on its spelling. So it is equal to itself, and nearly orthogonal to everything else.
+    A name, a free pronoun or a placeholder that the space lacks gets a stand-in: a random unit
+    vector that depends only on its spelling. So it is equal to itself, and nearly orthogonal to
+    everything else.
     """
     name = spelling_in(space, entry)
     if name is not None or not entry.tags & _MAY_BE_MISSING:
         return space[name or entry.lemma]
-    vector = np.random.default_rng(
-        zlib.crc32(entry.lemma.casefold().encode(errors="replace"))
-    ).normal(size=space.dim)
+    seed = zlib.crc32(entry.lemma.casefold().encode(errors="replace"))
+    vector = np.random.default_rng(seed).normal(size=space.dim)
     vector /= np.linalg.norm(vector)
     return np.outer(vector, vector) if isinstance(space, WordSpace) else vector

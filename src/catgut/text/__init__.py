@@ -1,1 +1,1 @@
-"""The whole road from text to a value: readings, entailment, similarity, and the two kinds of copying."""
+"""The whole road from text to a value: readings, entailment, similarity, and copying compared."""

@@ -1,209 +1,271 @@
-"""Many texts at once: each grammatical shape is parsed and planned once, and its sentences run as one batch."""
+"""Many texts at once. Each grammatical shape is parsed and planned once, and runs as a batch."""
 
 from __future__ import annotations
 
 import math
+import warnings
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Literal
 
-from catgut._arrays import Array, namespace, unify, zeros
-from catgut.compr.channels import Channel
-from catgut.diagram.sentences import word_node
-from catgut.errors import CatgutError, ShapeError, excerpt
-from catgut.grammar.entries import Entry
-from catgut.grammar.lexicon import Lattice
-from catgut.grammar.parser import analyses, tokenize
-from catgut.semantics.compiled import Compiled
-from catgut.semantics.compression import RuleChoice
-from catgut.semantics.sources import find_arrays, is_space
-from catgut.text.evaluation import check_singles
+import numpy as np
+
+from catgut._arrays import Array, as_array, is_complex, is_tensor, namespace, unify, zeros
+from catgut._pieces import pieces
+from catgut.diagram.copying import CopyingSource
+from catgut.errors import CatgutError, ShapeError, choose, excerpt
+from catgut.grammar.terms import Value
+from catgut.network.semirings import Semiring
+from catgut.semantics.catalogue import Semantics, find_semantics
+from catgut.semantics.compiled import Compiled, meanings_for
+from catgut.semantics.compression import RulesSource
+from catgut.semantics.functions import Meaning
+from catgut.semantics.sources import Arrays, FromSpace, Meanings, prepare
+from catgut.text.evaluation import check_singles, is_plain_array, single_value
 from catgut.text.readings import LexiconSource, find_lexicon
+from catgut.text.shapes import Group, Member, Shapes
 
-_CHUNK_ENTRIES = 2**16  # Pieces of this size stay in the processor's cache.
-_Row = tuple[int, list[int]]
-"""The number of a text, and of the word in each of its boxes."""
-
-
-class _Shape(NamedTuple):
-    """For each box: the place in a lattice of its entry, or the entry itself if a meaning brings it."""
-
-    places: list[tuple[int, int] | Entry]
-    is_pregroup: bool
-    rows: list[_Row]  # Shared with the other shapes that have the same network.
+OnError = Literal["raise", "skip"] | Callable[[int, str, CatgutError], object]
+Progress = Callable[[str, int, int], object]
 
 
 def evaluate_texts(
     texts: Iterable[str],
-    arrays: Any,
+    arrays: Arrays = None,
     *,
-    semantics: str = "tensor",
-    rule: Any = None,
-    copy: str = "cartesian",
+    semantics: str | Semantics = "tensor",
+    rule: RulesSource = None,
+    copy: CopyingSource | None = None,
+    semiring: str | Semiring | None = None,
     lexicon: LexiconSource = None,
     grammar: str | None = None,
     goal: str = "s",
     budget: float | None = None,
+    on_error: OnError = "raise",
+    progress: Progress | None = None,
 ) -> Array:
-    """The value of each text's first reading, along a first axis. The options are those of `parse` and `evaluate`.
+    """The value of the first reading of each of many texts.
 
-    >>> from catgut import WordSpace
-    >>> evaluate_texts(["cats climb", "dogs chase cats"], WordSpace(), semantics="cpm").shape
-    (2, 50, 50)
+    Args:
+        texts: The sentences.
+        arrays: The words' meanings, as for `evaluate`, with no batch axes.
+        semantics: ``"tensor"``, ``"cpm"``, ``"direct"`` or a `Semantics`.
+        rule: In CPM, a rule, or a mapping from roles and words to rules.
+        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        semiring: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`.
+        lexicon: A `Lexicon` or a file; English by default.
+        grammar: ``"lcc"`` or ``"pregroup"``, as for `parse`.
+        goal: The type to derive.
+        budget: The most bytes that one contraction may allocate.
+        on_error: What a text with no reading or no value does. ``"raise"`` stops at it. ``"skip"``
+            goes on, and names such texts in one warning. A function also goes on, and is called
+            with each such text's index, the text and the error. A skipped text's row is NaN, or
+            None where the values are not floats.
+        progress: A function that is told the stage, how many texts are done, and how many in all.
+
+    Returns:
+        An array with a row for each text. Under a direct semantics its entries are objects.
+
+    Example:
+        >>> from catgut import WordSpace
+        >>> texts = ["cats climb", "climb the the", "dogs chase cats"]
+        >>> def report(index, text, error):
+        ...     print("skipped", index)
+        >>> evaluate_texts(texts, WordSpace(), semantics="cpm", on_error=report).shape
+        skipped 1
+        (3, 50, 50)
     """
-    if isinstance(texts, str):
+    if isinstance(texts, str) or not isinstance(texts, Iterable):
         raise CatgutError("evaluate_texts takes a list of texts, not one string")
-    words, choice = find_lexicon(lexicon), RuleChoice(rule) if semantics == "cpm" else rule
-    vocabulary = _Vocabulary()
-    shapes: dict[Hashable, _Shape] = {}
-    runs: dict[Hashable, tuple[Compiled, list[_Row]]] = {}
-    for number, text in enumerate(texts):
+    if progress is not None and not callable(progress):
+        raise CatgutError("progress must be a function of a stage, a count and a total")
+    if not callable(on_error):
+        choose("way to handle errors", on_error, ("raise", "skip"))
+    chosen = find_semantics(semantics).with_options(rule, copy, semiring)
+    meanings = meanings_for(chosen, arrays)
+    run = _Run(list(texts), on_error, progress)
+    shapes = Shapes(
+        find_lexicon(lexicon), grammar=grammar, goal=goal, semantics=chosen, budget=budget
+    )
+    if chosen.contracts and not chosen.rewrites:
+        run.in_batches(shapes, meanings)
+    else:
+        run.one_by_one(shapes, arrays)
+    return run.finish()
+
+
+class _Run:
+    """The rows that have been computed so far, and the texts that have failed."""
+
+    def __init__(self, texts: list[str], on_error: OnError, progress: Progress | None) -> None:
+        if not texts:
+            raise CatgutError("there are no texts to evaluate")
+        self.texts, self.on_error, self.progress = texts, on_error, progress
+        self.failures: dict[int, CatgutError] = {}
+        self.result: Array = None
+
+    def fail(self, index: int, error: CatgutError) -> None:
+        if self.on_error == "raise":
+            raise self.naming(index, error) from None
+        self.failures[index] = error
+
+    def naming(self, index: int, error: CatgutError) -> CatgutError:
+        return type(error)(f"text {index + 1}, {excerpt(str(self.texts[index]))}: {error}")
+
+    def report(self, stage: str, done: int) -> None:
+        if self.progress is not None:
+            self.progress(stage, done, len(self.texts))
+
+    def one_by_one(self, shapes: Shapes, arrays: Arrays) -> None:
+        """A direct semantics has no batches, and a user's pass may treat each word its own way."""
+        compiled: list[Compiled] = []
+        for index, text in enumerate(self.texts):
+            try:
+                compiled.append(shapes.compile(text))
+                if shapes.semantics.contracts:
+                    self.store([index], single_value(compiled[-1], arrays)[None])
+                else:
+                    self.store([index], _as_row(compiled[-1](arrays)))
+            except CatgutError as error:
+                self.fail(index, error)
+            self.report("evaluating", index + 1)
+        if shapes.semantics.choice is not None:
+            shapes.semantics.choice.require_words(e for one in compiled for e in one.entries())
+
+    def in_batches(self, shapes: Shapes, meanings: Meanings) -> None:
+        for index, text in enumerate(self.texts):
+            try:
+                shapes.add(index, text, meanings)
+            except CatgutError as error:
+                self.fail(index, error)
+            if self.progress is not None:
+                self.report("parsing", index + 1)
+        if shapes.semantics.choice is not None:
+            shapes.semantics.choice.require_words(node.entry for node in shapes.words)
+        table, done = _word_meanings(shapes, meanings), len(self.failures)
+        for group in shapes.groups.values():
+            for members in self.batches(group, table):
+                self.evaluate(group, members, table)
+                done += len(members)
+                self.report("evaluating", done)
+        self.report("evaluating", len(self.texts))
+
+    def batches(self, group: Group, table: Sequence[Meaning]) -> Iterator[Sequence[Member]]:
+        """Pieces of a group in which each box has arrays of one shape, or one other meaning."""
+        used = {word for member in group.members for word in member.words}
+        kinds = {word: _kind(word, table[word]) for word in used}
+        errors = {word for word in used if isinstance(table[word], CatgutError)}
+        alike: dict[Hashable, list[Member]] = defaultdict(list)
+        for member in group.members:
+            if errors and not errors.isdisjoint(member.words):
+                self.fail(member.index, next(table[w] for w in member.words if w in errors))
+            else:
+                alike[tuple([kinds[word] for word in member.words])].append(member)
+        for members in alike.values():
+            sizes = [math.prod(_shape(table[word]) or ()) for word in members[0].words]
+            for piece in pieces(len(members), 8 * max(sizes, default=1)):
+                yield members[piece]
+
+    def evaluate(self, group: Group, members: Sequence[Member], table: Sequence[Meaning]) -> None:
+        evaluator = group.evaluator
+        columns = zip(*(member.words for member in members))
+        rank = len(evaluator.network.boundary) * evaluator.settings.rank
         try:
-            lattice = words._lattice(tokenize(text, words))
-            key = vocabulary.signature(lattice)
-            is_shared = key in shapes
-            if not is_shared:
-                analysis = next(analyses(text, words, grammar, goal))
-                run = Compiled(analysis, semantics, choice, copy, budget=budget, check=False)
-                places = _places(run, [entry for _, entry in analysis.tokens], lattice)
-                _, rows = runs.setdefault(_wiring(run), (run, []))
-                shapes[key] = _Shape(
-                    places or _own_entries(run), analysis.grammar == "pregroup", rows
-                )
-                is_shared = places is not None
+            value = evaluator.run([_stacked(table, column) for column in columns])
+            rows = value if value.ndim > rank else value[None]  # They may all be one text.
+            self.store([member.index for member in members], rows)
         except CatgutError as error:
-            raise type(error)(f"text {number + 1}, {excerpt(str(text))}: {error}") from None
-        shape = shapes[key] if is_shared else shapes.pop(key)
-        shape.rows.append((number, vocabulary.slots(shape, lattice)))
-    if not runs:
-        raise CatgutError("there are no texts to evaluate")
-    values, result = vocabulary.values(arrays, semantics == "cpm"), None
-    for run, members in runs.values():
-        rank = len(run._network.boundary) * (1 + (semantics == "cpm"))
-        for numbers, operands in _batches(members, values):
-            value = run._run(operands, is_space(arrays))
-            axes = tuple(value.shape[value.ndim - rank :])
-            result = zeros((number + 1, *axes), value) if result is None else result
-            if axes != tuple(result.shape[1:]):
-                raise ShapeError(
-                    f"text {numbers[0] + 1} has shape {axes}, and others {tuple(result.shape[1:])}"
-                )
-            result[numbers] = value
-    return result
+            if len(members) == 1:
+                self.fail(members[0].index, error)
+            else:  # A function may fail on one text of a batch and not on the others.
+                for member in members:
+                    self.evaluate(group, [member], table)
+
+    def store(self, indices: list[int], rows: Array) -> None:
+        if self.result is None:
+            self.result = zeros((len(self.texts), *rows.shape[1:]), rows)
+        if rows.shape[1:] != self.result.shape[1:]:
+            shapes = tuple(rows.shape[1:]), tuple(self.result.shape[1:])
+            raise ShapeError(f"its value has shape {shapes[0]}, and others {shapes[1]}")
+        if rows.dtype != self.result.dtype:
+            self.result, rows = unify([self.result, rows], ["a value"] * 2, exact=True)
+        self.result[indices] = rows
+
+    def finish(self) -> Array:
+        failed = sorted(self.failures)
+        if callable(self.on_error):
+            for index in failed:
+                self.on_error(index, self.texts[index], self.failures[index])
+        if self.result is None:
+            first = self.naming(failed[0], self.failures[failed[0]])
+            raise type(first)(f"no text has a value; {first}")
+        if not failed:
+            return self.result
+        if self.on_error == "skip":
+            lines = [str(self.naming(index, self.failures[index])) for index in failed[:10]]
+            heading = f"{len(failed)} of {len(self.texts)} texts were skipped:"
+            warnings.warn("\n".join([heading, *lines]), stacklevel=3)
+        if is_tensor(self.result) or is_complex(self.result) or self.result.dtype.kind == "f":
+            self.result[failed] = math.nan
+            return self.result
+        result = self.result.astype(object)
+        result[failed] = None
+        return result
 
 
-def _batches(
-    members: Sequence[_Row], values: Sequence[Any]
-) -> Iterator[tuple[list[int], list[Any]]]:
-    """Runs of texts whose words have arrays of the same shapes: their numbers, and a stack for each box."""
-    kinds = {
-        slot: _kind(slot, values[slot]) for slot in {slot for _, slots in members for slot in slots}
-    }
-    groups = defaultdict(list)
-    for member in members:
-        groups[tuple([kinds[slot] for slot in member[1]])].append(member)
-    for group in groups.values():
-        step = max(
-            _CHUNK_ENTRIES
-            // max([1, *(math.prod(getattr(values[s], "shape", ())) for s in group[0][1])]),
-            1,
-        )
-        for start in range(0, len(group), step):
-            numbers, slots = zip(*group[start : start + step])
-            yield list(numbers), [_stack(values, column) for column in zip(*slots)]
+def _as_row(value: Value) -> np.ndarray:
+    row = np.empty(1, object)
+    row[0] = value
+    return row
 
 
-def _kind(slot: int, value: Any) -> Hashable:
-    return slot if isinstance(value, Channel) else getattr(value, "shape", None)
+def _word_meanings(shapes: Shapes, meanings: Meanings) -> list[Meaning | CatgutError]:
+    """Each word's meaning, checked once and in one dtype, or the reason why it has none."""
+    nodes, semantics = shapes.words, shapes.semantics
+    if meanings.space is not None:
+        prepare(meanings.space, [node.entry for node in nodes])
+    table: list[Meaning | CatgutError] = []
+    try:
+        table = meanings.find(nodes)
+        check_singles(nodes, table, semantics)
+    except CatgutError:
+        table.clear()
+        for node in nodes:  # Some word is at fault, so each is tried alone.
+            try:
+                table += meanings.find([node])
+                check_singles([node], table[-1:], semantics)
+            except CatgutError as error:
+                table[nodes.index(node) :] = [error]
+    plain = [word for word, meaning in enumerate(table) if is_plain_array(meaning)]
+    arrays = [as_array(table[word], repr(nodes[word].name)) for word in plain]
+    if semantics.semiring.is_real:
+        arrays = unify(arrays, [repr(nodes[word].name) for word in plain], exact=True)
+    for word, array in zip(plain, arrays):
+        table[word] = array
+    return table
 
 
-def _wiring(run: Compiled) -> Hashable:
-    network = run._network
-    return network.boundary, *(
-        (node.key, node.wires, node.entry.type, node.entry.role) for node in network.nodes
-    )
+def _shape(meaning: Meaning) -> tuple[int, ...] | None:
+    array = meaning.array if isinstance(meaning, FromSpace) else meaning
+    return tuple(array.shape) if hasattr(array, "shape") else None
 
 
-def _own_entries(run: Compiled) -> list[tuple[int, int] | Entry]:
-    return [node.entry for node in run._boxes]
+def _kind(word: int, meaning: Meaning) -> Hashable:
+    """Arrays of one shape can be stacked. A channel or a function is a kind of its own."""
+    if meaning is None or _shape(meaning) is not None:
+        return isinstance(meaning, FromSpace), _shape(meaning)
+    return word
 
 
-def _places(
-    run: Compiled, entries: Sequence[Entry], lattice: Lattice
-) -> list[tuple[int, int] | Entry] | None:
-    """None if the parse has entries of its own, as where English has resolved an ellipsis."""
-    found, start = [], 0
-    for entry in entries:
-        arcs = enumerate(lattice[start])
-        index = next((i for i, (_, other) in arcs if entry in (other, other.unbound)), None)
-        if index is None:
-            return None
-        found.append((start, index))
-        start = lattice[start][index][0]
-    return [found[node.key] if isinstance(node.key, int) else node.entry for node in run._boxes]
-
-
-def _stack(values: Sequence[Any], slots: Sequence[int]) -> Any:
-    first = values[slots[0]]
-    if first is None or slots.count(slots[0]) == len(slots):
+def _stacked(table: Sequence[Meaning], words: Sequence[int]) -> Meaning:
+    first = table[words[0]]
+    if first is None or words.count(words[0]) == len(words):
         return first
-    return (
-        namespace(first)
-        .concatenate([values[slot] for slot in slots])
-        .reshape(len(slots), *first.shape)
-    )
+    if isinstance(first, FromSpace):
+        return FromSpace(_stack([table[word].array for word in words]))
+    return _stack([table[word] for word in words])
 
 
-class _Vocabulary:
-    """Entries are slow to hash, so each is numbered once by identity: as the parser sees it, and as a word."""
-
-    def __init__(self) -> None:
-        self.kinds: dict[Hashable, int] = {}
-        self.kind_of: dict[int, int] = {}
-        self.words: dict[Entry, int] = {}
-        self.slot_of: dict[int, int] = {}
-        self.alive: list[Entry] = []  # An id is unique only while its object lives.
-
-    def kind(self, entry: Entry) -> int:
-        seen = entry.refined or entry.type, entry.meaning, entry.role, entry.cost, entry.tags
-        self.alive.append(entry)
-        self.kind_of[id(entry)] = self.kinds.setdefault(seen, len(self.kinds) + 1)
-        return self.kind_of[id(entry)]
-
-    def signature(self, lattice: Lattice) -> Hashable:
-        known = self.kind_of.get
-        return tuple(
-            [
-                (start, stop, known(id(e)) or self.kind(e))
-                for start, arcs in enumerate(lattice)
-                for stop, e in arcs
-            ]
-        )
-
-    def slots(self, shape: _Shape, lattice: Lattice) -> list[int]:
-        slots = []
-        for place in shape.places:
-            entry = lattice[place[0]][place[1]][1] if isinstance(place, tuple) else place
-            if (slot := self.slot_of.get(id(entry))) is None:
-                self.alive.append(entry)
-                word = entry.unbound if shape.is_pregroup else entry
-                slot = self.slot_of[id(entry)] = self.words.setdefault(word, len(self.words))
-            slots.append(slot)
-        return slots
-
-    def values(self, arrays: Any, cpm: bool) -> list[Any]:
-        """Each word's array, checked once, in one dtype."""
-        nodes = [word_node(entry, ()) for entry in self.words]
-        values = find_arrays(nodes, arrays, cpm)
-        plain = [
-            slot
-            for slot, value in enumerate(values)
-            if value is not None and not isinstance(value, Channel)
-        ]
-        for slot, array in zip(
-            plain, unify([values[s] for s in plain], [repr(nodes[s].name) for s in plain])
-        ):
-            values[slot] = array
-        if not is_space(arrays):
-            check_singles([nodes[slot] for slot in plain], [values[slot] for slot in plain], cpm)
-        return values
+def _stack(arrays: Sequence[Array]) -> Array:
+    """As ``stack``, which takes twice as long on many small arrays."""
+    return namespace(arrays[0]).concatenate(arrays).reshape(len(arrays), *arrays[0].shape)

@@ -1,25 +1,39 @@
-"""Choosing a reading for each of two texts that are to be compared."""
+"""Choosing a reading for each of the texts that are to be compared."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from catgut._limits import MAX_READINGS, check_count
-from catgut.errors import CatgutError, ParseError, UnknownWordError
+from catgut.errors import CatgutError, ParseError, UnknownWordError, excerpt
 from catgut.grammar.entries import WIRED_ROLES
-from catgut.semantics.sources import spelling_in
-from catgut.text.readings import LexiconSource, Reading, Readings, find_lexicon, parse, pick
-from catgut.words.density import WordSpace
-from catgut.words.vectors import Vectors
+from catgut.semantics.sources import Space, spelling_in
+from catgut.text.readings import LexiconSource, Reading, find_lexicon, parse, pick
+
+Text = str | Reading
+"""A text, or a reading that has been chosen already."""
 
 _COUNTED = 20
-_GOALS = ("s", "np", "n")
+_SENTENCE, _PHRASES = "s", ("np", "n")
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """The reading that was used, its index, and how many there are. With ``more``, there are more than ``count``."""
+    """Which reading of a text was used.
+
+    Args:
+        reading: The reading.
+        index: Its place among the text's readings, from 0.
+        count: How many readings the text has. Counting stops at 20.
+        more: Whether there are more than ``count``.
+
+    Example:
+        >>> import catgut
+        >>> chosen = catgut.compose("Gary loves his code and Bob does too", reading=1).chosen
+        >>> chosen.reading.label, chosen.index, chosen.count, chosen.more
+        ('strict', 1, 2, False)
+    """
 
     reading: Reading
     index: int = 0
@@ -27,29 +41,39 @@ class Chosen:
     more: bool = False
 
 
+def one_text(name: str, text: Text | None, short_name: str, under_short_name: Text | None) -> Text:
+    """A text that may be passed under either of two keywords."""
+    if text is not None and under_short_name is not None:
+        raise TypeError(f"{name} and {short_name} are the same argument: give only one of them")
+    if text is None and under_short_name is None:
+        raise TypeError(f"the argument {name}, also called {short_name}, is missing")
+    return text if text is not None else under_short_name  # type: ignore[return-value]
+
+
 def choose_readings(
-    texts: Sequence[str | Reading],
+    texts: Sequence[Text],
     lexicon: LexiconSource,
     grammar: str | None,
     goal: str | None,
     indices: Sequence[int],
 ) -> list[Chosen]:
-    """With no goal, texts are read as sentences; unless all are, as noun phrases, and then as nouns."""
+    """With no goal the texts are sentences; unless all are, noun phrases; and else nouns."""
     if len(indices) != len(texts):
         raise CatgutError(f"give one index of a reading for each of the {len(texts)} texts")
-    lexicon = (
-        find_lexicon(lexicon) if not all(isinstance(text, Reading) for text in texts) else None
-    )
+    if not all(isinstance(text, Reading) for text in texts):
+        lexicon = find_lexicon(lexicon)
 
-    def read(text: str | Reading, index: int, goal: str) -> Chosen:
+    def read(text: Text, index: int, goal: str) -> Chosen:
         if isinstance(text, Reading):
             return Chosen(text)
-        limit = max(check_count(index, "the index of a reading", 0, MAX_READINGS - 1) + 1, _COUNTED)
-        readings: Readings = parse(text, grammar=grammar, lexicon=lexicon, goal=goal, limit=limit)
-        return Chosen(pick(readings, index), index, len(readings), readings.truncated)
+        needed = check_count(index, "the index of a reading", 0, MAX_READINGS - 1) + 1
+        found = parse(
+            text, grammar=grammar, lexicon=lexicon, goal=goal, limit=max(needed, _COUNTED)
+        )
+        return Chosen(pick(found, index), index=index, count=len(found), more=found.truncated)
 
     errors = []
-    for candidate in _GOALS if goal is None else [goal]:
+    for candidate in (_SENTENCE, *_PHRASES) if goal is None else [goal]:
         try:
             return [read(text, index, candidate) for text, index in zip(texts, indices)]
         except UnknownWordError:
@@ -60,23 +84,27 @@ def choose_readings(
 
 
 def goal_note(chosen: Sequence[Chosen]) -> list[str]:
+    """A note, if the texts were read as noun phrases or as nouns."""
     goal = str(chosen[0].reading.analysis.goal)
-    return [f"the texts are read as phrases of type {goal}, not as sentences"] * (
-        goal in _GOALS[1:]
-    )
+    if goal in _PHRASES:
+        return [f"the texts are read as phrases of type {goal}, not as sentences"]
+    return []
 
 
-def notes_on(chosen: Sequence[Chosen], space: Vectors | WordSpace | None) -> list[str]:
-    """The readings' own notes, and the words that have a stand-in."""
+def notes_on(
+    chosen: Sequence[Chosen], space: Space | None, given: Collection[str] = ()
+) -> list[str]:
+    """The readings' own notes, and the words that have a stand-in.
+
+    Nothing is said of the meaning of a word that the user has ``given`` one.
+    """
+    tokens = [token for choice in chosen for token in choice.reading.analysis.tokens]
+    about_given = tuple(excerpt(text) for text, entry in tokens if entry.word in given)
     notes = [note for choice in chosen for note in choice.reading.notes]
-    for choice in chosen:
-        for text, entry in choice.reading.analysis.tokens:
-            is_content = entry.role not in WIRED_ROLES and entry.meaning is None
-            if (
-                space is not None
-                and is_content
-                and "name" in entry.tags
-                and not spelling_in(space, entry)
-            ):
-                notes.append(f"the name {text!r} has no vector, so a random one stands in for it")
+    notes = [note for note in notes if not note.startswith(about_given)]
+    for text, entry in tokens:
+        is_content = entry.role not in WIRED_ROLES and entry.meaning is None
+        needs_vector = is_content and "name" in entry.tags and entry.word not in given
+        if space is not None and needs_vector and not spelling_in(space, entry):
+            notes.append(f"the name {text!r} has no vector, so a random one stands in for it")
     return list(dict.fromkeys(notes))

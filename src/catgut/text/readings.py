@@ -104,11 +104,11 @@ class Reading:
     def diagram(self) -> Any:
         """A `discopy.grammar.pregroup` diagram, or for LCC a closed diagram with currying and `Copy`."""
         from catgut.diagram.derivations import derivation_diagram
-        from catgut.diagram.sentences import reduction_network
+        from catgut.diagram.sentences import words_network
         from catgut.diagram.to_diagram import to_diagram
 
         if self.analysis.grammar == "pregroup":
-            return to_diagram(reduction_network(self.analysis), adjoints=True)
+            return to_diagram(words_network(self.analysis), adjoints=True)
         return derivation_diagram(self.analysis)
 
     @cached_property

@@ -4,29 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from catgut._arrays import Array, inexact, require_finite, to_numpy
+from catgut._arrays import Array, ArrayLike, inexact, numeric, require_finite, to_numpy
 from catgut._limits import MEMORY_BUDGET
+from catgut.diagram.copying import Copying, CopyingSource, find_copying
 from catgut.diagram.sentences import word_node
 from catgut.errors import CatgutError, LimitError, ShapeError
-from catgut.grammar.formulas import Atom
+from catgut.grammar.entries import Entry
+from catgut.grammar.formulas import Atom, Function
 from catgut.grammar.terms import Const
 from catgut.network.compare import closed_form
+from catgut.semantics.catalogue import SEMANTICS
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.models import MODELS, TENSOR_MODELS, Composition, Model, find_model
-from catgut.semantics.sources import find_arrays, spellings, word_value
-from catgut.text.evaluation import check_singles
-from catgut.text.pairs import Chosen, choose_readings, goal_note, notes_on
-from catgut.text.readings import LexiconSource, Reading
-from catgut.words.vectors import Vectors
+from catgut.semantics.sources import Meanings, spellings, word_value
+from catgut.text.evaluation import check_singles, is_plain_array
+from catgut.text.pairs import Chosen, Text, choose_readings, goal_note, notes_on, one_text
+from catgut.text.readings import LexiconSource
+from catgut.words.vectors import Vectors, VectorSource
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Meaning:
-    """A text's ``value`` in a model, and the reduced ``expression`` that gives it."""
+class Composed:
+    """What `compose` gives: a text's meaning in a vector model.
+
+    Args:
+        value: A vector, or in the Kronecker model perhaps a matrix.
+        expression: The reduced expression that gives it.
+        chosen: Which reading was used.
+        notes: Warnings, such as that a name has a random vector.
+
+    Example:
+        >>> compose("man runs", vectors="toy")
+        <Meaning runs + man>
+    """
 
     value: Array
     expression: str
@@ -39,71 +52,121 @@ class Meaning:
 
 @dataclass(frozen=True, eq=False)
 class Similarity:
+    """What `similar` gives.
+
+    Args:
+        cosine: The cosine between the two meanings.
+        first: The first text's meaning, as `compose` gives it.
+        second: The second's.
+
+    Example:
+        >>> similar("man runs", "man runs", vectors="toy").second.expression
+        'runs + man'
+    """
+
     cosine: float
-    first: Meaning
-    second: Meaning
+    first: Composed
+    second: Composed
 
     @property
     def notes(self) -> list[str]:
-        return list(
-            dict.fromkeys([*self.first.notes, *self.second.notes, *goal_note([self.first.chosen])])
-        )
+        """The warnings about both texts."""
+        notes = [*self.first.notes, *self.second.notes, *goal_note([self.first.chosen])]
+        return list(dict.fromkeys(notes))
 
 
 def compose(
-    text: str | Reading,
+    text: Text,
     *,
     model: str | Model = "additive",
     coordinator: str = "mult",
-    copy: str = "cartesian",
-    vectors: Any = None,
-    arrays: Mapping[str, Any] | None = None,
+    copy: CopyingSource = "cartesian",
+    vectors: VectorSource = None,
+    arrays: Mapping[str, ArrayLike] | None = None,
     lexicon: LexiconSource = None,
     grammar: str | None = None,
     goal: str | None = None,
     reading: int = 0,
-) -> Meaning:
-    """The meaning of a text in a model: a name or a `Model`.
+) -> Composed:
+    """The meaning of a text in one of the vector models of the LCC paper, or in your own.
 
-    ``vectors`` is a `Vectors`, a mapping, a file, ``"toy"`` or ``"english"`` (the default). The ``tensor`` and
-    ``kartsaklis`` models also take ``arrays``, with an axis for each wire of each word.
+    Args:
+        text: A text, or a reading.
+        model: ``verb-only``, ``additive``, ``multiplicative``, ``kronecker``, ``tensor``,
+            ``kartsaklis``, or a `Model`.
+        coordinator: How clauses combine: ``"mult"`` or ``"add"``.
+        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`. The model must suit it.
+        vectors: `Vectors`, a mapping, a file, ``"toy"``, or ``"english"``, which is the default.
+        arrays: In the place of vectors, for the tensor and Kartsaklis models: an array for each
+            word, with an axis for each of its wires.
+        lexicon: A `Lexicon` or a file; English by default.
+        grammar: ``"lcc"`` or ``"pregroup"``, as for `parse`.
+        goal: The type to derive. By default it is a sentence, or else a noun phrase, or a noun.
+        reading: The index of the reading to use.
 
-    >>> compose("man runs and governor does too", vectors="toy").expression
-    '(runs + man) ⊙ (runs + governor)'
+    Example:
+        >>> compose("man runs and governor does too", vectors="toy").expression
+        '(runs + man) ⊙ (runs + governor)'
     """
+    composer = _Composer(find_model(model), coordinator, find_copying(copy))
     chosen = choose_readings([text], lexicon, grammar, goal, [reading])
-    return _meanings(chosen, find_model(model), coordinator, copy, vectors, arrays)[0]
+    return composer.meanings(chosen, vectors, arrays)[0]
 
 
 def similar(
-    first: str | Reading,
-    second: str | Reading,
+    first: Text | None = None,
+    second: Text | None = None,
     *,
+    a: Text | None = None,
+    b: Text | None = None,
     model: str | Model = "additive",
     coordinator: str = "mult",
-    copy: str = "cartesian",
-    vectors: Any = None,
-    arrays: Mapping[str, Any] | None = None,
+    copy: CopyingSource = "cartesian",
+    vectors: VectorSource = None,
+    arrays: Mapping[str, ArrayLike] | None = None,
     lexicon: LexiconSource = None,
     grammar: str | None = None,
     goal: str | None = None,
     readings: tuple[int, int] = (0, 0),
 ) -> Similarity:
-    """The cosine between two meanings. The options are those of `compose`."""
-    chosen = choose_readings([first, second], lexicon, grammar, goal, readings)
-    a, b = _meanings(chosen, find_model(model), coordinator, copy, vectors, arrays)
-    if a.value.shape != b.value.shape:
-        shapes = f"{tuple(a.value.shape)} and {tuple(b.value.shape)}"
+    """The cosine between the meanings that `compose` gives two texts.
+
+    Args:
+        first: A text, or a reading.
+        second: Another.
+        a: Another name for ``first``.
+        b: Another name for ``second``.
+        model: A model's name, or a `Model`.
+        coordinator: How clauses combine: ``"mult"`` or ``"add"``.
+        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        vectors: `Vectors`, a mapping, a file, ``"toy"``, or ``"english"``, which is the default.
+        arrays: In the place of vectors, an array for each word, with an axis for each wire.
+        lexicon: A `Lexicon` or a file; English by default.
+        grammar: ``"lcc"`` or ``"pregroup"``, as for `parse`.
+        goal: The type to derive. By default both are sentences, or else noun phrases, or nouns.
+        readings: The index of the reading to use, for each text.
+
+    Example:
+        >>> round(similar("man runs", "man runs", vectors="toy").cosine, 9)
+        1.0
+    """
+    texts = [one_text("first", first, "a", a), one_text("second", second, "b", b)]
+    composer = _Composer(find_model(model), coordinator, find_copying(copy))
+    chosen = choose_readings(texts, lexicon, grammar, goal, readings)
+    one, other = composer.meanings(chosen, vectors, arrays)
+    if one.value.shape != other.value.shape:
+        shapes = f"{tuple(one.value.shape)} and {tuple(other.value.shape)}"
         raise ShapeError(
             f"the two meanings have the shapes {shapes} in this model, so they have no cosine"
         )
-    return Similarity(cosine(a.value, b.value), a, b)
+    return Similarity(cosine(one.value, other.value), first=one, second=other)
 
 
-def cosine(a: Array, b: Array) -> float:
+def cosine(first: Array, second: Array) -> float:
     """Of two arrays of one shape, read as vectors. For complex ones it is the real part."""
     units = []
-    for array in map(to_numpy, (a, b)):
+    for value in (first, second):
+        array = inexact(to_numpy(value), "a meaning")
         require_finite(array, "a meaning")
         if not array.any():
             raise CatgutError("a meaning is zero, so it has no cosine with anything")
@@ -112,75 +175,108 @@ def cosine(a: Array, b: Array) -> float:
     return float(np.clip(np.vdot(*units).real, -1, 1))
 
 
-def _meanings(
-    chosen: Sequence[Chosen], model: Model, coordinator: str, copy: str, vectors: Any, arrays: Any
-) -> list[Meaning]:
-    if arrays is not None:
-        if model not in TENSOR_MODELS or vectors is not None:
+@dataclass(frozen=True)
+class _Composer:
+    model: Model
+    coordinator: str
+    copying: Copying
+
+    def meanings(
+        self,
+        chosen: Sequence[Chosen],
+        vectors: VectorSource,
+        arrays: Mapping[str, ArrayLike] | None,
+    ) -> list[Composed]:
+        if arrays is None:
+            return self.from_vectors(chosen, vectors)
+        if self.model not in TENSOR_MODELS or vectors is not None:
             raise CatgutError(
                 "arrays serve the tensor and kartsaklis models, in the place of vectors"
             )
-        return [_from_tensors(choice, model, coordinator, copy, arrays) for choice in chosen]
-    compositions = [
-        Composition(choice.reading.analysis, model, coordinator, copy) for choice in chosen
-    ]
-    space = Vectors.resolve(
-        vectors,
-        {name for c in compositions for word, _ in c.words for name in spellings(word.entry)},
-    )
-    if any(
-        8 * space.dim ** max([c.rank, *(rank for _, rank in c.words)]) > MEMORY_BUDGET / 8
-        for c in compositions
-    ):
-        raise LimitError(
-            f"the {model.name} model needs matrices, and {space.dim} dimensions are too many for them"
+        is_multilinear = self.model is MODELS["tensor"] and self.coordinator == "mult"
+        meaning = self.by_the_tensor_semantics if is_multilinear else self.from_tensors
+        return [meaning(choice, Meanings(arrays)) for choice in chosen]
+
+    def from_vectors(self, chosen: Sequence[Chosen], vectors: VectorSource) -> list[Composed]:
+        compositions = [
+            Composition(choice.reading.analysis, self.model, self.coordinator, self.copying)
+            for choice in chosen
+        ]
+        words = [word for composition in compositions for word in composition.words]
+        names = {name for word, _ in words for name in spellings(word.entry)}
+        space = Vectors.resolve(vectors, names)
+        highest_rank = max([one.rank for one in compositions] + [rank for _, rank in words])
+        if 8 * space.dim**highest_rank > MEMORY_BUDGET / 8:
+            raise LimitError(
+                f"the {self.model.name} model needs matrices, and {space.dim} dimensions are too "
+                "many for them"
+            )
+
+        def lookup(word: Const, rank: int) -> Array:
+            vector = word_value(space, word.entry)
+            return vector if rank == 1 else np.outer(vector, vector)
+
+        return [
+            Composed(composition(lookup), composition.text, choice, notes_on([choice], space))
+            for composition, choice in zip(compositions, chosen)
+        ]
+
+    def composition(self, choice: Chosen, meanings: Meanings) -> Composition:
+        def has_tensor(word: Const) -> bool:
+            return _tensor(word, meanings) is not None
+
+        analysis = choice.reading.analysis
+        return Composition(analysis, self.model, self.coordinator, self.copying, has_tensor)
+
+    def from_tensors(self, choice: Chosen, meanings: Meanings) -> Composed:
+        """Table 1, with a coordinator that is not multilinear."""
+        for _, entry in choice.reading.analysis.tokens:
+            if entry.meaning is not None and meanings.overrides(entry, lifts=False):
+                raise CatgutError(
+                    f"only with the coordinator mult can {entry.word!r} have an array"
+                )
+        composition = self.composition(choice, meanings)
+        value = composition(lambda word, _: _tensor(word, meanings))
+        return Composed(value, composition.text, choice, notes_on([choice], None))
+
+    def by_the_tensor_semantics(self, choice: Chosen, meanings: Meanings) -> Composed:
+        """Table 1 with the coordinator ⊙ is the tensor functor on the reading's diagram."""
+        semantics = SEMANTICS["tensor"].with_options(copy=self.copying)
+        run = Compiled(choice.reading, semantics)
+        evaluator = run.evaluator(run.checked(meanings))
+        found = meanings.find(evaluator.boxes)
+        check_singles(evaluator.boxes, found, semantics)
+        program, operands = evaluator.load(found)
+
+        # The paper's notation has no pairs, no functions, and no spider that shares an argument.
+        wired = [node.entry for node, meaning in zip(evaluator.boxes, found) if meaning is None]
+        is_in_papers_notation = (
+            self.copying.repeats_words
+            and evaluator is run.evaluator(Meanings(None))
+            and all(meaning is None or is_plain_array(meaning) for meaning in found)
+            and not any(map(_shares_an_argument, wired))
+            and not any("*" in type_text for _, type_text in choice.reading.words)
         )
-
-    def lookup(word: Const, rank: int) -> Array:
-        vector = word_value(space, word.entry)
-        return vector if rank == 1 else np.outer(vector, vector)
-
-    return [
-        Meaning(c(lookup), c.text, choice, notes_on([choice], space))
-        for c, choice in zip(compositions, chosen)
-    ]
+        if is_in_papers_notation:
+            expression = self.composition(choice, meanings).text
+        else:
+            expression = closed_form(program.last.network)
+        return Composed(program(operands), expression, choice, notes_on([choice], None))
 
 
-def _from_tensors(
-    choice: Chosen, model: Model, coordinator: str, copy: str, arrays: Any
-) -> Meaning:
-    """Table 1. With the coordinator ⊙ it is multilinear, and is the tensor functor on the reading's diagram."""
-    analysis, notes = choice.reading.analysis, notes_on([choice], None)
+def _tensor(word: Const, meanings: Meanings) -> Array | None:
+    """A word's whole tensor, or nothing if it is wired."""
+    node = word_node(word.entry, ())
+    (found,) = meanings.find([node])
+    if found is None:
+        return None
+    if not is_plain_array(found):
+        raise CatgutError(f"in this model {word.name!r} needs an array, with an axis for each wire")
+    check_singles([node], [found], SEMANTICS["tensor"])
+    return numeric(found, repr(word.name))
 
-    def lookup(word: Const, rank: int = 0) -> Array:
-        (found,) = find_arrays([node := word_node(word.entry, ())], arrays, False)
-        if found is None:
-            return None
-        check_singles([node], [found], False)
-        return inexact(found, repr(word.name))
 
-    def composition() -> Composition:
-        return Composition(
-            analysis, model, coordinator, copy, lambda word: lookup(word) is not None
-        )
-
-    if model is not MODELS["tensor"] or coordinator != "mult":
-        composed = composition()
-        return Meaning(composed(lookup), composed.text, choice, notes)
-    run = Compiled(analysis, copy=copy)
-    values = [lookup(Const(node.name, node.entry)) for node in run._boxes]
-    program, _ = run._prepare(values, False)
-    assert program is not None
-    # The paper's notation has no spider that shares an argument, as relative pronouns and "runs and jumps" do.
-    wired = [node.entry for node, value in zip(run._boxes, values) if value is None]
-    shares = any(
-        e.role in ("relative", "coordinator") and not isinstance(e.formula.argument, Atom)
-        for e in wired
-    )
-    plain = copy == "cartesian" and not shares
-    text = (
-        composition().text
-        if plain and "*" not in str(choice.reading.words)
-        else closed_form(program.network)
-    )
-    return Meaning(run._run(values, False), text, choice, notes)
+def _shares_an_argument(entry: Entry) -> bool:
+    """Relative pronouns do, and so does the "and" of "runs and jumps"."""
+    takes_atom = isinstance(entry.formula, Function) and isinstance(entry.formula.argument, Atom)
+    return entry.role in ("relative", "coordinator") and not takes_atom

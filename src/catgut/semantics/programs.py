@@ -1,0 +1,88 @@
+"""A lifted network, ready to run: planned contractions, with any functions between them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import NamedTuple
+
+from catgut._arrays import Array, numeric, unify
+from catgut.compr.base import Rule
+from catgut.errors import CatgutError, ShapeError
+from catgut.network.contraction import Contraction
+from catgut.network.graph import Network, Node
+from catgut.network.steps import Plan
+from catgut.semantics.functions import Meaning, call_on_arrays
+from catgut.semantics.stages import Mark, Result, cut
+from catgut.semantics.wiring import Apply, Call, Operation
+
+Operands = Mapping[Hashable, Meaning]
+
+
+class _Step(NamedTuple):
+    function: Node
+    inputs: list[Contraction]
+    result: Result
+
+
+class Program:
+    """Call it on the meaning of each box, by key.
+
+    ``contraction`` makes a linear network ready to run, and a value on one wire has ``rank`` axes.
+    """
+
+    def __init__(
+        self, network: Network, contraction: Callable[[Network], Contraction], rank: int
+    ) -> None:
+        self.rank, self.steps = rank, []
+        if any(isinstance(node.key, Operation | Mark) for node in network.boxes()):
+            stages, network = cut(network)
+            for function, inputs, result in stages:
+                self.steps.append(_Step(function, list(map(contraction, inputs)), result))
+        self.last = contraction(network)
+
+    def __call__(self, operands: Operands) -> Array:
+        values = dict(operands)
+        for function, inputs, result in self.steps:
+            arguments = [part([values[key] for key in part.keys]) for part in inputs]
+            if function.conjugate:
+                arguments = [argument.conj() for argument in arguments]
+            value = self._call(function, arguments, operands)
+            values[result] = value.conj() if function.conjugate else value
+        return self.last([values[key] for key in self.last.keys])
+
+    def plan(self, operands: Operands) -> Plan:
+        """The one contraction of a program that has no functions."""
+        if self.steps:
+            function = self.steps[0].function
+            cause = f"{function.name!r} is a function"
+            if isinstance(function.key, Apply):
+                cause = f"the rule {function.name} has no diagram"
+            raise CatgutError(f"{cause}, so there is no one contraction to plan")
+        return self.last.plan([operands[key] for key in self.last.keys])
+
+    def _call(self, node: Node, arguments: list[Array], operands: Operands) -> Array:
+        if isinstance(node.key, Apply):
+            return self._apply_rule(node.key.rule, arguments)
+        assert isinstance(node.key, Call)
+        name = repr(node.name)
+        if not arguments:
+            raise CatgutError(f"{name} is given a function, but it has no inputs: give it an array")
+        if self.last.semiring.is_real:  # A function's arguments come in one library and one dtype.
+            arguments = unify(arguments, [name] * len(arguments), exact=True)
+        outputs = len(node.wires) - node.inputs
+        value = call_on_arrays(operands[node.key.key], arguments, self.rank, outputs, name)
+        if self.last.semiring.is_real:
+            numeric(value, f"the result of {name}")
+        return value
+
+    def _apply_rule(self, rule: Rule, matrices: list[Array]) -> Array:
+        if self.rank != 2 or not self.last.semiring.is_real:
+            raise CatgutError(f"the rule {rule.name} has no diagram, so it needs density matrices")
+        sizes = sorted({matrix.shape[-1] for matrix in matrices})
+        if len(sizes) > 1:
+            raise ShapeError(
+                f"the rule {rule.name} is given matrices of size {sizes[0]} and {sizes[-1]}. All "
+                "words need one size, and a rule that makes matrices of another size than the "
+                "words' cannot be applied twice"
+            )
+        return rule(*matrices)

@@ -1,0 +1,166 @@
+"""Sorting texts into groups whose networks differ only in their words.
+
+A text is parsed only if no earlier one had the same *signature*: all that the parser sees of its
+words. Different signatures may still give one network, and then they share a group.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from catgut.diagram.sentences import word_node
+from catgut.grammar.analysis import Analysis
+from catgut.grammar.entries import Entry
+from catgut.grammar.formulas import is_anaphor
+from catgut.grammar.lexicon import Lattice, Lexicon
+from catgut.grammar.parser import analyses, tokenize
+from catgut.network.graph import Node
+from catgut.semantics.catalogue import Semantics
+from catgut.semantics.compiled import Compiled
+from catgut.semantics.evaluators import Evaluator
+from catgut.semantics.sources import Meanings
+
+
+class Member(NamedTuple):
+    """A text by its index, and for each box of its network the number of the word that is there."""
+
+    index: int  # type: ignore[assignment]
+    words: list[int]
+
+
+class Group(NamedTuple):
+    """One network, and the texts that have it."""
+
+    evaluator: Evaluator
+    members: list[Member]
+
+
+class _Arc(NamedTuple):
+    """An entry's first token in a lattice, and its place among those that start there."""
+
+    start: int
+    choice: int
+
+
+class _Shape(NamedTuple):
+    places: list[_Arc | Entry]
+    """For each box its arc, or the entry itself if that is not in the lattice."""
+    is_pregroup: bool
+    group: Group
+
+
+class Shapes:
+    """The ``groups`` of the texts that have been added, and their distinct ``words``."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        *,
+        grammar: str | None,
+        goal: str,
+        semantics: Semantics,
+        budget: float | None,
+    ) -> None:
+        self.lexicon, self.grammar, self.goal = lexicon, grammar, goal
+        self.semantics, self.budget = semantics, budget
+        self.groups: dict[Hashable, Group] = {}
+        self.words: list[Node] = []
+        self._shapes: dict[Hashable, _Shape] = {}
+        self._kinds: dict[Hashable, int] = {}
+        self._numbers: dict[Entry, int] = {}
+        # Entries are slow to hash, so each is looked at once and then known by its id. An id is
+        # unique only while its object lives.
+        self._kind_by_id: dict[int, int] = {}
+        self._number_by_id: dict[int, int] = {}
+        self._alive: list[Entry] = []
+
+    def compile(self, text: str) -> Compiled:
+        """A text's first reading, ready to run on words that have been checked."""
+        analysis = next(analyses(text, self.lexicon, self.grammar, self.goal))
+        return Compiled(analysis, self.semantics, budget=self.budget, check=False)
+
+    def add(self, index: int, text: str, meanings: Meanings) -> None:
+        """Put a text in its group."""
+        lattice = self.lexicon._lattice(tokenize(text, self.lexicon))
+        known = self._kind_by_id.get
+        signature = tuple(
+            [
+                (start, stop, known(id(entry)) or self._kind(entry))
+                for start, arcs in enumerate(lattice)
+                for stop, entry in arcs
+            ]
+        )
+        shape = self._shapes.get(signature)
+        if shape is None:
+            shape, can_share = self._new_shape(text, lattice, meanings)
+            if can_share:
+                self._shapes[signature] = shape
+        words = []
+        for place in shape.places:
+            entry = lattice[place[0]][place[1]][1] if isinstance(place, _Arc) else place
+            number = self._number_by_id.get(id(entry))
+            words.append(self._number(entry, shape.is_pregroup) if number is None else number)
+        shape.group.members.append(Member(index, words))
+
+    def _kind(self, entry: Entry) -> int:
+        """A number above 0 for what the parser and the semantics see of an entry."""
+        defined_word = None if entry.meaning is None else entry.word
+        parsed = entry.refined or entry.type, entry.meaning, entry.role, entry.cost, entry.tags
+        kind = self._kinds.setdefault(
+            (*parsed, defined_word, self._rule(entry)), len(self._kinds) + 1
+        )
+        self._alive.append(entry)
+        self._kind_by_id[id(entry)] = kind
+        return kind
+
+    def _rule(self, entry: Entry) -> int:
+        choice = self.semantics.choice
+        return id(None if choice is None else choice.rule_of(entry))
+
+    def _number(self, entry: Entry, is_pregroup: bool) -> int:
+        word = entry.unbound if is_pregroup else entry
+        if word not in self._numbers:
+            self._numbers[word] = len(self.words)
+            self.words.append(word_node(word, ()))
+        self._alive.append(entry)
+        self._number_by_id[id(entry)] = self._numbers[word]
+        return self._numbers[word]
+
+    def _new_shape(self, text: str, lattice: Lattice, meanings: Meanings) -> tuple[_Shape, bool]:
+        """A text's shape, and whether every text of its signature has that shape."""
+        compiled = self.compile(text)
+        analysis, evaluator = compiled.source, compiled.evaluator(compiled.checked(meanings))
+        assert isinstance(analysis, Analysis)
+        group = self.groups.setdefault(self._wiring(evaluator), Group(evaluator, []))
+        entries = [entry for _, entry in analysis.tokens]
+        # A lexicon such as English may look at the words themselves to choose an antecedent.
+        chooses = type(self.lexicon) is not Lexicon and any(is_anaphor(e.formula) for e in entries)
+        arcs = None if chooses else _arcs_of(entries, lattice)
+        places = [
+            arcs[node.key] if arcs is not None and isinstance(node.key, int) else node.entry
+            for node in evaluator.boxes
+        ]
+        return _Shape(places, analysis.grammar == "pregroup", group), arcs is not None
+
+    def _wiring(self, evaluator: Evaluator) -> Hashable:
+        nodes = [
+            (node.key, node.wires, node.entry.type, node.entry.role, self._rule(node.entry))
+            if node.entry is not None
+            else (node.name, node.wires)
+            for node in evaluator.network.nodes
+        ]
+        return evaluator.network.boundary, evaluator.mark, *nodes
+
+
+def _arcs_of(entries: Sequence[Entry], lattice: Lattice) -> list[_Arc] | None:
+    """The path of these entries through the lattice, unless the parser has made some of its own."""
+    arcs, start = [], 0
+    for entry in entries:
+        options = lattice[start] if start < len(lattice) else []
+        places = (at for at, (_, other) in enumerate(options) if entry in (other, other.unbound))
+        if (choice := next(places, None)) is None:
+            return None
+        arcs.append(_Arc(start, choice))
+        start = options[choice][0]
+    return arcs if start == len(lattice) else None
