@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard, overload
 
 from discopy import monoidal
@@ -24,14 +24,12 @@ from catgut.drawing.tikz import to_tex, to_tikz
 from catgut.drawing.views import diagram_view, reading_view
 from catgut.errors import CatgutError, LimitError, choose, excerpt
 from catgut.grammar.proofs import Proof
+from catgut.semantics.compression import RulesSource
 from catgut.text.entailment import Entailment
 from catgut.text.readings import Reading, Readings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-WiringRule = Rule | PathLike | Mapping[str, Rule | PathLike] | None
-"""The rule that the view ``wiring`` shows, or one for each role."""
 
 VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers")
 SUFFIXES = ("svg", "png", "pdf", "tex", "tikz")
@@ -59,7 +57,7 @@ def draw(
     *,
     ax: None = None,
     view: str | None = None,
-    rule: WiringRule = None,
+    rule: RulesSource = None,
     title: str | None = None,
 ) -> Picture: ...
 
@@ -71,7 +69,7 @@ def draw(
     *,
     ax: Axes | None = None,
     view: str | None = None,
-    rule: WiringRule = None,
+    rule: RulesSource = None,
     title: str | None = None,
 ) -> Picture | None: ...
 
@@ -82,7 +80,7 @@ def draw(
     *,
     ax: Axes | None = None,
     view: str | None = None,
-    rule: WiringRule = None,
+    rule: RulesSource = None,
     title: str | None = None,
 ) -> Picture | None:
     """Draw a reading, a diagram, a rule, a proof, a matrix or an entailment, or a list of them.
@@ -193,7 +191,7 @@ def _write(canvas: Canvas, path: PathLike) -> None:
         file.write(contents)
 
 
-def _lay_out(thing: object, view: str, rule: WiringRule) -> Canvas:
+def _lay_out(thing: object, view: str, rule: RulesSource) -> Canvas:
     """The figure of a thing, without its title."""
     if isinstance(thing, Reading):
         return reading_view(thing, view, rule)
@@ -243,7 +241,7 @@ def _are_rules(things: Sequence[object]) -> TypeGuard[Sequence[Rule]]:
     return all(isinstance(thing, Rule) for thing in things)
 
 
-def _lay_out_list(things: Sequence[object], view: str, rule: WiringRule) -> Canvas:
+def _lay_out_list(things: Sequence[object], view: str, rule: RulesSource) -> Canvas:
     """Each thing under its own title. Readings are numbered, and rules make a sheet."""
     if not things:
         raise CatgutError("there is nothing to draw: the list is empty")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from discopy import rigid
@@ -34,29 +35,24 @@ def reading_view(reading: Reading, view: str, rule: RulesSource) -> Canvas:
     if view == "layers":
         return Layout(reading.diagram).canvas
     if view == "reading" and analysis.grammar == "lcc":
-        try:
-            return linked_sentence(reading.diagram, list(map(_spelling, analysis.tokens)))
-        except NotASentence:
-            return Layout(reading.diagram).canvas
+        return _lcc_view(reading.diagram, [_spelling(token) for token in analysis.tokens])
     if view == "frobenius" and analysis.grammar == "lcc":
-        return _frobenius(analysis)
+        return _frobenius_view(analysis)
     network = words_network(analysis) if view == "reading" else sentence_network(analysis)
-    return _network_view(_as_typed(network, analysis), view, rule)
+    network = _as_typed(network, analysis)
+    return _wiring_view(network, rule) if view == "wiring" else _network_view(network)
 
 
 def diagram_view(diagram: Diagram, view: str, rule: RulesSource) -> Canvas:
     """A diagram of words is drawn as a sentence, unless that would hide something that is in it."""
-    if view in ("resolved", "frobenius", "wiring"):
-        return _network_view(
-            diagram_network(diagram, "frobenius" if view == "frobenius" else "cartesian"),
-            view,
-            rule,
-        )
+    if view == "wiring":
+        return _wiring_view(diagram_network(diagram, "cartesian"), rule)
+    if view == "resolved":
+        return _network_view(diagram_network(diagram, "cartesian"))
+    if view == "frobenius":
+        return _network_view(diagram_network(diagram, "frobenius"))
     if view == "reading" and is_lcc(diagram):
-        try:
-            return linked_sentence(diagram)
-        except NotASentence:
-            return Layout(diagram).canvas
+        return _lcc_view(diagram)
     if view == "reading" and all(_fits_a_row(box) for box, _ in placed_boxes(diagram)):
         network = to_network(diagram)
         if is_row(network) and all(node.wires for node in network.nodes):
@@ -64,9 +60,19 @@ def diagram_view(diagram: Diagram, view: str, rule: RulesSource) -> Canvas:
     return Layout(diagram).canvas
 
 
+def _lcc_view(diagram: Diagram, names: Sequence[str] = ()) -> Canvas:
+    """An LCC diagram as a row of words with its links, or failing that, box by box."""
+    try:
+        return linked_sentence(diagram, names)
+    except NotASentence:
+        return Layout(diagram).canvas
+
+
 def _fits_a_row(box: Box) -> bool:
+    """Whether a box is a plain state, or wiring that the arcs under a row can show."""
     if kind_of(box) == "box":
-        return not (box.dom or box.is_dagger or getattr(box, "z", 0) or has_phase(box))
+        is_turned = box.is_dagger or getattr(box, "z", 0) != 0
+        return not (box.dom or is_turned or has_phase(box))
     return kind_of(box) in ("cup", "swap", "spider") and isinstance(box.dom, rigid.Ty)
 
 
@@ -75,66 +81,62 @@ def _spelling(token: Token) -> str:
 
 
 def _as_typed(network: Network, analysis: Analysis) -> Network:
-    def named(node: Node) -> Node:
-        return (
-            replace(node, name=_spelling(analysis.tokens[node.key]))
-            if isinstance(node.key, int)
-            else node
-        )
+    """Name each word as it was typed. The key of a word's node is its position in the text."""
 
-    return network.substitute(named)
+    def renamed(node: Node) -> Node:
+        if not isinstance(node.key, int):
+            return node
+        return replace(node, name=_spelling(analysis.tokens[node.key]))
+
+    return network.substitute(renamed)
 
 
-def _frobenius(analysis: Analysis) -> Canvas:
+def _frobenius_view(analysis: Analysis) -> Canvas:
     """Every word keeps its place. One whose meaning is nothing but wires shows them."""
-    insides = {
-        position: inner
-        for position, (_, entry) in enumerate(analysis.tokens)
-        if entry.meaning
-        and entry.formula
-        and not (inner := term_network(entry.meaning, entry.formula)).nodes
-    }
-    tokens = tuple(
-        Token(text, replace(entry, meaning=None) if position in insides else entry)
-        for position, (text, entry) in enumerate(analysis.tokens)
-    )
-    network = _as_typed(sentence_network(replace(analysis, tokens=tokens), "frobenius"), analysis)
+    wiring_at: dict[Hashable, Network] = {}
+    tokens = list(analysis.tokens)
+    for position, (text, entry) in enumerate(analysis.tokens):
+        if entry.meaning and entry.formula:
+            inner = term_network(entry.meaning, entry.formula)
+            if not inner.nodes:
+                wiring_at[position] = inner
+                # Without its meaning the word stays a node, which can then be drawn open.
+                tokens[position] = Token(text, replace(entry, meaning=None))
+    network = sentence_network(replace(analysis, tokens=tuple(tokens)), "frobenius")
+    if not is_row(network):
+        return _network_view(sentence_network(analysis, "frobenius"))
+    return sentence(_as_typed(network, analysis), lambda node: wiring_at.get(node.key))
+
+
+def _network_view(network: Network) -> Canvas:
+    """A network as a row of words, or failing that, box by box."""
     if is_row(network):
-        return sentence(
-            network, lambda node: insides.get(node.key) if isinstance(node.key, int) else None
-        )
-    return _network_view(sentence_network(analysis, "frobenius"), "frobenius", None)
+        return sentence(network)
+    return Layout(to_diagram(network, adjoints=True)).canvas
 
 
-def _network_view(network: Network, view: str, rule: RulesSource) -> Canvas:
-    if view != "wiring":
-        return (
-            sentence(network)
-            if is_row(network)
-            else Layout(to_diagram(network, adjoints=True)).canvas
-        )
-    chosen = RuleChoice(rule)
-    chosen.require_words(node.entry for node in network.boxes() if node.entry is not None)
-    named = chosen.named
-    choice = RuleChoice(
-        {role: r if isinstance(r, StructuralRule) else _Boxed(r) for role, r in named.items()}
-    )
-
+def _wiring_view(network: Network, rule: RulesSource) -> Canvas:
+    """Each word opened, to show how it is lifted. Only structural rules show their own wires."""
+    asked_for = RuleChoice(rule)
+    asked_for.require_words(node.entry for node in network.boxes() if node.entry is not None)
+    shown = {
+        role: own_rule if isinstance(own_rule, StructuralRule) else _RuleAsBox(own_rule)
+        for role, own_rule in asked_for.named.items()
+    }
+    choice = RuleChoice(shown)
+    if not is_row(network):
+        return Layout(to_diagram(LiftPass(choice).apply(network, m=1))).canvas
     wirer = Wirer(choice)
 
-    def inside(node: Node) -> Network | None:
+    def inner_wiring(node: Node) -> Network | None:
         if node.entry is None or len(node.ports) == 1:
             return None
         return wirer.wired(node) if node.entry.role in WIRED_ROLES else wirer.lifted(node)
 
-    return (
-        sentence(network, inside)
-        if is_row(network)
-        else Layout(to_diagram(LiftPass(choice).apply(network, m=1))).canvas
-    )
+    return sentence(network, inner_wiring)
 
 
-class _Boxed(Rule):
+class _RuleAsBox(Rule):
     """A sum of rules, or Kraus operators, as one box with the rule's name."""
 
     def __init__(self, rule: Rule) -> None:

@@ -1,141 +1,196 @@
-"""The inside of a word: caps and spiders over its ports, and its own state on top."""
+"""The inside of a word: caps and spiders over its ports, and its own state on top.
+
+The state is a triangle. Under it stands a *tower*: the rules that are drawn as boxes, one under
+another, each with its operands coming in at its sides.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from catgut.diagram.to_diagram import to_diagram
 from catgut.drawing import words
 from catgut.drawing.arcs import Arcs
 from catgut.drawing.canvas import GREY, PALE, PAPER, Shape, bounds_of
-from catgut.drawing.curves import Bounds, ease, line, rectangle, rounded
+from catgut.drawing.curves import Bounds, ease, line, polygon, rectangle, rounded
 from catgut.drawing.layers import Layout
 from catgut.drawing.lettering import plain, text_width
 from catgut.drawing.words import WORD_SIZE, Piece
 from catgut.network.graph import Network, Node
 
 _RULE_SIZE = 8.5
+_RULE_HEIGHT = 16
+_RULE_CLEARANCE = 5
+"""The distance that a rule's box keeps from wires and from the frame."""
+_STUB_HEIGHT = 9
+"""The height at which a wire ends that does not leave the word."""
+_UNTYPED = ("", 0)
+
+
+class _Column(NamedTuple):
+    """The lower end of a wire: a ``port`` of the word, a ``discard``, or a ``loose`` end."""
+
+    wire: int
+    kind: Literal["port", "discard", "loose"]
 
 
 def framed(node: Node, wiring: Piece, height: float) -> Piece:
-    """The wiring in a dashed frame, under the word."""
+    """Put a word's wiring, which is at most this high, in a dashed frame under the word."""
     bounds = Bounds(0, -height - 20, wiring.width, 0)
+    outline = rectangle(bounds, radius=2.5)
     wiring.canvas.add(
-        Shape(
-            "frame",
-            rectangle(bounds, 2.5),
-            stroke=GREY,
-            fill=PALE,
-            width=0.6,
-            dashed=True,
-            name=node.name,
-        )
+        Shape("frame", outline, stroke=GREY, fill=PALE, width=0.6, dashed=True, name=node.name)
     )
     wiring.canvas.label(node.name, complex(wiring.width / 2, bounds.top + 13.2), WORD_SIZE)
     return words.typed(wiring, node.ports)
 
 
 def opened(node: Node, inner: Network) -> Piece:
-    """The word's state is a triangle, over any rules that are boxes, fed from their sides."""
-    inner = replace(
-        inner, nodes=tuple(part for part in inner.nodes if part.wires or part.data != 1)
-    )
-    dropped = [part.wires[0] for part in inner.nodes if part.discard]
+    """The figure of the network that is inside a word, without its frame."""
+    # A scalar factor of 1 says nothing.
+    shown = tuple(part for part in inner.nodes if part.wires or part.data != 1)
+    inner = replace(inner, nodes=shown)
+    return _as_tower(node, inner) or _box_by_box(node, inner)
+
+
+def _as_tower(node: Node, inner: Network) -> Piece | None:
+    """The wiring as arcs under a tower, or None if it does not have that form."""
+    discarded = [part.wires[0] for part in inner.nodes if part.discard]
     tower = [part for part in inner.nodes if not part.discard]
-    rising = _rising(tower)
-    if rising is None or len({*inner.boundary, *dropped, *rising}) + len(tower[1:]) != len(
-        inner.atoms
-    ):
-        return _layered(node, inner)
-    columns = [(wire, "port") for wire in inner.boundary]
-    for wire in dict.fromkeys(
-        dropped
-    ):  # Beside the wire's last port. One discard does for several.
-        place = max(
-            (at + 1 for at, (other, _) in enumerate(columns) if other == wire), default=len(columns)
-        )
-        columns.insert(place, (wire, "discard"))
-    columns += [(wire, "loose") for wire in rising if all(wire != other for other, _ in columns)]
-    types = iter(node.ports)
-    ports = [next(types) if kind == "port" else ("", 0) for _, kind in columns]
-    half = max((text_width(plain(box.name), _RULE_SIZE) / 2 + 5 for box in tower[1:]), default=0)
-    width, xs = words.spread(
-        ports, text_width(plain(node.name), WORD_SIZE) + 14, max(19, half + 12)
+    rising = _rising_wires(tower)
+    if rising is None:
+        return None
+    rules = tower[1:]
+    # Each rule has one wire from the box over it, and every other wire must end in a column.
+    if len({*inner.boundary, *discarded, *rising}) + len(rules) != len(inner.atoms):
+        return None
+
+    columns = _columns(inner.boundary, discarded, rising)
+    ports = iter(node.ports)
+    types = [next(ports) if column.kind == "port" else _UNTYPED for column in columns]
+    name_widths = [text_width(plain(rule.name), _RULE_SIZE) for rule in rules]
+    half_width = max(name_widths) / 2 + 5 if rules else 0
+    width, places = words.spread(
+        types,
+        least_width=text_width(plain(node.name), WORD_SIZE) + 14,
+        least_pitch=max(19, half_width + 12),
     )
-    margin = (
-        max(half + 5 - xs[0], 0) if half and rising[0] in (columns[0][0], columns[-1][0]) else 0
-    )
-    piece = Piece(
-        width + 2 * margin, [x + margin for x, (_, kind) in zip(xs, columns) if kind == "port"]
-    )
-    ends: dict[int, list[complex]] = {}
-    for x, (wire, kind) in zip(xs, columns):
-        ends.setdefault(wire, []).append(complex(x + margin, 0 if kind == "port" else -9))
-        if kind != "port":
-            (piece.canvas.ground if kind == "discard" else piece.canvas.dot)(ends[wire][-1])
-    arcs = Arcs(piece.canvas, 9 if len(columns) > len(piece.ports) else 4, upwards=True)
+    margin = 0.0
+    if rules and rising[0] in (columns[0].wire, columns[-1].wire):  # The tower is on one side.
+        margin = max(half_width + _RULE_CLEARANCE - places[0], 0)
+
+    piece = Piece(width + 2 * margin)
+    ends = _paint_columns(piece, columns, [x + margin for x in places])
+    has_stubs = len(columns) > len(piece.ports)
+    arcs = Arcs(piece.canvas, floor=_STUB_HEIGHT if has_stubs else 4, upwards=True)
     starts = dict(zip(rising, arcs.join_all(ends, rising)))
     piece.height = arcs.skyline.deepest + 2
     if tower:
-        if any(abs((starts[wire] - starts[rising[0]]).real) < half + 5 for wire in rising[1:]):
-            return _layered(node, inner)
-        _tower(piece, tower, starts, half)
+        output, *operands = (starts[wire].real for wire in rising)
+        if any(abs(x - output) < half_width + _RULE_CLEARANCE for x in operands):
+            return None
+        _paint_tower(piece, tower, starts, half_width)
     return piece
 
 
-def _rising(tower: Sequence[Node]) -> list[int] | None:
-    """For a state under a chain of rules, the chain's output and then its operands."""
+def _operands(rule: Node) -> list[int]:
+    """A rule's inputs, except the second: that is the word's own, and comes from above."""
+    noun, _verb, *others, _output = rule.wires
+    return [noun, *others]
+
+
+def _rising_wires(tower: Sequence[Node]) -> list[int] | None:
+    """The wires that go up to a tower: its output, and then its operands.
+
+    The result is None unless the nodes are a state and a chain of rules on it.
+    """
     if not tower:
         return []
-    if tower[0].inputs or len(tower[0].wires) != 1:
+    state, *rules = tower
+    if state.inputs or len(state.wires) != 1:
         return None
-    if any(
-        box.inputs < 2 or box.wires[1] != above.wires[-1] for above, box in zip(tower, tower[1:])
-    ):
-        return None
-    wires = [
-        tower[-1].wires[-1],
-        *(wire for box in tower[1:] for wire in (box.wires[0], *box.wires[2:-1])),
-    ]
+    for above, rule in zip(tower, rules):
+        if rule.inputs < 2 or rule.wires[1] != above.wires[-1]:
+            return None
+    wires = [tower[-1].wires[-1], *(wire for rule in rules for wire in _operands(rule))]
     return wires if len(set(wires)) == len(wires) else None
 
 
-def _tower(piece: Piece, tower: Sequence[Node], starts: dict[int, complex], half: float) -> None:
-    end, y = starts[tower[-1].wires[-1]], -piece.height - 6
-    x = end.real
-    for box in reversed(tower[1:]):
-        operands = sorted(
-            (starts[wire] for wire in (box.wires[0], *box.wires[2:-1])),
-            key=lambda at: abs(at.real - x),
-        )
-        piece.canvas.wire(line(end, complex(x, y)))
-        piece.canvas.box(Bounds(x - half, y - 16, x + half, y), box.name, PAPER)
-        piece.canvas.label(box.name, complex(x, y - 5.5), _RULE_SIZE)
+def _columns(
+    ports: Sequence[int], discarded: Sequence[int], rising: Sequence[int]
+) -> list[_Column]:
+    """The lower ends of the wires, from left to right."""
+    columns = [_Column(wire, "port") for wire in ports]
+    # A discard stands beside its wire's last port, and one does for several on the same wire.
+    for wire in dict.fromkeys(discarded):
+        own = [index for index, column in enumerate(columns) if column.wire == wire]
+        columns.insert(own[-1] + 1 if own else len(columns), _Column(wire, "discard"))
+    ended = {column.wire for column in columns}
+    return columns + [_Column(wire, "loose") for wire in rising if wire not in ended]
+
+
+def _paint_columns(
+    piece: Piece, columns: Sequence[_Column], places: Sequence[float]
+) -> dict[int, list[complex]]:
+    """Give a piece its ports, and draw its other columns. Return the ends of each wire."""
+    ends: dict[int, list[complex]] = {}
+    for column, x in zip(columns, places):
+        end = complex(x, 0 if column.kind == "port" else -_STUB_HEIGHT)
+        ends.setdefault(column.wire, []).append(end)
+        if column.kind == "port":
+            piece.ports.append(x)
+        elif column.kind == "discard":
+            piece.canvas.ground(end)
+        else:
+            piece.canvas.dot(end)
+    return ends
+
+
+def _paint_tower(
+    piece: Piece, tower: Sequence[Node], starts: Mapping[int, complex], half_width: float
+) -> None:
+    """Draw the rules from the bottom up, and then the state. ``starts`` has each rising wire."""
+    canvas = piece.canvas
+    state, *rules = tower
+    wire_start = starts[tower[-1].wires[-1]]
+    x, bottom = wire_start.real, -piece.height - 6
+    for rule in reversed(rules):
+        bounds = Bounds(x - half_width, bottom - _RULE_HEIGHT, x + half_width, bottom)
+        canvas.wire(line(wire_start, complex(x, bottom)))
+        canvas.box(bounds, rule.name, fill=PAPER)
+        canvas.label(rule.name, complex(x, bottom - 5.5), _RULE_SIZE)
+
+        # On each side the nearest operand enters lowest, so that none cross.
+        operands = [starts[wire] for wire in _operands(rule)]
+        operands.sort(key=lambda start: abs(start.real - x))
         for start in operands:
-            side = [other for other in operands if (other.real > x) == (start.real > x)]
-            level = y - 16 * (side.index(start) + 1) / (len(side) + 1)
-            entry = complex(x + half * (1 if start.real > x else -1), level)
-            piece.canvas.wire(rounded([start, complex(start.real, level), entry], 9))
-        end, y = complex(x, y - 16), y - 23
-    base = complex(x, y)
-    piece.canvas.wire(line(end, base))
-    piece.canvas.add(
-        Shape("box", line(base - 8, base - 11j, base + 8, base - 8), fill=PAPER, name=tower[0].name)
-    )
-    piece.height = 12 - y
+            is_on_the_right = start.real > x
+            same_side = [other for other in operands if (other.real > x) == is_on_the_right]
+            y = bottom - _RULE_HEIGHT * (same_side.index(start) + 1) / (len(same_side) + 1)
+            entry = complex(bounds.right if is_on_the_right else bounds.left, y)
+            canvas.wire(rounded([start, complex(start.real, y), entry], radius=9))
+        wire_start = complex(x, bounds.top)
+        bottom = bounds.top - 7
+
+    base = complex(x, bottom)
+    canvas.wire(line(wire_start, base))
+    canvas.add(Shape("box", polygon(base - 8, base - 11j, base + 8), fill=PAPER, name=state.name))
+    piece.height = 12 - bottom
 
 
-def _layered(node: Node, inner: Network) -> Piece:
-    """Any other wiring, drawn box by box."""
+def _box_by_box(node: Node, inner: Network) -> Piece:
+    """Any wiring as a diagram, with room under it for its outputs to curve to the word's ports."""
+    room = 30
     layout = Layout(to_diagram(inner))
     bounds = bounds_of(layout.canvas)
-    width, ports = words.spread(
-        node.ports, max(bounds.width, text_width(plain(node.name), WORD_SIZE)) + 14
-    )
-    piece = Piece(width, ports, bounds.height + 32)
-    shift = complex(width / 2 - bounds.centre.real, -30 - bounds.bottom)
+    least_width = max(bounds.width, text_width(plain(node.name), WORD_SIZE)) + 14
+    width, ports = words.spread(node.ports, least_width)
+    piece = Piece(width, ports, height=bounds.height + room + 2)
+    shift = complex(width / 2 - bounds.centre.real, -room - bounds.bottom)
     piece.canvas.place(layout.canvas, shift)
-    for end, x in zip(layout.outputs, ports):
-        piece.canvas.wire((end + shift,), ease(complex((end + shift).real, -30), complex(x)))
+    for output, x in zip(layout.outputs, ports):
+        start = output + shift
+        piece.canvas.wire((start,), ease(complex(start.real, -room), complex(x)))
     return piece
