@@ -255,8 +255,8 @@ def _options(tags: list[str]) -> dict[str, Any]:
             if not re.fullmatch(r"\d+(\.\d+)?", value) or not math.isfinite(float(value)):
                 raise FormatError(f"a cost is a number, 0 or more, not {excerpt(value)}")
             options[key] = float(value)
-        elif value:
-            choose("option", key, ("role", "lemma", "cost"))
+        elif value and key not in ("logic", "monotone"):  # Those two are kept as tags.
+            choose("option", key, ("role", "lemma", "cost", "logic", "monotone"))
         else:
             options["tags"] |= {tag}
     return options

@@ -1,0 +1,1 @@
+"""What sentences say: the logical words, truth in a world, polarity and proofs."""
