@@ -24,6 +24,18 @@ from catgut.text.readings import Reading, parse
 
 # The verb's type and the phrase's, in each shape. "chase mice" is a verb phrase and no sentence.
 _TYPES = {"SV": (r"np\s", "s"), "VO": ("vp/np", "vp"), "SVO": (r"(np\s)/np", "s")}
+_PIECE_BYTES = 2**20
+"""Few enough matrices for the processor's cache, and enough to repay a call of the engine."""
+
+_Spectral = Callable[[np.ndarray, baselines.Eigensystem], np.ndarray]
+# For each variant of Fuzz and Phaser, the function that takes its second argument factorised, and
+# whether the variant switches the arguments.
+_SPECTRAL: dict[object, tuple[_Spectral, bool]] = {
+    baselines.fuzz: (baselines.fuzz, False),
+    baselines.fuzz_switched: (baselines.fuzz, True),
+    baselines.phaser: (baselines.phaser, False),
+    baselines.phaser_switched: (baselines.phaser, True),
+}
 
 
 @functools.cache
@@ -50,9 +62,8 @@ class WordStack:
         places = self._find(batch)
         if places is not None:
             return self._eigensystem[places]
-        # Equal phrases stand side by side, because `phrase_matrices` is given them in order.
-        is_new = np.append(True, (batch[1:] != batch[:-1]).any(axis=(1, 2)))
-        return baselines.Eigensystem(batch[is_new], "a phrase's matrix")[is_new.cumsum() - 1]
+        firsts, runs = _runs(batch)
+        return baselines.Eigensystem(batch[firsts], "a phrase's matrix")[runs]
 
     def _find(self, batch: np.ndarray) -> np.ndarray | None:
         """Where each matrix of the batch is in the stack, if they all are."""
@@ -85,7 +96,7 @@ def phrase_matrices(
     """
     evaluate = _compiled(shape, rule, words)
     unchecked = " or ".join(function.name for function in users_functions(rule))
-    for piece in pieces(len(phrases), words.matrices[0].nbytes):
+    for piece in pieces(len(phrases), words.matrices[0].nbytes, _PIECE_BYTES):
         columns = zip(SHAPES[shape], phrases[piece].T)
         # What has overflowed is refused when it is compared.
         with np.errstate(over="ignore", invalid="ignore"):
@@ -125,13 +136,34 @@ def _sharing(rule: Rule, words: WordStack) -> Rule:
     """The same rule. A variant of Fuzz or Phaser is made to share the words' factorisations."""
     if not isinstance(rule, FunctionRule):
         return rule
-    variants: dict[object, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
-        baselines.fuzz: lambda n, v: baselines.fuzz(n, words.factorise(v)),
-        baselines.fuzz_switched: lambda n, v: baselines.fuzz(v, words.factorise(n)),
-        baselines.phaser: lambda n, v: baselines.phaser(n, words.factorise(v)),
-        baselines.phaser_switched: lambda n, v: baselines.phaser(v, words.factorise(n)),
-    }
-    for plain, shared in variants.items():
+    for plain, (function, is_switched) in _SPECTRAL.items():
         if rule.function is plain:
+            shared = functools.partial(_apply_sharing, function, is_switched, words)
             return FunctionRule(shared, 2, rule.name, batched=True)
     return rule
+
+
+def _apply_sharing(
+    function: _Spectral, is_switched: bool, words: WordStack, n: np.ndarray, v: np.ndarray
+) -> np.ndarray:
+    """Fuzz or Phaser, computed once for each run of equal arguments."""
+    if is_switched:
+        n, v = v, n
+    firsts, runs = _runs(n, v)
+    if len(firsts) == len(runs):
+        return function(n, words.factorise(v))
+    return function(n[firsts], words.factorise(v[firsts]))[runs]
+
+
+def _runs(*stacks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of rows that are equal in all the stacks starts, and each row's run.
+
+    Equal verb phrases do stand side by side, because phrases are composed in sorted order.
+    """
+    repeats = np.arange(1, len(stacks[0]))
+    for stack in stacks:  # One entry rules out most rows.
+        repeats = repeats[stack[repeats, 0, 0] == stack[repeats - 1, 0, 0]]
+    is_new = np.ones(len(stacks[0]), bool)
+    for row in repeats:
+        is_new[row] = not all(np.array_equal(stack[row], stack[row - 1]) for stack in stacks)
+    return np.flatnonzero(is_new), is_new.cumsum() - 1
