@@ -413,4 +413,3 @@ def test_a_stack_is_compacted_only_if_every_part_allows_it(rng):
     ):
         stack = stacks.compact_stack(functools.partial(iter, parts), 2)
         assert np.array_equal(stack, np.concatenate(parts))
-    assert stacks.first_equals(np.concatenate([diagonal, hidden, diagonal])).tolist() == [0, 1, 0]

@@ -12,7 +12,7 @@ import numpy as np
 from catgut._files import PathLike
 from catgut.compr import catalogue
 from catgut.compr.base import FunctionRule, Mixture, Rule
-from catgut.compr.baselines import BASELINES
+from catgut.compr.baselines import BASELINES, verb_only
 from catgut.errors import CatgutError, ShapeError, choose
 from catgut.experiments.entailment_sets import EntailmentSet
 from catgut.semantics.compression import ROLES, RuleChoice
@@ -119,6 +119,12 @@ def require_a_set_for_each(rules: Mapping[str, PhraseRule], sets: Sequence[Entai
         raise ShapeError(
             f"the rule {name} cannot be applied twice, so it needs a file of two-word phrases"
         )
+
+
+def simplest(model: PhraseModel) -> PhraseModel:
+    """The same model. The rule verb-only keeps one word, so it has nothing to compose."""
+    is_verb_only = isinstance(model, FunctionRule) and model.function is verb_only
+    return OneWord("verb") if is_verb_only else model
 
 
 def users_functions(rule: PhraseRule) -> Iterator[FunctionRule]:

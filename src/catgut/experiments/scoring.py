@@ -15,10 +15,10 @@ from catgut._pieces import pieces
 from catgut.experiments.entailment_sets import SHAPES, EntailmentSet
 from catgut.experiments.judging import distinct_rows, judge_pairs
 from catgut.experiments.matrices import WordMatrices
-from catgut.experiments.phrase_models import OneWord, PhraseModel
+from catgut.experiments.phrase_models import OneWord, PhraseModel, simplest
 from catgut.experiments.phrases import WordStack, phrase_matrices
 from catgut.experiments.results import Progress, silent
-from catgut.experiments.stacks import compact_stack, first_equals, full_stack
+from catgut.experiments.stacks import compact_stack, full_stack
 from catgut.semantics.measures import Measure
 
 BATCH_BYTES = 2**24
@@ -43,7 +43,7 @@ class Batch:
 
     def scores(self, model: PhraseModel, measures: Sequence[Measure]) -> np.ndarray:
         """An array [measure, direction, pair]. Direction 1 is from conclusion to premise."""
-        roles = SHAPES[self.shape]
+        model, roles = simplest(model), SHAPES[self.shape]
         sides = self.pairs.reshape(-1, len(roles))
         if isinstance(model, OneWord):
             phrases, ends = distinct_rows(sides[:, [roles.index(model.role)]])
@@ -61,8 +61,6 @@ class Batch:
             stack = compact_stack(compose, len(phrases))
         else:
             stack = full_stack(compose(), len(phrases))
-        if stack.ndim == 3:  # Phrases with equal matrices, as under verb-only, share their work.
-            ends = first_equals(stack)[ends]
         return judge_pairs(stack, ends.reshape(-1, 2), measures)
 
 

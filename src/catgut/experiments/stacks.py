@@ -59,18 +59,3 @@ def _if_uniform(matrices: np.ndarray) -> np.ndarray | None:
     eigenvalues = np.zeros(matrices.shape[:2], matrices.dtype)
     eigenvalues[:, 0] = matrices.trace(axis1=1, axis2=2)
     return eigenvalues
-
-
-def first_equals(stack: np.ndarray) -> np.ndarray:
-    """For each matrix of a stack, the place of an equal one: usually of the first.
-
-    >>> first_equals(np.array([np.eye(2), 3 * np.eye(2), np.eye(2)])).tolist()
-    [0, 1, 0]
-    """
-    traces = stack.trace(axis1=1, axis2=2)
-    _, firsts, kinds = np.unique(traces, return_index=True, return_inverse=True)
-    places = firsts[kinds]
-    for place in np.flatnonzero(places != np.arange(len(stack))):
-        if not np.array_equal(stack[place], stack[places[place]]):
-            places[place] = place
-    return places

@@ -32,8 +32,6 @@ from catgut._arrays import (
 from catgut.errors import CatgutError, ShapeError, choose, excerpt
 from catgut.semantics.comparisons import Comparison, compare
 
-spectrum = compare
-
 
 def is_hyponym(a: Array, b: Array, *, check: bool = True) -> Array:
     """The Löwner order ``A ≤ B``: whether ``B − A`` is psd, up to rounding in the larger matrix.
