@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 from catgut._arrays import Array, numeric, unify
-from catgut.compr.base import Rule
+from catgut.compr.base import FunctionRule, Rule
 from catgut.errors import CatgutError, ShapeError
 from catgut.network.contraction import Contraction
 from catgut.network.graph import Network, Node
@@ -22,6 +22,22 @@ class _Step(NamedTuple):
     function: Node
     inputs: list[Contraction]
     result: Result
+
+
+def _argument(function: Node, part: Contraction, values: Operands) -> Array:
+    """The value of one input of a function.
+
+    A contraction always makes a new array, which a user's function is free to change. Fuzz and
+    Phaser change nothing, so an input that is just one box reaches them with no copy.
+    """
+    network, arrays = part.network, [values[key] for key in part.keys]
+    rule = function.key.rule if isinstance(function.key, Apply) else None
+    if isinstance(rule, FunctionRule) and rule.batched and len(arrays) == len(network.nodes) == 1:
+        (box,) = network.nodes
+        is_bare = box.wires == network.boundary and len(network.atoms) == len(box.wires)
+        if is_bare and not (box.terms or box.conjugate):
+            return arrays[0]
+    return part(arrays)
 
 
 class Program:
@@ -43,7 +59,7 @@ class Program:
     def __call__(self, operands: Operands) -> Array:
         values = dict(operands)
         for function, inputs, result in self.steps:
-            arguments = [part([values[key] for key in part.keys]) for part in inputs]
+            arguments = [_argument(function, part, values) for part in inputs]
             if function.conjugate:
                 arguments = [argument.conj() for argument in arguments]
             value = self._call(function, arguments, operands)
