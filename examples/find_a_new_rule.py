@@ -8,7 +8,7 @@ PAIRS = [
     ("poodles nibble biscuits", "dogs eat food"),
 ]
 
-# A rule that is no iterated pair of two-input rules must see the subject, the verb and the object at once.
+# A rule that is no iterated pair of two-input rules must see all three words at once.
 candidates = [
     r for r in catgut.rules(inputs=3, env="all") if r.properties.keeps and not r.properties.iterated
 ]

@@ -1,4 +1,7 @@
-"""No linear map copies every vector. A spider copies the basis vectors, and that fixes all that it does."""
+"""No linear map copies every vector.
+
+A spider copies the basis vectors, and that fixes all that it does.
+"""
 
 import numpy as np
 from discopy.frobenius import Box, Spider, Ty
@@ -12,11 +15,10 @@ frobenius, cartesian = catgut.compile(v >> Spider(1, 2, x)), catgut.compile(v @ 
 a, b = np.eye(2)
 for name, vector in {"a": a, "b": b, "a + b": a + b}.items():
     spider, copy = frobenius({"v": vector}), cartesian({"v": vector})
-    print(
-        f"{name:6} spider {spider.tolist()}  copy {copy.tolist()}  {'agree' if (spider == copy).all() else 'differ'}"
-    )
+    verdict = "agree" if (spider == copy).all() else "differ"
+    print(f"{name:6} spider {spider.tolist()}  copy {copy.tolist()}  {verdict}")
 
-# A linear map that copies a and b must send a + b to a⊗a + b⊗b. The copy of a + b also has a⊗b + b⊗a.
+# A linear map that copies a and b sends a + b to a⊗a + b⊗b. A copy of a + b also has a⊗b + b⊗a.
 missing = cartesian({"v": a + b}) - (cartesian({"v": a}) + cartesian({"v": b}))
 assert (missing == np.outer(a, b) + np.outer(b, a)).all()
 
@@ -28,6 +30,5 @@ for name, alice in {"a basis vector": a, "a + b": a + b}.items():
         catgut.evaluate(reading, {"alice": alice, "loves": loves}, copy=c)
         for c in ("frobenius", "cartesian")
     ]
-    print(
-        f"Alice as {name}: the sentence's two values {'agree' if np.allclose(*values) else 'differ'}"
-    )
+    verdict = "agree" if np.allclose(*values) else "differ"
+    print(f"Alice as {name}: the sentence's two values {verdict}")

@@ -1,6 +1,6 @@
 """Write a DisCoPy functor of your own, and compose it with catgut's.
 
-This one lifts each word's vector to its type by spiders, which makes a sentence the product of its words.
+This one lifts each word's vector to its type by spiders, so a sentence is its words' product.
 """
 
 import numpy as np

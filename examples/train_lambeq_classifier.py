@@ -1,9 +1,10 @@
-"""Train a lambeq sentence classifier on catgut's parses. It needs the extra ``catgut[lambeq]`` and no download.
+"""Train a lambeq sentence classifier on catgut's parses.
 
     python examples/train_lambeq_classifier.py [FILE] [--seed N]
 
-FILE has a label and a sentence on each line, such as ``1 gardener plants tree .``, as lambeq's mc_train_data.txt
-has. With no file, the sentences are generated from two short lists of words, and some of them are elliptical.
+It needs the extra ``catgut[lambeq]`` and no download. FILE has a label and a sentence on each line,
+such as ``1 gardener plants tree .``, as lambeq's mc_train_data.txt has. With no file, the sentences
+are generated from two short lists of words, and some of them are elliptical.
 """
 
 import argparse
@@ -63,7 +64,7 @@ def accuracy(rows, seed=0, epochs=15, held_out=0.25):
     networks = [ansatz(diagram) for diagram in diagrams]
 
     class Model(PytorchModel):
-        """It starts as the multiplicative model: every vector near all ones, and every matrix near the identity.
+        """It starts as the multiplicative model: vectors near all ones, matrices near identities.
 
         From lambeq's own start, with random signs, a few dozen sentences can be fitted by accident.
         """
@@ -90,9 +91,8 @@ def accuracy(rows, seed=0, epochs=15, held_out=0.25):
         trainer.fit(Dataset(networks[cut:], labels[cut:], batch_size=8))
     with torch.no_grad():
         right = model(networks[:cut]).argmax(dim=1) == torch.tensor(labels[:cut])
-    print(
-        f"trained on {len(rows) - cut} sentences; {int(right.sum())} of {cut} held-out sentences are right"
-    )
+    print(f"trained on {len(rows) - cut} sentences", end="; ")
+    print(f"{int(right.sum())} of {cut} held-out sentences are right")
     return float(right.double().mean())
 
 
@@ -104,8 +104,7 @@ if __name__ == "__main__":
     options.add_argument("--seed", type=int, default=0)
     arguments = options.parse_args()
     try:
-        print(
-            f"accuracy {accuracy(read(arguments.file) if arguments.file else generated(), arguments.seed):.3f}"
-        )
+        rows = read(arguments.file) if arguments.file else generated()
+        print(f"accuracy {accuracy(rows, arguments.seed):.3f}")
     except (CatgutError, OSError, UnicodeDecodeError) as error:
         sys.exit(f"error: {error}")

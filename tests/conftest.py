@@ -21,7 +21,7 @@ def data():
 
 
 def pytest_collection_modifyitems(items):
-    """Mark `extras` the files that ask for an optional dependency, so that `make test-extras` can pick them."""
+    """Mark `extras` the files that ask for an optional dependency, for `make test-extras`."""
     for item in items:
         if _needs_an_extra(item.path):
             item.add_marker("extras")

@@ -14,8 +14,10 @@ import catgut
 
 LCC, PREGROUP = (catgut.Lexicon.load(REFERENCE / f"{name}.lexicon") for name in ("lcc", "pregroup"))
 PAIRS = catgut.Lexicon.parse(
-    "al : np\nloves : (np\\s)/np\ncouple : np*np\nmeet : (np*np)\\s\nand : (s\\s)/s\nthey : (np*np)|(np*np) = \\x. x\n"
-    "swapped : (np*np)|(np*np) = \\p. <snd p, fst p>\nprimps : np\\s = \\x. loves x x\nsleeps : np\\s\n"
+    "al : np\nloves : (np\\s)/np\ncouple : np*np\nmeet : (np*np)\\s\nand : (s\\s)/s\n"
+    "they : (np*np)|(np*np) = \\x. x\n"
+    "swapped : (np*np)|(np*np) = \\p. <snd p, fst p>\n"
+    "primps : np\\s = \\x. loves x x\nsleeps : np\\s\n"
     "rains : np\\s = \\x. sleeps al\nclause : np*(np\\s)"
 )
 SENTENCES = [

@@ -209,3 +209,13 @@ def test_a_tree_finds_its_lemmas_in_a_space_and_agrees_with_our_parse():
 def test_a_bad_tree_is_a_clear_error(tree):
     with pytest.raises(catgut.CatgutError, match="CCG"):
         from_ccg(tree)
+
+
+@pytest.mark.parametrize("text", ["cats chase mice", "Alice saw the old geese"])
+def test_words_keep_their_lemmas_and_roles_through_a_rewriter(text):
+    reading, space = catgut.parse(text)[0], catgut.WordSpace()
+    options = {"semantics": "cpm", "rule": {"adjective": "diag", "default": "traced-addition"}}
+    rewritten = from_lambeq(lambeq.RemoveCupsRewriter()(to_lambeq(reading)))
+    np.testing.assert_allclose(
+        catgut.evaluate(rewritten, space, **options), catgut.evaluate(reading, space, **options)
+    )

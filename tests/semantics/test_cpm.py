@@ -17,7 +17,8 @@ LCC, PREGROUP = (catgut.Lexicon.load(REFERENCE / f"{name}.lexicon") for name in 
 ROLES = catgut.Lexicon.parse(
     "al, bo, cy : np\nthe : np/n\ncat, hat : n\nold : n/n\n"
     "gives : ((np\\s)/np)/np\nsees : (np\\s)/np\nruns, hops : np\\s\n"
-    "fast : (np\\s)\\(np\\s)\nnear : ((np\\s)\\(np\\s))/np\nwith : (n\\n)/np\nand : ((np\\s)\\(np\\s))/(np\\s)\n"
+    "fast : (np\\s)\\(np\\s)\nnear : ((np\\s)\\(np\\s))/np\nwith : (n\\n)/np\n"
+    "and : ((np\\s)\\(np\\s))/(np\\s)\n"
     "who : (n\\n)/(np\\s)\neveryone : s/(np\\s)\nthinks : (np\\s)/s"
 )
 LINEAR = [*catgut.rules(env="all"), catgut.rule("traced-addition")]

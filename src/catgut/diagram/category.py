@@ -71,8 +71,8 @@ class Bar(closed.Under):
 
     Example:
         >>> np_, s = closed.Ty("np"), closed.Ty("s")
-        >>> print(Bar(s, np_), Bar(s, np_) == np_ >> s)
-        (np | s) True
+        >>> Bar(s, np_) == np_ >> s, isinstance(np_ >> s, Bar)
+        (True, False)
     """
 
     def __eq__(self, other: object) -> bool:
@@ -83,11 +83,8 @@ class Bar(closed.Under):
     def __hash__(self) -> int:
         return hash(repr(self))
 
-    def __repr__(self) -> str:
-        return repr(closed.Under(self.base, self.exponent))  # DisCoPy hashes by repr.
-
-    def __str__(self) -> str:
-        return f"({self.exponent} | {self.base})"
+    def __repr__(self) -> str:  # DisCoPy hashes by repr, and it names its boxes by str.
+        return repr(closed.Under(self.base, self.exponent))
 
 
 class _Generator(closed.Box):

@@ -141,7 +141,7 @@ def has_phase(box: Box) -> bool:
 
 def _gate(box: Box, above: _Row, below: _Row) -> Node:
     """A pure quantum box, with the array that DisCoPy gives it."""
-    if box.is_mixed or box.is_classical:
+    if box.is_mixed or (box.is_classical and (above or below)):
         raise CatgutError(
             f"{box} is not a pure quantum box, so it has no tensor: use the circuit's own eval"
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from catgut._arrays import ArrayLike
+from catgut._arrays import ArrayLike, to_numpy
 
 Port = tuple[str, int]
 """The type of one end of a wire: an atom and its number of right adjoints."""
@@ -173,8 +173,7 @@ def show_port(port: Port) -> str:
 
 def scalar(value: ArrayLike) -> Node:
     """A weight in CPM: doubling does not square it."""
-    name = f"{value if isinstance(value, complex) else float(value):.4g}"
-    return Node(name, (), (), data=value, mixed=True)
+    return Node(f"{to_numpy(value).item():.4g}", (), (), data=value, mixed=True)
 
 
 def discard(wire: int, atom: str) -> Node:

@@ -15,6 +15,8 @@ _Symbols = frozenset[str]
 
 _MOST_FOR_EXACT_SEARCH = 10
 _NOISY_TRIES = 32
+_HARMLESS_ENTRIES = 2**16
+"""Searching for a better path takes longer than filling an array of this size."""
 
 
 class _Price(NamedTuple):
@@ -54,14 +56,14 @@ def find_path(factors: Sequence[Sequence[int]], keep: set[int], sizes: Mapping[i
 def _search(
     factors: tuple[_Symbols, ...], output: _Symbols, sized: tuple[tuple[str, int], ...]
 ) -> Path:
-    """A greedy path, unless it makes an array larger than any that is given or wanted."""
+    """A greedy path, unless it makes a large array, and larger than any given or wanted."""
     from opt_einsum import paths
 
     inputs, sizes = list(factors), dict(sized)
     price = functools.partial(_price, inputs=inputs, output=output, sizes=sizes)
-    unavoidable = max(_size(symbols, sizes) for symbols in (*inputs, output))
+    tolerable = max(_HARMLESS_ENTRIES, *(_size(symbols, sizes) for symbols in (*inputs, output)))
     best = paths.greedy(inputs, output, sizes)
-    if price(best).largest_array <= unavoidable:
+    if price(best).largest_array <= tolerable:
         return best
     if len(inputs) <= _MOST_FOR_EXACT_SEARCH:
         exact = paths.DynamicProgramming(minimize="size", search_outer=True)
@@ -69,7 +71,7 @@ def _search(
     # opt_einsum has a random greedy search, but it seeds Python's shared generator.
     generator = random.Random(0)
     for _ in range(_NOISY_TRIES):
-        if price(best).largest_array <= unavoidable:
+        if price(best).largest_array <= tolerable:
             break
         noisy = paths.greedy(inputs, output, sizes, cost_fn=_noisy_cost(generator))
         best = min(best, noisy, key=price)

@@ -146,10 +146,12 @@ class _Planner:
 
         given, rest = [], []
         for number, (group, edge) in enumerate(zip(surroundings.groups, surroundings.edges)):
-            if number in reach.groups:
+            if number not in reach.groups:
+                rest += group
+            elif self.writer.size(edge) <= unavoidable:  # Then once does for all the terms.
                 given.append(self.writer.product(group, edge))
             else:
-                rest += group
+                given += group
         return [*rest, self.add_terms(chosen, given, [], reach.open_indices)], others
 
     def _widest(self, sums: Sequence[_Sum]) -> int:
