@@ -28,7 +28,7 @@ The dog found a bone. It buried it => The dog found a bone. The dog buried a bon
 Mary bought a car. It rained => Mary bought a car. It rained
 All of their children were born => All of their children were born
 Ann and Bob left. All of their children cried => Ann and Bob left. All of Ann and Bob's children cried
-Carey sang Hero, her best song => Carey sang Hero Carey's best song
+Carey sang Hero, her best song => Carey sang Hero, Carey's best song
 He left. Mary saw him => He left. Mary saw him
 """
 

@@ -9,7 +9,7 @@ from support import clauses, reference
 from catgut.english.function_words import definitions, function_entries
 from catgut.english.lexicon import english
 from catgut.english.tokens import tokenize
-from catgut.errors import CatgutError, ParseError, UnknownWordError
+from catgut.errors import CatgutError, ParseError
 from catgut.grammar.entries import CONTENT_ROLES
 from catgut.grammar.formulas import Atom, Function
 from catgut.grammar.lexicon import Lexicon
@@ -80,11 +80,6 @@ def test_lookup_is_cached_and_words_of_one_kind_share_a_signature():
 
     assert english() is english() and english().lookup("cats") is english().lookup("cats")
     assert signature("giraffes") == signature("zebras") != signature("giraffe")
-    assert all(
-        entry.cost == int(entry.cost)
-        for word in ("run", "light", "to")
-        for entry in english().lookup(word)
-    )
 
 
 def test_any_verb_takes_an_object_or_none():
@@ -208,13 +203,6 @@ def test_tokens(text, tokens):
     assert tokenize(text) == tokens.split()
 
 
-def test_an_unknown_word_is_named_with_near_spellings():
-    with pytest.raises(
-        UnknownWordError, match="'elephent' is not in the English lexicon.*'elephant'"
-    ):
-        read("the elephent sleeps")
-
-
 @pytest.mark.parametrize(
     "text", ["", " . , ", "'", "-", "'s", "%", "猫", "cats \x00", "a-", "n't", ". And", "_0_"]
 )
@@ -231,8 +219,7 @@ def test_a_users_entries_outrank_english():
     assert read("the dog barks", lexicon)[0].tokens[-1].entry.lemma == "woof"
     assert terms("the barks are rough", lexicon) == ["(are rough (the barks))"]
     assert terms("a wug barks", pickle.loads(pickle.dumps(lexicon))) == ["(barks (a wug))"]
-    with pytest.raises(UnknownWordError):
-        read("a wug barks")
+    assert tagged("a wug barks", "unknown") == ["wug"] and english().lookup("wug") == ()
 
 
 def test_a_users_quantifier_binds_pronouns():

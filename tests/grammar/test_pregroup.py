@@ -6,11 +6,12 @@ from support import REFERENCE, reference
 
 from catgut._limits import Work
 from catgut.errors import CatgutError, ParseError
-from catgut.grammar.assignments import Chart
+from catgut.grammar.assignments import Chart, Goal
 from catgut.grammar.entries import Entry
 from catgut.grammar.lexicon import Lexicon
 from catgut.grammar.parser import analyses
 from catgut.grammar.pregroup import Simple, parse_wires, to_formula, to_wires
+from catgut.grammar.ranking import Ranking
 from catgut.grammar.reductions import reductions
 
 LEXICON = Lexicon.load(REFERENCE / "pregroup.lexicon")
@@ -79,9 +80,10 @@ def test_assignments_come_once_each_and_cheapest_first():
         lattice = [
             [(index + 1, entry) for entry in entries] for index, entries in enumerate(options)
         ]
+        chart = Chart(Ranking().choices(lattice), len(lattice), Goal(goal), Work(""))
         found = [
-            (cost, tuple(arc[2] for arc in arcs))
-            for cost, arcs in Chart(lattice, goal, Work("")).assignments()
+            (cost, tuple(choice.entry for choice in choices))
+            for cost, choices in chart.assignments()
         ]
         expected = {
             (sum(entry.cost for entry in choice), choice)

@@ -13,6 +13,7 @@ from catgut.errors import CatgutError
 
 if TYPE_CHECKING:
     from catgut._arrays import Array
+    from catgut.grammar.lexicon import Lexicon
     from catgut.network.steps import Plan
     from catgut.text.copying import Copied
     from catgut.text.readings import Reading, Readings
@@ -57,7 +58,9 @@ def _print_reading_notes(readings: Readings) -> None:
 
 
 def parse(
-    text: common.Text,
+    text: Annotated[
+        str | None, common.argument("TEXT", "A sentence, or several, in quotes.")
+    ] = None,
     grammar: common.Grammar = None,
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
@@ -73,19 +76,44 @@ def parse(
     save: Annotated[
         str | None, option("--save", "FILE", "Save the first reading's diagram as JSON.")
     ] = None,
+    conllu: Annotated[
+        bool, typer.Option("--conllu", help="Print only the first reading's dependency tree.")
+    ] = False,
+    guide: Annotated[
+        str | None,
+        option("--guide", "FILE", "A CoNLL-U tree to agree with. TEXT defaults to its text."),
+    ] = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="If there is no reading, give the largest pieces.")
+    ] = False,
+    telegraphic: Annotated[
+        bool | None,
+        typer.Option(
+            "--telegraphic/--no-telegraphic",
+            help='Read English as data sets mean "dog chase cat". By default its look decides.',
+            show_default=False,
+        ),
+    ] = None,
     json: common.Json = False,
 ) -> None:
     """List the readings of a sentence."""
     import catgut
-    from catgut._files import check_target, write_text
+    from catgut._files import check_target, read_text, write_text
 
+    tree = None if guide is None else read_text(guide)
+    if (source := tree if text is None else text) is None:
+        raise CatgutError("give a TEXT to parse, or a --guide that holds one")
+    if conllu and (latex or proof):
+        raise CatgutError("give --conllu or a proof, not both")
     readings = catgut.parse(
-        text,
+        source,
         grammar=grammar,
-        lexicon=common.lexicon_of(lexicon, extend),
+        lexicon=_lexicon_of(lexicon, extend, telegraphic),
         goal=goal,
-        limit=limit,
+        limit=1 if conllu and not json else limit,
         all_types=all_types,
+        guide=tree,
+        partial=partial,
     )
     proofs = []
     if latex:
@@ -93,14 +121,21 @@ def parse(
     elif proof:
         proofs = [str(reading.proof) for reading in readings]
     if save is not None:
-        check_target(save, [lexicon])
+        check_target(save, [lexicon, guide])
         write_text(save, catgut.to_json(readings[0]))
 
     if json:
         records = [describe(reading) for reading in readings]
         for record, proof_text in zip(records, proofs):
             record["proof"] = proof_text
-        print_json({"readings": records, "truncated": readings.truncated})
+        for record, reading in zip(records, readings if conllu else ()):
+            record["conllu"] = reading.conllu
+        flags = {"truncated": readings.truncated, "partial": readings.partial}
+        print_json({"readings": records, **flags})
+    elif conllu:
+        for reading in readings:
+            mark = "# partial = yes\n" if reading.is_piece else ""
+            typer.echo(mark + reading.conllu, nl=False)
     elif latex:
         say("\n\n".join(proofs))
     else:
@@ -108,6 +143,17 @@ def parse(
         for number, proof_text in enumerate(proofs, 1):
             say(f"\nReading {number}\n\n{proof_text}")
         _print_reading_notes(readings)
+
+
+def _lexicon_of(path: str | None, extend: bool, telegraphic: bool | None) -> Lexicon | str | None:
+    lexicon = common.lexicon_of(path, extend)
+    if telegraphic is None:
+        return lexicon
+    if path is not None and not extend:
+        raise CatgutError("--telegraphic is a way to read English, so a --lexicon needs --extend")
+    from catgut.text.readings import english_lexicon
+
+    return english_lexicon(path, telegraphic=telegraphic)
 
 
 def _print_parses(readings: Readings) -> None:

@@ -173,7 +173,6 @@ class _Word(NamedTuple):
         ):
             subject, given = given[-1][1], given[:-1]
         objects = [value for step, value in given if step.argument == _NP]
-        _require("measure" not in tags or all("unit" in one.tags for one in objects[:1]))
         if "existential" in tags and objects:
             _require(
                 objects[0].tags & {"joined", "bare", "counted"}
@@ -213,9 +212,6 @@ class _Word(NamedTuple):
             head = _Phrase(tags, self.position)
         elif role == "verb" or step.argument not in (_N, _NP):
             head = _Phrase(frozenset(["sg", "thing"]), self.position)
-        _require(
-            "reduced" not in tags or "bare" in head.tags
-        )  # "cars made here", but not "Mary hurt".
         governs = role == "verb" or "governs" in tags
         for other, value in given:
             if isinstance(other.argument, Function):

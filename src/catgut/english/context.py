@@ -1,95 +1,80 @@
-"""What a word's neighbours change: stops, commas, fronted modifiers and the style of the whole text."""
+"""What a word's neighbours change: capitals, runs of names, and commas."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from catgut.english.features import retyped, spelling, typed
+from catgut.english.content import is_countable, rarities
+from catgut.english.cues import is_title
+from catgut.english.features import Feature
 from catgut.english.function_words import definitions
-from catgut.english.tokens import STOPS
+from catgut.english.names import GIVEN_NAMES, is_name
+from catgut.english.tokens import TITLES
 from catgut.grammar.entries import Entry
-from catgut.grammar.lexicon import Lattice
-from catgut.grammar.pregroup import Simple
-from catgut.words.pack import english_pack
+from catgut.grammar.ranking import Lattice
 
 SENTENCE = "s_fin_clauses_joined_paused"
-_TELEGRAPHIC = ("and", "does", "that", "who", "which")
+LONGEST_NAME = 7
 
 
-def stop_arc(tokens: Sequence[str], start: int) -> tuple[int, Entry]:
-    """A stop joins its sentence to the rest of the text. It takes in an "And" that follows it."""
-    rest = [token.lower() for token in tokens[start + 1 :]]
-    following = "s_text" if any(token in STOPS for token in rest) else SENTENCE
-    entry = next(
-        typed(
-            tokens[start], rf"({SENTENCE}\s_text)/{following}", "coordinator", tokens[start], 0, ()
-        )
-    )
-    return start + 1 + (rest[:1] == ["and"]), entry
+def without_title_case(tokens: Sequence[str]) -> list[str]:
+    """A sentence in Title Case as it would be written otherwise. Any other stays as it is.
+
+    >>> without_title_case(["Cats", "Chase", "Tom", "Baker", "In", "Paris"])
+    ['cats', 'chase', 'Tom', 'Baker', 'in', 'Paris']
+    """
+    if not is_title(tokens):
+        return list(tokens)
+    words: list[str] = []
+    for token in tokens:
+        word = token.lower()
+        found = rarities(word)
+        follows_name = bool(words) and words[-1].lower() in (*GIVEN_NAMES, *TITLES)
+        is_surname = follows_name and not any(one.pos == "v" for one in found)
+        is_kept = word not in definitions() and (is_name(word) or is_surname or not found)
+        words.append(token if is_kept or word == "i" else word)
+    return words
 
 
-def in_context(tokens: Sequence[str], lattice: Lattice) -> Lattice:
-    telegraphic = _is_telegraphic(tokens)
-    result: Lattice = []
-    for start, arcs in enumerate(lattice):
-        before = tokens[start - 1].lower() if start else "."
-        if before == ",":
-            arcs = [(stop, variant) for stop, entry in arcs for variant in _after_comma(entry)]
-        elif before not in STOPS and before not in definitions():
-            arcs = [(stop, entry) for stop, entry in arcs if not _is_fronted(entry)] or arcs
-        if telegraphic:
-            arcs = [(stop, _in_telegraphic_text(entry)) for stop, entry in arcs]
-        paused = [
-            (stop + 1, entry)
-            for stop, entry in arcs
-            if "," in tokens[stop : stop + 1] and _may_pause(entry)
-        ]
-        result.append(arcs + paused)
-    return result
+def name_stops(tokens: Sequence[str], start: int, is_inside: bool) -> range:
+    """Where a name of several capitalised words that starts here can stop."""
+    if not is_inside and tokens[start].lower() in definitions():
+        return range(0)
+    stop = start
+    while stop < min(len(tokens), start + LONGEST_NAME) and _is_capitalised(tokens[stop]):
+        stop += 1
+    return range(start + 2, stop + 1)
 
 
-def _is_fronted(entry: Entry) -> bool:
-    return "own" not in entry.tags and (
-        spelling(entry) == "s/s" or spelling(entry).startswith("(s/s)/")
-    )
+def _is_capitalised(token: str) -> bool:
+    return token[0].isupper() and token != "I"
 
 
-def _after_comma(entry: Entry) -> Iterator[Entry]:
-    """In "she said it rained, but we left", the first reading has "but" at the top."""
-    if spelling(entry) == r"(s\s_joined)/s":
-        yield retyped(entry, r"(s\s_paused)/s")
-        entry = replace(entry, cost=entry.cost + 1)
-    yield entry
+def with_pauses(tokens: Sequence[str], lattice: Lattice) -> Lattice:
+    """A comma that joins nothing goes with the word before it, if a phrase can end there."""
+    commas = {place for place, token in enumerate(tokens) if token == ","}
+    if not commas:
+        return lattice
+    return [
+        arcs + [(stop + 1, entry) for stop, entry in arcs if stop in commas and _may_pause(entry)]
+        for arcs in lattice
+    ]
 
 
 def _may_pause(entry: Entry) -> bool:
-    """A comma that joins nothing goes with the word before it, if a phrase can end there."""
     last = entry.unbound.wires[-1]
-    is_adjective = entry.role == "adjective" and "compound" not in entry.tags and last.name == "n"
-    return last.z >= 0 or last.name == "s" or is_adjective
+    return last.z >= 0 or last.name == "s" or (entry.role == "adjective" and last.name == "n")
 
 
-def _is_telegraphic(tokens: Sequence[str]) -> bool:
-    """Whether the text is written as research data sets are: in lower case, with no inflection or article."""
-    pack = english_pack()
-    return all(
-        token in _TELEGRAPHIC or (token.islower() and token in pack and token not in ("a", "i"))
-        for token in tokens
-    )
-
-
-@functools.lru_cache(maxsize=50_000)
-def _in_telegraphic_text(entry: Entry) -> Entry:
-    """There a bare noun is the rule, and a modifier the exception."""
-    if "own" in entry.tags:
-        return entry
-    if entry.role == "noun" and "uninflected" in entry.tags:
-        return replace(entry, cost=max(0, entry.cost - 2))
-    is_gerund = entry.role == "verb" and entry.wires[0] == Simple("np")
-    return (
-        replace(entry, cost=entry.cost + 3)
-        if is_gerund or entry.role in ("adjective", "adverb")
-        else entry
-    )
+def fits_place(entry: Entry, tokens: Sequence[str], start: int, stop: int) -> bool:
+    """Whether a function word may stand here. "A little" goes before no noun like "girl"."""
+    if Feature.OPENING in entry.tags:
+        return start == 0 and not tokens[0].islower()
+    if Feature.MASS not in entry.tags:
+        return True
+    for token in tokens[stop : stop + 3]:
+        if token.lower() in definitions():
+            break
+        if is_countable(token.lower()):
+            return False
+    return True

@@ -1,183 +1,365 @@
-"""The English lexicon: function words, content words and names, put together for one text."""
+"""The English lexicon: function words, content words and names, put together for one sentence."""
 
 from __future__ import annotations
 
 import functools
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
 
+from catgut._limits import MAX_WORDS, check_sentence_length
+from catgut._pieces import pieces
+from catgut.english import paradigms
 from catgut.english.agreement import admits
 from catgut.english.antecedents import narrow
-from catgut.english.content import content_entries
-from catgut.english.context import SENTENCE, in_context, stop_arc
+from catgut.english.content import Lexeme, content_lexemes, name_lexeme, numeral_lexeme, rarities
+from catgut.english.context import (
+    SENTENCE,
+    fits_place,
+    name_stops,
+    with_pauses,
+    without_title_case,
+)
+from catgut.english.cues import is_title, sightings
 from catgut.english.discourse import text_analyses
-from catgut.english.features import adopt, around_gap, refine
+from catgut.english.ellipsis.markers import MARKERS
+from catgut.english.ellipsis.nouns import may_lack_a_noun
+from catgut.english.ellipsis.sites import find_sites
+from catgut.english.features import Feature, adopt, refine
 from catgut.english.function_words import definitions, function_entries
-from catgut.english.names import GIVEN_NAMES, name_entries, numeral_entries
-from catgut.english.tokens import NUMBER, STOPS, TITLES, tokenize
+from catgut.english.names import GIVEN_NAMES, is_name
+from catgut.english.network import bundled_network
+from catgut.english.outlines import Labels, Verdict, serves, serving, verdicts
+from catgut.english.ranking import LearnedRanking
+from catgut.english.telegraphic import TelegraphicRanking, is_telegraphic, telegraphic_entries
+from catgut.english.tokens import NUMBER, STOPS, tokenize
+from catgut.english.uses import Site, Use
 from catgut.errors import CatgutError, UnknownWordError, excerpt, suggest
 from catgut.grammar.analysis import Analysis
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, Formula
-from catgut.grammar.lexicon import Lattice, Lexicon, SentenceReader, tidy
+from catgut.grammar.lexicon import Lexicon, SentenceReader
+from catgut.grammar.ranking import Guide, Lattice, Outline, Ranking
+from catgut.grammar.tokens import Tokens
 from catgut.words.pack import english_pack
 
-OUTRANKED = 2
+OUTRANKED = 6
 """What an English entry costs more than the dearest entry that the user gives the same word."""
 _LONGEST = 4
-_CACHED_WORDS = 50_000
+_CACHED_WORDS = 20_000
+_BYTES_PER_TOKEN = 1000
+_NAMES_TOO = ("may", "will")  # Function words that are names even at the start of a sentence.
+
+
+class Word(NamedTuple):
+    """All that a word or phrase can be: entries, and lexemes that make theirs on demand."""
+
+    entries: Sequence[Entry]
+    lexemes: Sequence[Lexeme]
+    is_fussy: bool = False
+    """Whether some entry depends on the words around it."""
+
+    def at(self, token: int, ranking: Ranking | None) -> list[Entry]:
+        """The entries that a ranking may choose at a token."""
+        found = list(self.entries)
+        for lexeme in self.lexemes:
+            if isinstance(ranking, LearnedRanking):
+                found += ranking.likely_entries(token, lexeme)
+            else:
+                for number in range(len(lexeme.paradigm)):
+                    found += lexeme.entries(number)
+        return found
 
 
 class English(Lexicon):
-    r"""Every word of the bundled pack in any inflection, the function words, and any capitalised name.
+    r"""The function words, the bundled pack's words in any inflection, and any other by guess.
 
     Entries are made on demand, so iterating gives only those that the user added.
 
-    >>> [str(entry) for entry in english().lookup("Cats") if entry.cost == 0]
+    Args:
+        extend: Entries that outrank English's own for the same words.
+        telegraphic: Whether to read text as research data sets mean it. With None, a sentence is
+            read so if it is in lower case and has no inflection and no article.
+
+    >>> [str(entry) for entry in english().lookup("Cats")[:2]]
     ['cats : n', 'cats : np']
     """
 
-    def __init__(self, extend: Iterable[Entry] = ()) -> None:
+    def __init__(self, extend: Iterable[Entry] = (), telegraphic: bool | None = None) -> None:
         super().__init__(map(adopt, extend))
-        self._longest = max(self._longest, _LONGEST)
-        self._cached = functools.lru_cache(_CACHED_WORDS)(self._look_up)
+        self.longest = max(self.longest, _LONGEST)
+        self.telegraphic = telegraphic
+        self.word = functools.lru_cache(_CACHED_WORDS)(self._word)
+        self._column = functools.lru_cache(_CACHED_WORDS)(self._serving)
+        self._sorted = functools.lru_cache(1024)(self._sorted_entries)
 
     def lookup(self, phrase: str) -> Sequence[Entry]:
-        """The entries of a word or phrase at the start of a sentence, where a capital says little."""
-        return self._cached(phrase, False)
+        """The entries of a word or phrase at the start of a sentence, cheapest first.
+
+        A word that English would have to guess at has none.
+        """
+        return self._sorted(phrase)
+
+    def _sorted_entries(self, phrase: str) -> tuple[Entry, ...]:
+        entries = self.word(phrase, False).at(0, None) if phrase else []
+        if " " in phrase and phrase.count(" ") + 1 in name_stops(phrase.split(), 0, False):
+            entries += self._name(phrase.lower()).at(0, None)
+        known = (entry for entry in entries if Tag.UNKNOWN not in entry.tags)
+        return tuple(sorted(known, key=lambda entry: entry.cost))
 
     def __repr__(self) -> str:
-        return (
-            f"<English, extended by {len(self._entries)} words>" if self._entries else "<English>"
-        )
+        count = len({entry.word.casefold() for entry in self})
+        return f"<English, extended by {count} words>" if count else "<English>"
 
-    def __reduce__(self) -> tuple[type[English], tuple[list[Entry]]]:
-        return English, (list(self),)
+    def __reduce__(self) -> tuple[type[English], tuple[list[Entry], bool | None]]:
+        return English, (list(self), self.telegraphic)
 
-    def _look_up(self, phrase: str, inside: bool) -> tuple[Entry, ...]:
-        own = super().lookup(phrase)
-        entries = _entries(phrase, inside)
-        entries += [other for entry in entries for other in around_gap(entry)]
+    def _word(self, phrase: str, is_inside: bool) -> Word:
+        """``is_inside`` a sentence, a capital marks a name."""
+        own, word = super().lookup(phrase), phrase.lower()
+        extra = OUTRANKED + max(entry.cost for entry in own) if own else 0
+        entries = function_entries(word)
+        lexemes = [] if " " in word else _lexemes(phrase, entries, is_inside)
         if own:
-            extra = OUTRANKED + max(entry.cost for entry in own)
-            entries = [replace(entry, cost=entry.cost + extra) for entry in entries]
-        best: dict[tuple[object, ...], Entry] = {}
-        for entry in sorted(entries, key=lambda entry: entry.cost):
-            best.setdefault((entry.role, entry.tags), entry)
-        return (*own, *best.values())
+            entries = [*own, *(replace(entry, cost=entry.cost + extra) for entry in entries)]
+            lexemes = [
+                Lexeme(one.word, one.lemma, one.paradigm, one.cost + extra, one.tags)
+                for one in lexemes
+                if Tag.UNKNOWN not in one.tags
+            ]
+        is_fussy = any(entry.tags & {Feature.OPENING, Feature.MASS} for entry in entries)
+        return Word(entries, lexemes, is_fussy)
 
-    def _tokenize(self, text: str) -> list[str]:
-        if not self._entries:
-            return tokenize(text)
-        # A user's word may hold any marks, as "C++" does, so it goes through the tokeniser under an alias.
-        chunks, aliases = tidy(text).split(), {}
-        for index, chunk in enumerate(chunks):
-            word = chunk.strip('"().,;:!?')
-            if word and not word.isalnum() and self._has_part(word):
-                aliases[f"_{index}_"] = word
-                chunks[index] = chunk.replace(word, f"_{index}_")
-        return [aliases.get(token, token) for token in tokenize(" ".join(chunks))]
+    @staticmethod
+    @functools.lru_cache(_CACHED_WORDS)
+    def _name(name: str) -> Word:
+        return Word((), [name_lexeme(name, 0)])
 
-    def _analyses(self, tokens: Sequence[str], reader: SentenceReader) -> Iterator[Analysis]:
+    def tokenize(self, text: str) -> Tokens:
+        return tokenize(text, self.has_part if self._entries else None)
+
+    def analyses(self, tokens: Tokens, reader: SentenceReader) -> Iterator[Analysis]:
         return text_analyses(tokens, reader)
 
-    def _lattice(self, tokens: Sequence[str]) -> Lattice:
-        lattice = [self._arcs(tokens, start) for start in range(len(tokens))]
-        return in_context(tokens, self._connected(tokens, lattice))
+    def reads_telegraphically(self, tokens: Sequence[str]) -> bool:
+        """Whether a sentence is read as research data sets mean it, and not by the tagger."""
+        return is_telegraphic(tokens) if self.telegraphic is None else self.telegraphic
 
-    def _arcs(self, tokens: Sequence[str], start: int) -> list[tuple[int, Entry]]:
-        if tokens[start] in STOPS:
-            return [stop_arc(tokens, start)]
-        inside = start > 0 and tokens[start - 1] not in STOPS
-        return [
-            (stop, entry)
-            for stop in range(start + 1, min(start + self._longest, len(tokens)) + 1)
-            for entry in self._cached(" ".join(tokens[start:stop]), inside)
+    def ranking(self, tokens: Sequence[str], guide: Guide | None = None) -> Ranking:
+        if guide is None and self.reads_telegraphically(tokens):
+            return TelegraphicRanking()
+        return LearnedRanking(tokens, guide)
+
+    def lattice(self, tokens: Sequence[str], ranking: Ranking | None = None) -> Lattice:
+        words = without_title_case(tokens)
+        lattice = [self._arcs(words, start, ranking) for start in range(len(words))]
+        return with_pauses(words, lattice)
+
+    def outlines(self, texts: Sequence[Tokens]) -> list[Outline | None]:
+        """The network reads all the plain sentences of one length at once."""
+        found: list[Outline | None] = [None] * len(texts)
+        by_length = defaultdict(list)
+        for number, tokens in enumerate(texts):
+            if self._entries or not self._is_plain(tokens):
+                continue
+            if self.reads_telegraphically(tokens):
+                found[number] = Outline(self.lattice(tokens, TelegraphicRanking()))
+            else:
+                by_length[len(tokens)].append(number)
+        for length, numbers in by_length.items():
+            for piece in pieces(len(numbers), _BYTES_PER_TOKEN * (length + 1)):
+                seen = [sightings(texts[number]) for number in numbers[piece]]
+                for number, verdict in zip(
+                    numbers[piece], verdicts(bundled_network().predict(seen))
+                ):
+                    found[number] = verdict and self._outline(texts[number], verdict)
+        return found
+
+    def _is_plain(self, tokens: Tokens) -> bool:
+        """Whether a text is one sentence, and no word's entries depend on the words around it."""
+        words = [token.lower() for token in tokens]
+        if len(tokens) > MAX_WORDS or not all(map(_is_plain_word, words)):
+            return False
+        if not _phrase_openings().isdisjoint(zip(words, words[1:])):
+            return False
+        if words != tokens and (is_title(tokens) or _has_long_name(tokens)):
+            return False
+        if MARKERS.keys().isdisjoint(words):
+            return True
+        return not any(site.is_likely for site in find_sites(tokens, [[] for _ in words], []))
+
+    def _outline(self, tokens: Tokens, verdict: Verdict) -> Outline:
+        lattice = [
+            self._column(token, start, labels)
+            for start, (token, labels) in enumerate(zip(tokens, verdict.labels))
         ]
+        return Outline(lattice, verdict)
 
-    def _unknown(self, token: str) -> UnknownWordError:
-        word = token.casefold()
-        if self._has_part(word):
-            return super()._unknown(token)
-        letters = set(word)
-        known = itertools.chain(self._entries, definitions(), english_pack())
-        near = (
-            one
-            for one in known
-            if one[0] in word[:2] and len(letters.symmetric_difference(one)) <= 3
-        )
-        return UnknownWordError(
-            f"{excerpt(token)} is not in the English lexicon{suggest(word, dict.fromkeys(near))}; "
-            "a name needs a capital, and any other word a lexicon that extends English"
-        )
+    def _serving(self, token: str, start: int, labels: Labels) -> list[tuple[int, Entry]]:
+        word = self.word(token, start > 0)
+        entries = serving(word.entries, labels)
+        for lexeme in word.lexemes:
+            for number, template in enumerate(lexeme.paradigm):
+                if serves(template.use, template.cost + lexeme.cost, labels):
+                    entries += lexeme.entries(number)
+        return [(start + 1, entry) for entry in entries]
 
-    def _refine(self, goal: Formula, lattice: Lattice) -> Formula:
-        if goal == Atom("s"):
-            goal = Atom(
-                "s_text"
-                if any(entry.word in STOPS for arcs in lattice for _, entry in arcs)
-                else SENTENCE
-            )
-        return refine(goal, "any")
+    def _arcs(
+        self, words: list[str], start: int, ranking: Ranking | None
+    ) -> list[tuple[int, Entry]]:
+        is_inside = start > 0
+        arcs = []
+        for stop in range(start + 1, min(start + self.longest, len(words)) + 1):
+            phrase = " ".join(words[start:stop])
+            entries = self._telegraphic(phrase) if isinstance(ranking, TelegraphicRanking) else []
+            word = self.word(phrase, is_inside)
+            entries = entries or word.at(start, ranking)
+            if word.is_fussy:
+                entries = [entry for entry in entries if fits_place(entry, words, start, stop)]
+            arcs += [(stop, entry) for entry in entries]
+        for stop in name_stops(words, start, is_inside):
+            name = self._name(" ".join(words[start:stop]).lower())
+            arcs += [(stop, entry) for entry in name.at(start, None)]
+        if not arcs and self.word(words[start], is_inside).lexemes:
+            arcs = [(start + 1, entry) for entry in self.word(words[start], is_inside).at(0, None)]
+        return arcs
 
-    def _narrow(self, entries: Sequence[Entry]) -> list[Formula]:
+    def _telegraphic(self, phrase: str) -> list[Entry]:
+        own, word = super().lookup(phrase), phrase.lower()
+        entries = list(telegraphic_entries(word))
+        if not own:
+            return entries
+        extra = 2 + max(entry.cost for entry in own)
+        return [*own, *(replace(entry, cost=entry.cost + extra) for entry in entries)]
+
+    def tag(self, tokens: Sequence[str]) -> list[dict[str, float]]:
+        r"""The bundled tagger: for each token of a sentence its likely types, the best first.
+
+        A score is 0 for the likeliest use and falls from there. This is what ``tagger=`` takes.
+
+        Args:
+            tokens: The words of one sentence.
+
+        >>> list(english().tag(["Dogs", "chase", "cats"])[1])[0]
+        '(np\\s)/np'
+        """
+        if isinstance(tokens, str) or not all(isinstance(one, str) and one for one in tokens):
+            raise CatgutError("tag takes a list of words, such as text.split()")
+        check_sentence_length(tokens)
+        scores: list[dict[str, float]] = [{} for _ in tokens]
+        if tokens:
+            ranking = self.ranking(tokens)
+            for choice in sorted(
+                ranking.choices(self.lattice(tokens, ranking)), key=attrgetter("cost")
+            ):
+                if choice.stop == choice.start + 1:
+                    scores[choice.start].setdefault(choice.entry.type_text, 0.0 - choice.cost)
+        return scores
+
+    def unknown(self, token: str) -> UnknownWordError:
+        if self.has_part(token):
+            return super().unknown(token)
+        return UnknownWordError(f"{excerpt(token)} is not in the English lexicon, and is no word")
+
+    def refine(self, goal: Formula, lattice: Lattice) -> Formula:
+        return refine(Atom(SENTENCE) if goal == Atom("s") else goal, "any")
+
+    def narrow(self, entries: Sequence[Entry]) -> list[Formula]:
         return narrow(entries)
 
-    def _ceiling(self, lattice: Lattice) -> float:
-        """Almost any string of nouns and verbs parses somehow, so rare uses have a budget."""
-        return 6 + sum(0.5 + min((entry.cost for _, entry in arcs), default=0) for arcs in lattice)
-
-    def _admits(self, analysis: Analysis) -> bool:
-        return admits(analysis)
+    def admits(self, analysis: Analysis) -> bool:
+        """A reading must agree, and have some word that is no guess."""
+        is_all_guessed = all(Tag.UNKNOWN in entry.tags for _, entry in analysis.tokens)
+        return (not is_all_guessed or analysis.goal != Atom("s")) and admits(analysis)
 
 
-def english(extend: Lexicon | None = None) -> English:
-    """The English lexicon. The entries of ``extend`` outrank those that English has for the same words."""
+@functools.lru_cache(_CACHED_WORDS)
+def _is_plain_word(word: str) -> bool:
+    """A mark, a pronoun and a word that may have lost its noun are not."""
+    return word not in (",", *STOPS) and not any(
+        entry.is_pronoun or may_lack_a_noun(entry) for entry in function_entries(word)
+    )
+
+
+@functools.cache
+def _phrase_openings() -> frozenset[tuple[str, ...]]:
+    """The first two words of each set phrase and each marker of ellipsis."""
+    return frozenset(tuple(phrase.split()[:2]) for phrase in (*definitions(), *MARKERS))
+
+
+def _has_long_name(tokens: Sequence[str]) -> bool:
+    return any(name_stops(tokens, start, start > 0) for start in range(len(tokens)))
+
+
+def _lexemes(token: str, closed: Sequence[Entry], is_inside: bool) -> list[Lexeme]:
+    """What a token can be beside its ``closed`` entries as a function word."""
+    word, is_capital = token.lower(), token[0].isupper() and token != "I"
+    if NUMBER.fullmatch(token):
+        return [numeral_lexeme(word)]
+    if not token.isprintable():
+        return []
+    if not any(map(str.isalnum, token)):
+        return [] if closed else [name_lexeme(word, 2)]
+    if closed:
+        is_name_too = is_capital and (is_inside or word in _NAMES_TOO)
+        return [*_open_lexemes(word, closed), *([name_lexeme(word, 1)] if is_name_too else [])]
+    pack, found = english_pack(), rarities(word)
+    if (word in GIVEN_NAMES and (pack.is_proper(word) or not found)) or (is_capital and not found):
+        guesses = content_lexemes(word, 2) if is_capital and word not in GIVEN_NAMES else []
+        return [name_lexeme(word, 0), *guesses]
+    if pack.is_proper(word) or (is_capital and (is_inside or is_name(word))):
+        return [name_lexeme(word, 0), *content_lexemes(word, 0.8)]
+    if is_capital:
+        is_inflected = any(analysis.inflection != "base" for analysis in found)
+        return [*content_lexemes(word), name_lexeme(word, 4 if is_inflected else 2)]
+    return [*content_lexemes(word), *([name_lexeme(word, 1)] if is_name(word) else [])]
+
+
+def _open_lexemes(word: str, closed: Sequence[Entry]) -> list[Lexeme]:
+    """A function word as a content word. An adverb or adjective may stand at any other site."""
+    if any(Feature.OPEN in entry.tags for entry in closed):
+        return content_lexemes(word, 0.5)
+    parts = {analysis.pos for analysis in rarities(word)}
+    found = [paradigms.adverb()] if "r" in parts else []
+    found += [paradigms.adjective()] if "a" in parts else []
+    is_placeholder = any(Tag.PLACEHOLDER in entry.tags for entry in closed)
+    tags = [Tag.PLACEHOLDER] if is_placeholder else []
+    served = {Site.ARGUMENT, *(entry.use.site for entry in closed if isinstance(entry.use, Use))}
+    unserved = tuple(one for paradigm in found for one in paradigm if one.use.site not in served)
+    return [Lexeme(word, word, unserved, 1.5, tags)]
+
+
+def near_spellings(word: str) -> str:
+    """The known words that an unknown one is close to, as the tail of a message.
+
+    >>> near_spellings("elephent")[:25]
+    " (did you mean 'elephant'"
+    """
+    letters = set(word)
+    near = (
+        known
+        for known in itertools.chain(definitions(), english_pack())
+        if known[0] in word[:2] and len(letters.symmetric_difference(known)) <= 3
+    )
+    return suggest(word, dict.fromkeys(near))
+
+
+def english(extend: Lexicon | None = None, telegraphic: bool | None = None) -> English:
+    """The English lexicon, with the arguments of `English`."""
+    if telegraphic is not None and not isinstance(telegraphic, bool):
+        raise CatgutError(f"telegraphic must be True, False or None, not {telegraphic!r}")
     if extend is None:
-        return _english()
+        return _english(telegraphic)
     if not isinstance(extend, Lexicon):
         raise CatgutError(
             f"extend must be a Lexicon, not {type(extend).__name__}: use Lexicon.parse or .load"
         )
-    return English(extend)
+    return English(extend, telegraphic)
 
 
 @functools.cache
-def _english() -> English:
-    return English()
-
-
-def _entries(phrase: str, inside: bool) -> list[Entry]:
-    """``inside`` a sentence, a capital marks a name."""
-    word, capital = phrase.lower(), phrase[:1].isupper()
-    entries = function_entries(word)
-    if " " in word:
-        first, *rest = phrase.split()
-        if all(part[0].isupper() and part != "I" for part in (first, *rest)):
-            parts = {analysis.pos for analysis in english_pack().analyses(first)}
-            if inside or _is_name(first.lower()) or not (parts or first.lower() in definitions()):
-                entries += name_entries(word, 0)
-            elif first.lower() not in definitions() and not first.endswith("ly"):
-                entries += name_entries(word, 2)
-        return entries
-    if NUMBER.fullmatch(word):
-        return list(numeral_entries(word))
-    closed = bool(entries)
-    if not closed or any("open" in entry.tags for entry in entries):
-        entries += content_entries(word, int(closed))
-    if closed and not (capital and word != "i" and (inside or word in ("may", "will"))):
-        return entries
-    if _is_name(word) or (capital and (inside or not entries)):
-        if word in GIVEN_NAMES and english_pack().is_proper(word):
-            entries = []
-        elif capital or english_pack().is_proper(word):
-            entries = [replace(entry, cost=entry.cost + 1) for entry in entries]
-        entries += name_entries(word, 2 if closed else 0 if capital or not entries else 1)
-    elif capital:
-        entries += name_entries(word, 3)
-    return entries
-
-
-def _is_name(word: str) -> bool:
-    return word in GIVEN_NAMES or word in TITLES or english_pack().is_proper(word)
+def _english(telegraphic: bool | None) -> English:
+    return English(telegraphic=telegraphic)

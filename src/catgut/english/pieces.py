@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from catgut._limits import MAX_TEXT_WORDS, check_sentence_length
 from catgut.english.ellipsis.sites import is_gapped_after
+from catgut.english.fragments import fragment_parses
 from catgut.english.joining import joint
 from catgut.english.sentences import Sentence, parses
 from catgut.english.streams import Stream
@@ -64,6 +65,8 @@ def cut(tokens: Sequence[str], reader: SentenceReader) -> list[Piece]:
         is_continued = start > 0 and stop > start + 1 and tokens[start].lower() == "and"
         opening = start + 1 if is_continued else start
         cutter.add_sentence(joint(tokens[start - 1 : opening]) if start else None, opening, stop)
+    if stops and all(first.analysis.goal != S for first in cutter.firsts):
+        raise ParseError(f"no reading of {excerpt(' '.join(tokens), 120)}: it has only fragments")
     return cutter.pieces
 
 
@@ -96,12 +99,15 @@ class _Cutter:
             return
         lattice = self.reader.lattice(self.tokens[start:stop])
         if before is None or not self._add_to_last(before, start, lattice):
-            self._add(before, start, lattice)
+            self._add(before, start, lattice, may_be_fragment=len(lattice) < len(self.tokens))
 
-    def _add(self, before: Token | None, start: int, lattice: Lattice) -> None:
+    def _add(
+        self, before: Token | None, start: int, lattice: Lattice, may_be_fragment: bool = False
+    ) -> None:
         tokens = self.tokens[start : start + len(lattice)]
         earlier = in_reach(self.firsts, len(self.firsts))
-        stream = Stream(parses(tokens, lattice, self.reader, earlier))
+        read = fragment_parses if may_be_fragment else parses
+        stream = Stream(read(tokens, lattice, self.reader, earlier))
         first = stream.get(0)
         assert first is not None
         self._push(Piece(before, start, lattice, first=first, parses=stream))

@@ -1,4 +1,4 @@
-"""Entries for verbs: each complement that WordNet's frames allow, in each form that the word can be."""
+"""Every type that a verb can have: each list of complements, in each place that its form allows."""
 
 # ruff: noqa: SIM905
 
@@ -7,71 +7,57 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from catgut.english.features import typed
-from catgut.grammar.entries import Entry
+from catgut.english.features import Feature
+from catgut.english.paradigms import Paradigm
+from catgut.english.templates import Template, templates
+from catgut.english.uses import Site, Takes, Use, WordClass
+from catgut.grammar.entries import Tag
 from catgut.words.pack import Analysis, english_pack
 
-UNLISTED = 3
-"""The cost of using a verb with or without an object where WordNet has no such frame."""
-_MOST = 6  # Even the rarest verb must fit in the budget of a two-word sentence.
 
-_TO, _BASE, _ING, _ADJ, _QUALITY = (
-    rf"(np\s_{form})" for form in ("to", "b", "ing", "adj", "degree")
+class Frame(NamedTuple):
+    """A verb's complements in the order in which it takes them, and WordNet's frames for them."""
+
+    complements: tuple[str, ...]
+    takes: Takes
+    passive: Takes | None
+    """What is left in the passive, if there is one."""
+    numbers: tuple[int, ...]
+    unlisted: float = 1.0
+    """The cost for a verb that has none of these frames in WordNet."""
+
+
+_TO, _BASE, _ING, _ADJ, _PASS = (rf"(np\s_{form})" for form in ("to", "b", "ing", "adj", "pass"))
+INTRANSITIVE = Frame((), Takes.NOTHING, None, (1, 2, 3, 4, 12, 13, 22, 23, 27), 0.5)
+TRANSITIVE = Frame(
+    ("np",), Takes.OBJECT, Takes.NOTHING, (8, 9, 10, 11, 15, 16, 17, 18, 19, 20, 21, 31), 0.5
 )
-_LINKING = "appear become feel get go grow keep look prove remain seem smell sound stay taste turn"
-_GIVING = """
-    ask award bake bring build buy call charge consider cook cost deny draw elect feed fetch find get give grant hand
-    knit leave lend mail make name offer order owe pass pay pour promise read save sell send serve show sing take
-    teach tell throw wish write
-    """
-_INTENDING = """
-    afford agree aim appear arrange attempt begin choose claim continue decide deserve expect fail forget get happen
-    hesitate hope intend learn like love manage mean need offer plan prefer prepare pretend promise refuse remember seem
-    start struggle tend threaten try use volunteer vote wait want wish
-    """
-_URGING = """
-    advise allow ask beg cause convince enable encourage expect force get help instruct invite like need order permit
-    persuade remind require suppose teach tell urge warn
-    """
-_SAYING = """
-    admit agree announce argue believe claim complain confirm decide discover doubt dream expect explain fear feel find
-    forget guess hear hope imagine insist know learn mean notice predict promise prove realise realize remember report
-    see seem show suggest suppose suspect understand warn wish worry
-    """
-_ENJOYING = """
-    avoid begin come consider continue deny enjoy finish go hate keep like love mind miss practise practice prefer quit
-    recommend regret remember risk start stop suggest try
-    """
-# The complements in the order in which they are taken, their least cost, WordNet's frames, and the verbs for which
-# they are common whatever WordNet says.
-_FRAMES: list[tuple[tuple[str, ...], int, tuple[int, ...], str]] = [
-    ((), 0, (1, 2, 3, 4, 12, 13, 22, 23, 27), "eat help know read try understand win"),
-    (("np",), 0, (8, 9, 10, 11, 15, 16, 17, 18, 19, 20, 21, 31), "become"),
-    (("np", "np"), 1, (14,), _GIVING),
-    ((_QUALITY,), 0, (), _LINKING),
-    ((_QUALITY,), 1, (6, 7), "fall"),
-    ((_ADJ,), 2, (), _LINKING),
-    ((r"(np\s_pass)",), 1, (), "get"),
-    (("np", r"(np\s_pass)"), 2, (), "get"),
-    (("np", _ADJ), 1, (5,), "drive get keep leave paint"),
-    ((_TO,), 0, (28,), _INTENDING),
-    (("np", _TO), 0, (24,), _URGING),
-    (("np", _BASE), 1, (25,), "feel hear help let make see watch"),
-    (("np", _ING), 1, (), "catch find hear keep leave notice see spend watch"),
-    ((_BASE,), 2, (), "dare help"),
-    ((_ING,), 0, (33,), _ENJOYING),
-    (("s_that_wh",), 0, (26, 29, 34), _SAYING + "ask wonder"),
-    (("s",), 1, (26,), _SAYING),
-    (("np", "s_that_wh"), 0, (), "ask assure convince inform promise remind show teach tell warn"),
-    (("np", "s"), 1, (), "assure convince promise remind tell warn"),
-]
-_QUOTING = ("answer", "ask", "explain", "reply", "say", "shout", "whisper")
+_FRAMES = (
+    INTRANSITIVE,
+    TRANSITIVE,
+    Frame(("np", "np"), Takes.TWO_OBJECTS, Takes.OBJECT, (14,), 2),
+    Frame((_ADJ,), Takes.ADJECTIVE, None, (6, 7)),
+    Frame((_PASS,), Takes.PASSIVE, None, ()),
+    Frame(("np", _PASS), Takes.OBJECT_PASSIVE, Takes.PASSIVE, ()),
+    Frame(("np", _ADJ), Takes.OBJECT_ADJECTIVE, Takes.ADJECTIVE, (5,)),
+    Frame((_TO,), Takes.INFINITIVE, None, (28,)),
+    Frame(("np", _TO), Takes.OBJECT_INFINITIVE, Takes.INFINITIVE, (24,)),
+    Frame(("np", _BASE), Takes.OBJECT_BASE, None, (25,)),
+    Frame(("np", _ING), Takes.OBJECT_ING, Takes.ING, ()),
+    Frame((_BASE,), Takes.BASE, None, (32,), 2),
+    Frame((_ING,), Takes.ING, None, (33,)),
+    Frame(("s_that_wh",), Takes.THAT, None, (26, 29, 34)),
+    Frame(("s",), Takes.CLAUSE, None, (26,), 2),
+    Frame(("np", "s_that_wh"), Takes.OBJECT_THAT, Takes.THAT, (26, 29, 34)),
+    Frame(("np", "s"), Takes.OBJECT_CLAUSE, Takes.CLAUSE, (26,), 2),
+)
 _PAST_ONLY = frozenset(
     """
-    arose ate awoke became began bit blew broke came chose did drank drew drove fell flew forbade forgave forgot
-    froze gave grew hid knew overcame ran rang rode rose sang sank saw shook shrank spoke sprang stole swam swore
-    threw took tore undertook went withdrew woke wore wove wrote
+    arose ate awoke became began bit blew broke came chose did drank drew drove fell flew forbade
+    forgave forgot froze gave grew hid knew overcame ran rang rode rose sang sank saw shook shrank
+    spoke sprang stole swam swore threw took tore undertook went withdrew woke wore wove wrote
     """.split()
 )
 _PARTICIPLE_ONLY = re.compile(
@@ -79,63 +65,108 @@ _PARTICIPLE_ONLY = re.compile(
 )
 
 
-def verb_entries(word: str, analysis: Analysis, cost: int) -> Iterator[Entry]:
-    lemma, inflection = analysis.lemma, analysis.inflection
-    is_participle = inflection == "past" and word not in _PAST_ONLY
-    forms, tags = {"base": ("fin_b", ["plain"]), "s": ("fin", ["sg"]), "ing": ("ing", [])}.get(
-        inflection,
-        ("en" if _PARTICIPLE_ONLY.fullmatch(word) else "fin_en" if is_participle else "fin", []),
-    )
+class Form(NamedTuple):
+    """One inflection of a verb: its features as a predicate, and what the tagger calls it."""
 
-    def entries(
-        result: str, complements: tuple[str, ...], cost: int, role: str = "verb"
-    ) -> Iterator[Entry]:
-        is_reduced = result == r"np_head\np"
-        for complement in reversed(complements):
-            result = f"({result})/{complement}"
-        return typed(
-            word, result, role, lemma, cost, tags if role == "verb" else ["reduced"] * is_reduced
-        )
+    features: str
+    word_class: WordClass
+    agreement: tuple[Feature, ...] = ()
 
-    for complements, rarity in frames(lemma).items():
-        total = min(cost + rarity, _MOST) if complements in ((), ("np",)) else cost + rarity
-        # An adverb after a clause belongs to that clause.
-        closed = complements and complements[-1] not in ("np", _QUALITY)
-        form = "_".join("m" + one for one in forms.split("_")) if closed else forms
-        yield from entries(rf"np\s_{form}", complements, total)
-        if is_participle and complements[:1] == ("np",):
-            yield from entries(r"np\s_pass", complements[1:], total)
-            if len(complements) == 1:
-                yield from entries(r"n\n_post", (), total + 2, "adjective")
-                yield from entries(r"np_head\np", (), total + 4, "adjective")
-        if inflection == "ing" and complements in ((), ("np",), (_TO,)):
-            yield from entries("np", complements, total + 2, "verb" if complements else "noun")
-            yield from entries(r"n\n_post", complements, total + 2, "adjective")
-            yield from entries(r"np_head\np", complements, total + 4, "adjective")
-    if inflection == "ing":  # Smiling, she left.
-        yield from entries("s/s", (), cost + 5, "adverb")
-    if lemma in _QUOTING and "fin" in forms:  # "I won," said Tom; "I won," Tom said.
-        yield from entries(r"(s\s_clauses)/np_nom", (), cost + 2)
-        yield from entries(r"np\(s\s_clauses)", (), cost + 4)
-    if is_participle or inflection == "ing":
-        yield from typed(word, "n_pre_post/n_pre", "adjective", lemma, cost + 3, [])
-        yield from typed(word, "np/n_pre", "adjective", lemma, cost + 4, ["bare"])
+
+_BASE_FORM = Form("fin_b", WordClass.FINITE | WordClass.BASE, (Feature.PLAIN,))
+_S_FORM = Form("fin", WordClass.FINITE, (Feature.SINGULAR,))
+_ING_FORM = Form("ing", WordClass.ING)
+_PAST = Form("fin", WordClass.FINITE)
+_PARTICIPLE = Form("en", WordClass.PERFECT)
+_PAST_OR_PARTICIPLE = Form("fin_en", WordClass.FINITE | WordClass.PERFECT)
+
+
+def verb_form(word: str, inflection: str) -> Form:
+    """The form of a word that has this inflection."""
+    if inflection != "past":
+        return {"base": _BASE_FORM, "s": _S_FORM, "ing": _ING_FORM}.get(inflection, _PAST)
+    if word in _PAST_ONLY:
+        return _PAST
+    return _PARTICIPLE if _PARTICIPLE_ONLY.fullmatch(word) else _PAST_OR_PARTICIPLE
+
+
+def verb(word: str, analysis: Analysis) -> Paradigm:
+    """The templates of a verb. It can have any frame, but one that WordNet lacks costs more."""
+    form, listed = verb_form(word, analysis.inflection), english_pack().frames(analysis.lemma)
+    found = list(_modifiers(form))
+    for frame in _FRAMES:
+        found += _with_frame(form, frame, any(number in listed for number in frame.numbers))
+    return tuple(found)
 
 
 @functools.cache
-def frames(lemma: str) -> dict[tuple[str, ...], int]:
-    """The cost of each list of complements. Any verb can do with one object or with none.
+def _with_frame(form: Form, frame: Frame, is_listed: bool) -> Paradigm:
+    cost = 0.0 if is_listed else frame.unlisted
+    found: list[Template] = []
 
-    >>> frames("devour")
-    {(): 3, ('np',): 0}
-    """
-    weights = english_pack().frames(lemma)
-    top = max(weights.values(), default=1)
-    costs: dict[tuple[str, ...], int] = {(): UNLISTED, ("np",): UNLISTED}
-    for complements, least, numbers, verbs in _FRAMES:
-        weight = (
-            top if lemma in verbs.split() else sum(weights.get(number, 0) for number in numbers)
-        )
-        if weight:
-            costs[complements] = min(costs.get(complements, UNLISTED), least + (8 * weight < top))
-    return costs
+    def add(result: str, role: str, use: Use, extra: float, tags: tuple[str, ...]) -> None:
+        is_passive = bool(use.word_class & WordClass.PASSIVE)
+        for complement in reversed(frame.complements[1:] if is_passive else frame.complements):
+            result = f"({result})/{complement}"
+        found.extend(templates(result, role, use, cost + extra, tags))
+
+    def add_participle(word_class: WordClass, takes: Takes) -> None:
+        tags = (Feature.PARTICIPLE,)
+        add(r"n\n_post", "adjective", Use(word_class, Site.AFTER_NOUN, takes), 0, tags)
+        add(r"np_head\np", "adjective", Use(word_class, Site.AFTER_NOUN, takes), 0.5, tags)
+        add(r"(np\s_vX)\(np\s_X)", "adverb", Use(word_class, Site.AFTER_VERB, takes), 0.5, tags)
+        add("s/s", "adverb", Use(word_class, Site.FRONTED, takes), 0.5, tags)
+
+    predicate = Use(form.word_class, Site.PREDICATE, frame.takes)
+    features = form.features
+    if frame.complements[-1:] in (("s",), ("s_that_wh",)):  # An adverb after a clause is its own.
+        features = "_".join("m" + one for one in features.split("_"))
+    add(rf"np\s_{features}", "verb", predicate, 0, form.agreement)
+    if frame.takes == Takes.PASSIVE:  # The treebank has "got" in "got married" as an auxiliary.
+        auxiliary = Use(form.word_class, Site.AUXILIARY, Takes.NOTHING)
+        add(rf"np\s_{form.features}", "verb", auxiliary, 0, form.agreement)
+    if form == _BASE_FORM:
+        command = Use(form.word_class, Site.COMMAND, frame.takes)
+        add("s_whole_clauses", "verb", command, 0.5, (Tag.COMMAND,))
+    if form == _ING_FORM:
+        add_participle(WordClass.ING, frame.takes)
+        if frame.complements:
+            add("np", "verb", Use(WordClass.ING, Site.ARGUMENT, frame.takes), 0, ())
+    if form in (_PARTICIPLE, _PAST_OR_PARTICIPLE) and frame.passive is not None:
+        word_class = WordClass.PASSIVE | WordClass.ADJECTIVE
+        add(r"np\s_pass", "verb", Use(word_class, Site.PREDICATE, frame.passive), 0.1, ())
+        add_participle(word_class, frame.passive)
+    return tuple(found)
+
+
+@functools.cache
+def _modifiers(form: Form) -> Paradigm:
+    """The types that take no complement of a frame."""
+    return tuple(_before_noun(form)) + tuple(_quoting(form) if "fin" in form.features else ())
+
+
+def _before_noun(form: Form) -> Iterator[Template]:
+    if form == _ING_FORM:
+        gerund = Use(WordClass.NOUN | WordClass.ING, Site.ARGUMENT, Takes.NOTHING)
+        yield from templates("np", "noun", gerund, 0.7, [Feature.SINGULAR, Feature.THING])
+        yield from templates("n", "noun", gerund, 0.7, [Feature.SINGULAR, Feature.THING])
+        word_class = WordClass.ADJECTIVE | WordClass.ING | WordClass.NOUN
+    elif form in (_PARTICIPLE, _PAST_OR_PARTICIPLE):
+        word_class = WordClass.ADJECTIVE | WordClass.PASSIVE
+    else:
+        return
+    use = Use(word_class, Site.BEFORE_NOUN, Takes.NOTHING)
+    yield from templates("n_pre_post/n_pre", "adjective", use, 0.5)
+    yield from templates("np/n_pre", "adjective", use, 0.6, [Feature.BARE])
+
+
+def _quoting(form: Form) -> Iterator[Template]:
+    """A verb of saying after its clause, or in the middle of it."""
+    clause = r"(s\s_whole_clauses)"
+    for type_, takes in (
+        (f"{clause}/np_nom", Takes.NOTHING),  # "I won," said Tom.
+        (rf"np\{clause}", Takes.NOTHING),  # "I won," Tom said.
+        (rf"(np\{clause})/np", Takes.OBJECT),  # "I won," Tom told us.
+        (r"np\((np\s_mfin)/(np\s_fin))", Takes.NOTHING),  # The race, Tom said, is over.
+    ):
+        yield from templates(type_, "verb", Use(form.word_class, Site.QUOTING, takes), 0.5)

@@ -1,9 +1,10 @@
-"""A lexical entry, and the grammatical role that decides how its meaning is wired."""
+"""A lexical entry: one type of one word."""
 
 from __future__ import annotations
 
-import functools
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 
 from catgut.grammar.formulas import (
@@ -11,33 +12,63 @@ from catgut.grammar.formulas import (
     Formula,
     Function,
     is_anaphor,
-    spine,
     wire_features,
     without_anaphora,
 )
 from catgut.grammar.pregroup import Wires, show, to_formula, to_wires
+from catgut.grammar.roles import CONTENT_ROLES, WIRED_ROLES, default_role
 from catgut.grammar.terms import Term
 
-CONTENT_ROLES = ("noun", "verb", "adjective", "adverb", "preposition")
-"""Roles of words that bring a vector or a matrix of their own."""
-WIRED_ROLES = ("coordinator", "relative", "possessive", "transparent")
-"""Roles of words that mean nothing but a pattern of wires and spiders."""
+__all__ = ["CONTENT_ROLES", "WIRED_ROLES", "Entry", "Tag"]
 
-_COORDINATORS = {"and", "or", "but", "nor", "before", "after", "while", "because"}
-_RELATIVES = {"who", "whom", "which", "that"}
-_POSSESSIVES = {"my", "your", "his", "her", "its", "our", "their", "'s"}
-_ARTICLES = {"a", "an", "the"}
 _IDENTITY = Term.parse(r"\x. x")
+
+
+class Tag(StrEnum):
+    """What an entry of any language can say of itself. Files spell a tag as its value."""
+
+    NAME = "name"
+    """A proper name, which may lack a vector."""
+    UNBOUND = "unbound"
+    """A pronoun with no antecedent."""
+    PLACEHOLDER = "placeholder"
+    """The wiring misses the word's real meaning."""
+    BORROWED = "borrowed"
+    """The word is read as its lemma is, and means that unless it has a vector of its own."""
+    UNKNOWN = "unknown"
+    """The lexicon lacks the word, so its type is a guess."""
+    TELEGRAPHIC = "telegraphic"
+    """The entry was chosen because the text has no inflection and no article."""
+    OWN = "own"
+    """The user added the entry to a bundled lexicon."""
+    HEAD = "head"
+    """The word heads its phrase in a dependency tree, though its role is not that of a verb."""
+    MEASURE = "measure"
+    """The word's first argument says how much, as in "two years ago"."""
+    COMMAND = "command"
+    """A verb with no subject."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One type of one word.
+    r"""One type of one word.
 
-    ``lemma`` names the word's vector or matrix, and defaults to the word. ``role`` defaults to what the word
-    and its type suggest. Among the ways to type a sentence, those of least total ``cost`` come first.
-    ``tags`` hold anything else: the tag ``placeholder`` says that the wiring misses the word's real meaning.
-    ``refined`` is the type with features on its atoms, which narrow the search and show in no result.
+    Args:
+        word: The word, or several with spaces between them.
+        type: A formula, or a pregroup type.
+        meaning: A term that takes the word's place in a reading.
+        lemma: The name of the word's vector or matrix. It defaults to the word.
+        role: One of `CONTENT_ROLES` or `WIRED_ROLES`, by default what word and type suggest.
+        cost: Among the ways to type a sentence, those of least total cost come first.
+        tags: Members of `Tag`, and any features of the lexicon's language.
+        refined: The type with features on its atoms, which narrow the search and show in no result.
+        spelling: The refined type as it was written.
+        use: What the lexicon's `Ranking` scores in context. With None the cost alone counts.
+
+    >>> from catgut.grammar.formulas import parse_formula
+    >>> entry = Entry("chases", parse_formula(r"(np\s)/np"), lemma="chase")
+    >>> entry.role, show(entry.wires)
+    ('verb', 'np.r s np.l')
     """
 
     word: str
@@ -48,10 +79,14 @@ class Entry:
     cost: float = 0.0
     tags: frozenset[str] = frozenset()
     refined: Formula | None = field(default=None, repr=False)
+    spelling: str = field(default="", repr=False, compare=False)
+    use: Hashable | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "lemma", self.lemma or self.word)
-        object.__setattr__(self, "role", self.role or _guess_role(self.word.lower(), self.formula))
+        if not self.lemma:
+            object.__setattr__(self, "lemma", self.word)
+        if not self.role:
+            object.__setattr__(self, "role", default_role(self.word.lower(), self.formula))
 
     @cached_property
     def formula(self) -> Formula | None:
@@ -65,11 +100,11 @@ class Entry:
 
     @cached_property
     def unbound(self) -> Entry:
-        """The entry as pregroups see it: they cannot copy, so an anaphor is a word like any other."""
+        """The entry as pregroups see it: they cannot copy, so an anaphor is a plain word."""
         if isinstance(self.type, tuple) or (plain := without_anaphora(self.type)) == self.type:
             return self
         role = self.role if self.role == "possessive" else ""
-        tags = self.tags | {"unbound" if self.is_pronoun else "placeholder"}
+        tags = self.tags | {Tag.UNBOUND if self.is_pronoun else Tag.PLACEHOLDER}
         return replace(self, type=plain, meaning=None, role=role, tags=tags)
 
     @cached_property
@@ -98,34 +133,8 @@ class Entry:
 
     @property
     def type_text(self) -> str:
+        """The type as a lexicon file has it."""
         return show(self.type) if isinstance(self.type, tuple) else str(self.type)
 
     def __str__(self) -> str:
         return f"{self.word} : {self.type_text}" + (f" = {self.meaning}" if self.meaning else "")
-
-
-@functools.lru_cache(maxsize=4096)
-def _guess_role(word: str, formula: Formula | None) -> str:
-    if not isinstance(formula, Function):
-        return "noun"
-    steps, result = spine(formula)
-    first, second = formula.argument, formula.result
-    modifies = (
-        second.argument
-        if isinstance(second, Function) and second.argument == second.result
-        else None
-    )
-    if word in _COORDINATORS and modifies == first:
-        return "coordinator"
-    if word in _RELATIVES and len(steps) == 2 and isinstance(first, Function):
-        return "relative"
-    if all(isinstance(step.argument, Atom) for step in steps) and result != Atom("s"):
-        if word in _POSSESSIVES:
-            return "possessive"
-        if word in _ARTICLES and len(steps) == 1:
-            return "transparent"
-    if first == second:
-        return "adverb" if result == Atom("s") or isinstance(first, Function) else "adjective"
-    if modifies is not None:
-        return "preposition"
-    return "verb" if result == Atom("s") else "adjective"

@@ -15,11 +15,10 @@ ATOM = r"[^\W\dʳˡ][^\Wʳˡ]*"
 
 @dataclass(frozen=True)
 class Atom:
-    """Atoms of one name meet if both their bit sets, ``features`` and ``sorts``, overlap. Only the search sees them."""
+    """Atoms of one name meet if their bit sets of ``features`` overlap. Only the search sees those."""
 
     name: str
     features: int = field(default=-1, repr=False)
-    sorts: int = field(default=-1, repr=False)
 
     def __str__(self) -> str:
         return self.name
@@ -32,6 +31,17 @@ class Function:
     slash: str
     argument: Formula
     result: Formula
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @functools.cached_property
+    def _hash(self) -> int:
+        """Formulas are the keys of many caches, and hashing one walks all of it."""
+        return hash((self.slash, self.argument, self.result))
+
+    def __reduce__(self) -> tuple[type[Function], tuple[str, Formula, Formula]]:
+        return Function, (self.slash, self.argument, self.result)  # Hashes differ by process.
 
     def __str__(self) -> str:
         left, right = (
@@ -60,6 +70,14 @@ def is_anaphor(formula: Formula | None) -> bool:
     return isinstance(formula, Function) and formula.slash == "|"
 
 
+@functools.lru_cache(maxsize=4096)
+def is_lambek(formula: Formula) -> bool:
+    """Whether a formula has only the two slashes: no ``|`` and no product."""
+    if isinstance(formula, Function):
+        return formula.slash != "|" and is_lambek(formula.argument) and is_lambek(formula.result)
+    return isinstance(formula, Atom)
+
+
 def spine(formula: Formula) -> tuple[list[Function], Atom | Product]:
     """The function types met while giving a formula all its arguments, and what is then left."""
     steps = []
@@ -69,6 +87,7 @@ def spine(formula: Formula) -> tuple[list[Function], Atom | Product]:
     return steps, formula
 
 
+@functools.lru_cache(maxsize=4096)
 def without_anaphora(formula: Formula) -> Formula:
     """Each ``A|B`` as the ``B`` that it stands for in the sentence."""
     if isinstance(formula, Atom):

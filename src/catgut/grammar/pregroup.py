@@ -123,6 +123,11 @@ def parse_wires(text: str) -> Wires:
 
 def parse_type(text: str) -> Formula | Wires:
     """Read a type of either grammar. A lone atom is a formula."""
-    if re.search(r"[\\/|*•()]", check_text(text, "the type")) or re.fullmatch(ATOM, text.strip()):
+    return _parse_type(check_text(text, "the type"))
+
+
+@functools.lru_cache(maxsize=1024)
+def _parse_type(text: str) -> Formula | Wires:
+    if re.search(r"[\\/|*•()]", text) or re.fullmatch(ATOM, text.strip()):
         return parse_formula(text.strip())
     return parse_wires(text.strip())

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from catgut.diagram.sentences import formula_of_word
-from catgut.grammar.entries import WIRED_ROLES, Entry
+from catgut.grammar.entries import WIRED_ROLES, Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, Function, Product, spine
 from catgut.grammar.terms import Value
 
@@ -64,7 +64,8 @@ def lift(entry: Entry, own: Value, algebra: Algebra, is_function: bool = False) 
     def collect(formula: Formula, given: list[_Argument]) -> Value:
         if not isinstance(formula, Function):
             meeting = _Meeting(algebra, role, own, shares)
-            return _constant(formula, meeting.of(given, _subject(given, formula)))
+            subject = None if Tag.COMMAND in entry.tags else _subject(given, formula)
+            return _constant(formula, meeting.of(given, subject))
         return lambda value: collect(
             formula.result, [*given, *_factors(formula.slash, formula.argument, value)]
         )

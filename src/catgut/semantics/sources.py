@@ -14,7 +14,7 @@ import numpy as np
 
 from catgut._arrays import Array, is_tensor
 from catgut.errors import CatgutError, UnknownWordError, suggest
-from catgut.grammar.entries import WIRED_ROLES, Entry
+from catgut.grammar.entries import WIRED_ROLES, Entry, Tag
 from catgut.grammar.formulas import is_anaphor
 from catgut.grammar.terms import Const
 from catgut.network.graph import Node
@@ -28,7 +28,7 @@ _Source: TypeAlias = Mapping[Any, Meaning] | Space | None
 Arrays: TypeAlias = _Source | Sequence[_Source]
 """What every ``arrays=`` takes: a mapping, a space, or a list of mappings and then a space."""
 
-_MAY_BE_MISSING = {"name", "unbound", "placeholder"}
+_MAY_BE_MISSING = {Tag.NAME, Tag.UNBOUND, Tag.PLACEHOLDER}
 
 
 @dataclass(frozen=True)
@@ -228,7 +228,7 @@ def prepare(space: Space, entries: Iterable[Entry]) -> None:
 def spellings(entry: Entry) -> list[str]:
     """The names under which a space may hold a word: its lemma first, unless that is borrowed."""
     first = (
-        [entry.word, entry.word.removesuffix("s")] if "borrowed" in entry.tags else [entry.lemma]
+        [entry.word, entry.word.removesuffix("s")] if Tag.BORROWED in entry.tags else [entry.lemma]
     )
     joined = (entry.lemma.replace(" ", joint) for joint in " _-")
     return list(dict.fromkeys([*first, entry.word, *joined]))

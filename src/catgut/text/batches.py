@@ -133,10 +133,8 @@ class _Run:
             shapes.semantics.choice.require_words(e for one in compiled for e in one.entries())
 
     def in_batches(self, shapes: Shapes, meanings: Meanings) -> None:
-        for index, text in enumerate(self.texts):
-            try:
-                shapes.add(index, text, meanings)
-            except CatgutError as error:
+        for index, error in enumerate(shapes.add_all(self.texts, meanings)):
+            if error is not None:
                 self.fail(index, error)
             if self.progress is not None:
                 self.report("parsing", index + 1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from catgut._limits import MAX_READINGS, check_count
 from catgut.errors import CatgutError, ParseError, UnknownWordError, excerpt
-from catgut.grammar.entries import WIRED_ROLES
+from catgut.grammar.entries import WIRED_ROLES, Tag
 from catgut.semantics.sources import Space, spelling_in
 from catgut.text.readings import LexiconSource, Reading, find_lexicon, parse, pick
 
@@ -104,7 +104,7 @@ def notes_on(
     notes = [note for note in notes if not note.startswith(about_given)]
     for text, entry in tokens:
         is_content = entry.role not in WIRED_ROLES and entry.meaning is None
-        needs_vector = is_content and "name" in entry.tags and entry.word not in given
+        needs_vector = is_content and Tag.NAME in entry.tags and entry.word not in given
         if space is not None and needs_vector and not spelling_in(space, entry):
             notes.append(f"the name {text!r} has no vector, so a random one stands in for it")
     return list(dict.fromkeys(notes))

@@ -9,27 +9,55 @@ from typing import TYPE_CHECKING, Any
 
 from catgut._files import PathLike
 from catgut._limits import MAX_READINGS, check_count
-from catgut.errors import CatgutError, excerpt
+from catgut.errors import CatgutError, LimitError, ParseError, excerpt
 from catgut.grammar import paraphrase
-from catgut.grammar.analysis import Analysis
+from catgut.grammar.analysis import Analysis, Token
+from catgut.grammar.derivations import Tangle
+from catgut.grammar.entries import Tag
 from catgut.grammar.lexicon import Lexicon
-from catgut.grammar.parser import analyses
+from catgut.grammar.parser import Reader, tokenize
 from catgut.grammar.pregroup import show
+from catgut.grammar.ranking import Advice, Guide, Tagger, align
+from catgut.grammar.tokens import Tokens
+from catgut.text.guides import GuideSource, is_guide, read_guide
 
 if TYPE_CHECKING:
+    from catgut.english.network import Floats
     from catgut.grammar.proofs import Proof
 
 LexiconSource = Lexicon | PathLike | None
 
 
 class Reading:
-    """One way to read a sentence. Its diagrams and its proof are made on demand."""
+    """One way to read a text, as `parse` gives it. Its diagrams and proof are made on demand.
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    Args:
+        analysis: The typed words and their derivation.
+        tokens: The text as it was typed. By default it is spelled from the words.
+        reader: The parser that found it.
+        is_piece: Whether it reads only a stretch of a text that has no reading as a whole.
+
+    >>> reading = parse("Alice loves herself")[0]
+    >>> reading.term, reading.paraphrase
+    ('(loves alice alice)', 'Alice loves Alice')
+    """
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        tokens: Tokens | None = None,
+        reader: Reader | None = None,
+        is_piece: bool = False,
+    ) -> None:
+        self.analysis, self.is_piece = analysis, is_piece
+        self._tokens, self._reader = tokens, reader
+
+    def __reduce__(self) -> tuple[type[Reading], tuple[Analysis, Tokens | None, None, bool]]:
+        return Reading, (self.analysis, self._tokens, None, self.is_piece)
 
     @property
     def text(self) -> str:
+        """The words, with a space between each two."""
         return self.analysis.text
 
     @property
@@ -70,20 +98,32 @@ class Reading:
 
     @property
     def notes(self) -> list[str]:
-        """Warnings: pronouns with no antecedent, and words that have only a placeholder meaning."""
-        notes = []
-        for text, entry in self.analysis.tokens:
-            if "unbound" in entry.tags:
-                notes.append(f"the pronoun {excerpt(text)} has no antecedent")
-            elif "borrowed" in entry.tags:
-                notes.append(
-                    f"{excerpt(text)} is read as {entry.lemma!r} is, and means that unless it has a vector"
-                )
-            elif "placeholder" in entry.tags:
-                notes.append(
-                    f"{excerpt(text)} has only a placeholder meaning, so scores that depend on it may be wrong"
-                )
+        """Warnings: free pronouns, unknown words, placeholder meanings, and how it was read."""
+        notes = [note for token in self.analysis.tokens if (note := _note(token))]
+        if self.is_piece:
+            notes.insert(0, f"{excerpt(self.text)} is only a piece of a text that has no reading")
         return list(dict.fromkeys(notes))
+
+    @cached_property
+    def conllu(self) -> str:
+        r"""The reading as a Universal Dependencies tree in CoNLL-U, one for each sentence.
+
+        >>> [line.split("\t")[1::3] for line in parse("Cats sleep!")[0].conllu.splitlines()[1:4]]
+        [['Cats', '_', 'nsubj'], ['sleep', '_', 'root'], ['!', '_', 'punct']]
+        """
+        from catgut.english.universal import trees
+
+        if isinstance(self.analysis.derivation, Tangle):
+            raise CatgutError(
+                f"this pregroup reduction of {excerpt(self.text)} is not a chain of function "
+                "applications, so it has no dependency tree"
+            )
+        tokens = self._tokens or Tokens.of(self.text.split())
+        return "".join(map(str, trees(self.analysis, tokens, self._head_chances)))
+
+    def _head_chances(self, tokens: Tokens) -> Floats | None:
+        attachments = self._reader and self._reader.ranking(tokens).attachments
+        return attachments.heads if attachments else None
 
     @cached_property
     def proof(self) -> Proof:
@@ -133,13 +173,35 @@ class Reading:
         return shown(self)
 
     def __repr__(self) -> str:
-        return f"<Reading {self.cups if self.grammar == 'pregroup' else self.term}>"
+        kind = "Piece" if self.is_piece else "Reading"
+        return f"<{kind} {self.cups if self.grammar == 'pregroup' else self.term}>"
+
+
+def _note(token: Token) -> str | None:
+    word, entry = excerpt(token.text.removesuffix(" ,")), token.entry
+    if Tag.UNBOUND in entry.tags:
+        return f"the pronoun {word} has no antecedent"
+    if Tag.BORROWED in entry.tags:
+        return f"{word} is read as {entry.lemma!r} is, and means that unless it has a vector"
+    if Tag.UNKNOWN in entry.tags:
+        from catgut.english.lexicon import near_spellings
+
+        near = near_spellings(entry.word)
+        return f"{word} is not in the English lexicon{near}, so its type is a guess"
+    if Tag.PLACEHOLDER in entry.tags:
+        return f"{word} has only a placeholder meaning, so scores that depend on it may be wrong"
+    if Tag.TELEGRAPHIC in entry.tags:
+        return 'the text is read as telegraphic, the way research data sets mean "dog chase cat"'
+    return None
 
 
 class Readings(list[Reading]):
-    """A list of readings. ``truncated`` says that there are more than the limit."""
+    """A list of readings."""
 
     truncated = False
+    """Whether there are more than the limit."""
+    partial = False
+    """Whether the text has no reading, and these are its largest pieces, from left to right."""
 
     def _repr_svg_(self) -> str | None:
         from catgut.drawing.figures import shown_readings
@@ -148,6 +210,7 @@ class Readings(list[Reading]):
 
 
 def find_lexicon(lexicon: LexiconSource) -> Lexicon:
+    """The lexicon that a ``lexicon=`` argument stands for."""
     if lexicon is None:
         from catgut.english.lexicon import english
 
@@ -155,55 +218,136 @@ def find_lexicon(lexicon: LexiconSource) -> Lexicon:
     return lexicon if isinstance(lexicon, Lexicon) else Lexicon.load(lexicon)
 
 
-def english_lexicon(extend: LexiconSource = None) -> Lexicon:
-    """The bundled English lexicon. The entries of ``extend``, a lexicon or a file, outrank its own."""
+def english_lexicon(extend: LexiconSource = None, *, telegraphic: bool | None = None) -> Lexicon:
+    r"""The bundled English lexicon.
+
+    Args:
+        extend: A lexicon or a file, whose entries outrank those of English for the same words.
+        telegraphic: Whether to read text as research data sets mean it, where "man draw sword" is
+            subject, verb and object. By default a sentence is read so if it is in lower case and
+            has no inflection and no article.
+
+    >>> parse("man draw sword", lexicon=english_lexicon(telegraphic=True))[0].term
+    '(draw sword man)'
+    """
     from catgut.english.lexicon import english
 
-    return english(None if extend is None else find_lexicon(extend))
+    return english(None if extend is None else find_lexicon(extend), telegraphic)
 
 
 def iter_readings(
-    text: str,
+    text: GuideSource,
     *,
     grammar: str | None = None,
     lexicon: LexiconSource = None,
     goal: str = "s",
     all_types: bool = False,
+    guide: GuideSource | None = None,
+    tagger: Tagger | None = None,
 ) -> Iterator[Reading]:
-    """The readings of `parse`, lazily and with no limit on their number."""
-    return map(Reading, analyses(text, find_lexicon(lexicon), grammar, goal, all_types))
+    """The readings of `parse`, lazily and with no limit on their number.
+
+    Args:
+        text, grammar, lexicon, goal, all_types, guide, tagger: As for `parse`.
+
+    >>> next(iter_readings("Dogs bark"))
+    <Reading (bark dogs)>
+    """
+    words = find_lexicon(lexicon)
+
+    def readings() -> Iterator[Reading]:
+        tokens, advice = _prepare(text, words, guide, tagger)
+        reader = Reader(words, grammar, goal, all_types, advice)
+        for analysis in words.analyses(tokens, reader):
+            yield Reading(analysis, tokens, reader)
+
+    return readings()
+
+
+def _prepare(
+    text: GuideSource, lexicon: Lexicon, guide: GuideSource | None, tagger: Tagger | None
+) -> tuple[Tokens, Advice]:
+    """The tokens of a text, which may itself be the guide."""
+    if guide is None and not is_guide(text):
+        return tokenize(text, lexicon), Advice(tagger)
+    tree = read_guide(text if guide is None else guide)
+    guided = Guide(tree, tokenize(tree.text, lexicon))
+    tokens = guided.tokens if guide is None else tokenize(text, lexicon)
+    if 2 * align(tokens, guided.tokens).count(None) >= len(tokens):
+        raise CatgutError(
+            f"the guide is a tree of {excerpt(tree.text)}, not of {excerpt(tokens.source)}"
+        )
+    return tokens, Advice(tagger, guided)
 
 
 def parse(
-    text: str,
+    text: GuideSource,
     *,
     grammar: str | None = None,
     lexicon: LexiconSource = None,
     goal: str = "s",
     limit: int = 1000,
     all_types: bool = False,
+    guide: GuideSource | None = None,
+    tagger: Tagger | None = None,
+    partial: bool = False,
 ) -> Readings:
-    """The first ``limit`` readings of a text. Raises `ParseError`, with the cause, if there is none.
+    r"""The readings of a text, the likeliest first.
 
-    ``grammar`` is ``lcc`` or ``pregroup``; it is LCC unless the lexicon or the goal has pregroup types. ``lexicon`` is
-    a `Lexicon` or a file, and English by default. Only the best-ranked types that parse are used, unless ``all_types``.
+    Args:
+        text: One sentence or several. A guide can stand here for its own text.
+        grammar: ``lcc`` or ``pregroup``. It is LCC unless lexicon or goal has pregroup types.
+        lexicon: A `Lexicon` or a file. It is English by default.
+        goal: The type to derive, such as ``np``.
+        limit: The most readings to give.
+        all_types: Whether to go on past the best-ranked types that parse.
+        guide: A dependency tree of the text, as CoNLL-U or a spaCy ``Doc``. The reading that
+            agrees best with it comes first.
+        tagger: A function from a sentence's tokens to a mapping for each, from types to scores.
+            A higher score is better, and an empty mapping leaves a token to the lexicon.
+        partial: Whether a text with no reading gives its largest pieces in place of an error.
 
-    >>> [(reading.label, reading.paraphrase) for reading in parse("Gary loves his code and Bob does too")]
-    [('sloppy', "Gary loves Gary's code and Bob loves Bob's code"), \
-('strict', "Gary loves Gary's code and Bob loves Gary's code")]
+    Returns:
+        A list of `Reading`. Its ``truncated`` says that there are more than the limit, and its
+        ``partial`` that they are pieces.
+
+    Raises:
+        ParseError: If there is no reading. The message names the cause.
+
+    >>> [reading.label for reading in parse("Gary loves his code and Bob does too")]
+    ['sloppy', 'strict']
+    >>> parse("The dog barked the the the old cat slept", partial=True)
+    [<Piece (barked (the dog))>, <Piece (slept (the (old cat)))>]
     """
     limit = check_count(limit, "the limit on readings", 1, MAX_READINGS)
-    found = iter_readings(text, grammar=grammar, lexicon=lexicon, goal=goal, all_types=all_types)
-    readings = Readings(itertools.islice(found, limit))
+    words = find_lexicon(lexicon)
+    tokens, advice = _prepare(text, words, guide, tagger)
+    reader = Reader(words, grammar, goal, all_types, advice)
+    try:
+        found = (Reading(one, tokens, reader) for one in words.analyses(tokens, reader))
+        readings = Readings(itertools.islice(found, limit))
+    except (ParseError, LimitError):
+        if not partial or not (readings := _pieces(tokens, reader)):
+            raise
+        return readings
     readings.truncated = len(readings) == limit and next(found, None) is not None
+    return readings
+
+
+def _pieces(tokens: Tokens, reader: Reader) -> Readings:
+    from catgut.grammar.pieces import largest_pieces
+
+    readings = Readings(
+        Reading(piece.analysis, piece.tokens, reader, is_piece=True)
+        for piece in largest_pieces(tokens, reader)
+    )
+    readings.partial = True
     return readings
 
 
 def pick(readings: Readings, index: int) -> Reading:
     """The reading at an index from 0."""
     if check_count(index, "the index of a reading", 0) >= len(readings):
-        count = len(readings)
-        raise CatgutError(
-            f"{excerpt(readings[0].text)} has only {count} reading{'s' * (count > 1)}"
-        )
+        count = "1 reading" if len(readings) == 1 else f"{len(readings)} readings"
+        raise CatgutError(f"{excerpt(readings[0].text)} has only {count}")
     return readings[index]

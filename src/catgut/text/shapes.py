@@ -1,25 +1,31 @@
 """Sorting texts into groups whose networks differ only in their words.
 
 A text is parsed only if no earlier one had the same *signature*: all that the parser sees of its
-words. Different signatures may still give one network, and then they share a group.
+words, which is its `Outline`. Different signatures may still give one network, and then they share a group.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from catgut._pieces import pieces
 from catgut.diagram.sentences import word_node
+from catgut.errors import CatgutError
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import is_anaphor
 from catgut.grammar.lexicon import Lattice, Lexicon
-from catgut.grammar.parser import analyses, tokenize
+from catgut.grammar.parser import Reader, tokenize
+from catgut.grammar.ranking import Outline
+from catgut.grammar.tokens import Tokens
 from catgut.network.graph import Node
 from catgut.semantics.catalogue import Semantics
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.evaluators import Evaluator
 from catgut.semantics.sources import Meanings
+
+_BYTES_PER_TEXT = 200
 
 
 class Member(NamedTuple):
@@ -67,6 +73,7 @@ class Shapes:
         self.groups: dict[Hashable, Group] = {}
         self.words: list[Node] = []
         self._shapes: dict[Hashable, _Shape] = {}
+        self._added: dict[str, tuple[Group, list[int]] | CatgutError] = {}
         self._kinds: dict[Hashable, int] = {}
         self._numbers: dict[Entry, int] = {}
         # Entries are slow to hash, so each is looked at once and then known by its id. An id is
@@ -77,23 +84,53 @@ class Shapes:
 
     def compile(self, text: str) -> Compiled:
         """A text's first reading, ready to run on words that have been checked."""
-        analysis = next(analyses(text, self.lexicon, self.grammar, self.goal))
-        return Compiled(analysis, self.semantics, budget=self.budget, check=False)
+        return self._read(tokenize(text, self.lexicon))[0]
 
-    def add(self, index: int, text: str, meanings: Meanings) -> None:
-        """Put a text in its group."""
-        lattice = self.lexicon._lattice(tokenize(text, self.lexicon))
+    def _read(self, tokens: Tokens) -> tuple[Compiled, Reader]:
+        reader = Reader(self.lexicon, self.grammar, self.goal, all_types=False)
+        analysis = next(self.lexicon.analyses(tokens, reader))
+        return Compiled(analysis, self.semantics, budget=self.budget, check=False), reader
+
+    def add_all(self, texts: Sequence[str], meanings: Meanings) -> Iterator[CatgutError | None]:
+        """Put each text in its group, in order, and yield the reason for each that has none."""
+        for piece in pieces(len(texts), _BYTES_PER_TEXT):
+            tokens: dict[str, Tokens] = {}
+            errors: dict[int, CatgutError] = {}
+            for index, text in enumerate(texts[piece], piece.start):
+                try:
+                    if not isinstance(text, str) or not (text in tokens or text in self._added):
+                        tokens[text] = tokenize(text, self.lexicon)
+                except CatgutError as error:
+                    errors[index] = error
+            outlines = iter(self.lexicon.outlines(list(tokens.values())))
+            for index, text in enumerate(texts[piece], piece.start):
+                if index not in errors and text not in self._added:
+                    try:
+                        self._added[text] = self._place(tokens[text], next(outlines), meanings)
+                    except CatgutError as error:
+                        self._added[text] = error
+                found = errors.get(index) or self._added[text]
+                if isinstance(found, CatgutError):
+                    yield found
+                else:
+                    found[0].members.append(Member(index, found[1]))
+                    yield None
+
+    def _place(
+        self, tokens: Tokens, outline: Outline | None, meanings: Meanings
+    ) -> tuple[Group, list[int]]:
+        """A text's group, and the word in each box."""
+        lattice, key = outline or ([], None)
         known = self._kind_by_id.get
-        signature = tuple(
-            [
-                (start, stop, known(id(entry)) or self._kind(entry))
-                for start, arcs in enumerate(lattice)
-                for stop, entry in arcs
-            ]
-        )
+        kinds = [
+            (start, stop, known(id(entry)) or self._kind(entry))
+            for start, arcs in enumerate(lattice)
+            for stop, entry in arcs
+        ]
+        signature = key, len(tokens), *kinds
         shape = self._shapes.get(signature)
         if shape is None:
-            shape, can_share = self._new_shape(text, lattice, meanings)
+            shape, can_share = self._new_shape(tokens, lattice, meanings)
             if can_share:
                 self._shapes[signature] = shape
         words = []
@@ -101,7 +138,7 @@ class Shapes:
             entry = lattice[place[0]][place[1]][1] if isinstance(place, _Arc) else place
             number = self._number_by_id.get(id(entry))
             words.append(self._number(entry, shape.is_pregroup) if number is None else number)
-        shape.group.members.append(Member(index, words))
+        return shape.group, words
 
     def _kind(self, entry: Entry) -> int:
         """A number above 0 for what the parser and the semantics see of an entry."""
@@ -127,16 +164,18 @@ class Shapes:
         self._number_by_id[id(entry)] = self._numbers[word]
         return self._numbers[word]
 
-    def _new_shape(self, text: str, lattice: Lattice, meanings: Meanings) -> tuple[_Shape, bool]:
+    def _new_shape(
+        self, tokens: Tokens, lattice: Lattice, meanings: Meanings
+    ) -> tuple[_Shape, bool]:
         """A text's shape, and whether every text of its signature has that shape."""
-        compiled = self.compile(text)
+        compiled, reader = self._read(tokens)
         analysis, evaluator = compiled.source, compiled.evaluator(compiled.checked(meanings))
         assert isinstance(analysis, Analysis)
         group = self.groups.setdefault(self._wiring(evaluator), Group(evaluator, []))
         entries = [entry for _, entry in analysis.tokens]
         # A lexicon such as English may look at the words themselves to choose an antecedent.
         chooses = type(self.lexicon) is not Lexicon and any(is_anaphor(e.formula) for e in entries)
-        arcs = None if chooses else _arcs_of(entries, lattice)
+        arcs = None if chooses or not reader.is_outlined else _arcs_of(entries, lattice)
         places = [
             arcs[node.key] if arcs is not None and isinstance(node.key, int) else node.entry
             for node in evaluator.boxes

@@ -235,6 +235,8 @@ class _Scan:
     def _is_gap(self, place: int) -> bool:
         """Whether two phrases and no verb follow a connective."""
         start, end = place + 1, self._end_of_conjunct(place + 1)
+        if start >= len(self.words):
+            return False
         if self.words[place] == ",":
             # A comma starts a gapped clause only in a list of them.
             following = end + 1 if self._word(end + 1) in CONNECTIVES else end
