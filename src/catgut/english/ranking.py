@@ -15,7 +15,7 @@ import numpy as np
 from catgut.english.content import Lexeme
 from catgut.english.cues import sightings
 from catgut.english.features import BITS, FORMS, Feature, read_type
-from catgut.english.network import Floats, bundled_network
+from catgut.english.network import Floats, Prediction, bundled_network
 from catgut.english.outlines import Shortcut, verdicts
 from catgut.english.treebank import annotate
 from catgut.english.uses import FIELDS, LABEL_SETS, LABELS, Site, Use, WordClass
@@ -55,7 +55,7 @@ class LearnedRanking(Ranking):
 
     def __init__(self, tokens: Sequence[str], guide: Guide | None = None) -> None:
         self._tokens = list(tokens)
-        prediction = bundled_network().predict([sightings(Tokens.of(tokens))])
+        prediction = _predict(Tokens.of(tokens))
         labels, heads, disorder = (part[0] for part in prediction)
         self._widest = _WIDEST + _WIDEST_IF_SHORT / len(tokens)
         self._budget = _BUDGET + _BUDGET_PER_TOKEN * len(tokens)
@@ -154,6 +154,23 @@ class LearnedRanking(Ranking):
             as_part[0] += self.use_cost(0, _IN_NAME)
         as_head = [self.use_cost(token, use) - part for token, part in zip(span, as_part)]
         return cost + sum(as_part) + min(as_head), start + as_head.index(min(as_head))
+
+
+def _predict(tokens: Tokens) -> Prediction:
+    """The network reads any unspoken words too, so that it sees a sentence with no ellipsis."""
+    seen = sightings(tokens)
+    if not tokens.unspoken:
+        return bundled_network().predict([seen])
+    spoken = np.arange(len(tokens))
+    for place, word in reversed(tokens.unspoken):
+        seen.insert(place, (word, ""))
+        spoken[place:] += 1
+    labels, heads, disorder = bundled_network().predict([seen])
+    # The token before an unspoken word takes over its dependents, and its head.
+    owners = np.maximum(np.searchsorted(spoken, np.arange(len(seen)), side="right") - 1, 0)
+    merge = np.eye(len(tokens), dtype=heads.dtype)[owners]
+    merged = np.minimum(merge.T @ heads @ merge, 1) * (1 - np.eye(len(tokens), dtype=heads.dtype))
+    return Prediction(labels[:, spoken], merged, disorder)
 
 
 def label_costs(labels: Floats) -> Floats:

@@ -76,7 +76,7 @@ class Reader:
 
     def ranking(self, tokens: Sequence[str]) -> Ranking:
         """The costs of one sentence's entries and cups."""
-        key = (*tokens, tokens.window if isinstance(tokens, Tokens) else None)
+        key = (*tokens, (tokens.window, tokens.unspoken) if isinstance(tokens, Tokens) else None)
         if key not in self._rankings:
             ranking = self.lexicon.ranking(tokens, self.advice.guide)
             if self.advice.tagger is not None:

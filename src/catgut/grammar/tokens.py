@@ -8,6 +8,8 @@ from typing import Any
 
 Span = tuple[int, int]
 """The index of a first item, and the index after the last."""
+Unspoken = tuple[tuple[int, str], ...]
+"""Some words in order, each with the index of the token before which it is understood."""
 
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
@@ -64,6 +66,8 @@ class Tokens(list[str]):
         self.source, self._spans = source, spans
         self.window: Span = (0, len(source))
         """The stretch of the source that these tokens stand for, with the marks around them."""
+        self.unspoken: Unspoken = ()
+        """Words that an ellipsis leaves out. A tagger may read them, but they get no entries."""
 
     @staticmethod
     def of(texts: Sequence[str]) -> Tokens:
@@ -93,6 +97,12 @@ class Tokens(list[str]):
             self.spans[stop][1] if stop < len(self.spans) else self.window[1],
         )
         return part
+
+    def with_unspoken(self, unspoken: Unspoken) -> Tokens:
+        """The same tokens, with some words understood between them."""
+        tokens = Tokens(self, self.source, self._spans)
+        tokens.window, tokens.unspoken = self.window, unspoken
+        return tokens
 
     def typed(self, index: int) -> str:
         """A token as it was typed."""
