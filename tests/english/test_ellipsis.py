@@ -11,6 +11,7 @@ import catgut
 from catgut._limits import Work
 from catgut.english.conjugation import Form, conjugate
 from catgut.grammar.analysis import Analysis
+from catgut.grammar.entries import Tag
 from catgut.grammar.formulas import without_features
 from catgut.grammar.prover import Prover
 
@@ -144,7 +145,7 @@ Mary asked John to leave, and he did => Mary asked John to leave and John did le
 John tried to leave but couldn't => John tried to leave but could not leave
 John wanted to buy a car, and Bill did too => John wanted to buy a car and Bill wanted to buy a car
 John wants to leave and Bill wants to => John wants to leave and Bill wants to leave
-Al sang at four in Rome, and Bob did at five => Al sang at four in Rome and Bob sang in Rome at five
+Ann sang at four loudly, and Bob did at five => Ann sang at four loudly and Bob sang loudly at five
 John often smokes but Bill never does => John often smokes but Bill never smokes
 Ann left yesterday and Bob will do so tomorrow => Ann left yesterday and Bob will leave tomorrow
 Ann ate the cake and Bob has too => Ann ate the cake and Bob has eaten the cake
@@ -162,12 +163,20 @@ John loves his wife and Bill his dog => John loves John's wife and Bill loves Bi
 Ann gave a book to Tom and a pen to Sue => Ann gave a book to Tom and Ann gave a pen to Sue
 Ann has read the book and Bob has the paper => Ann has read the book and Bob has read the paper
 Ann likes cars and Bob likes fast ones => Ann likes cars and Bob likes fast cars
+Alice drinks tea; Bob, coffee => Alice drinks tea; Bob drinks coffee
+Ann does not smoke, nor Bob => Ann does not smoke nor Bob does not smoke
+Does Ann drink tea, and Bob coffee? => Does Ann drink tea and does Bob drink coffee
+Open the door, and the window too => Open the door and open the window
+Ann runs faster than Bob does => Ann runs faster than Bob runs
+Tom ran quickly, and Sue did slowly => Tom ran quickly and Sue ran slowly
+Tom has been fired, and Bill has been too => Tom has been fired and Bill has been fired
+Men prefer beer and women wine => Men prefer beer and women prefer wine
+Jack gave a rose to Jill and Tom a tulip to Ann => Jack gave a rose to Jill and Tom gave a tulip to Ann
 Ann's bag is red and Bob's is blue => Ann's bag is red and Bob's bag is blue
 """
 
 
 @pytest.mark.parametrize("line", PARAPHRASES.strip().splitlines())
-@pytest.mark.xfail(reason="not yet tuned to the tagger", strict=False)
 def test_paraphrases(line):
     text, expected = line.split(" => ")
     reading = first(text)
@@ -190,11 +199,22 @@ def test_paraphrases(line):
         "The train leaves at five",
         "Ann ate the apples and one of the pears",
         "Alice is rich but not happy",
+        "Ann gave Tom and Sue a book",
+        "They elected Tom and Ann members",
+        "The police arrested the dealers and the gang leaders",
+        "He thanked his parents and his school teachers",
+        "John saw a man with a hat and a woman with a dog",
+        "Ann read a book and Bob read a paper",
+        "Ann is singing and Bob is a doctor",
+        "Tom opened the box and saw what it was",
+        "Ann was sad and had nothing to do",
+        "Tom is throwing a ball that is red",
+        "He sold everything that he had",
+        "Introduction. Cats sleep a lot. A new plan. Dogs bark.",
     ],
 )
-@pytest.mark.xfail(reason="not yet tuned to the tagger", strict=False)
 def test_no_ellipsis_is_found_where_there_is_none(text):
-    assert not any("|" in type_ for _, type_ in first(text).words)
+    assert not any(Tag.ELLIPSIS in entry.tags for _, entry in first(text).analysis.tokens)
 
 
 def test_a_replaced_adjunct_is_in_no_reading_twice():

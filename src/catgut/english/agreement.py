@@ -1,51 +1,59 @@
-"""Agreement and binding, checked by running a reading on phrases that hold nothing but grammatical tags.
+"""Agreement, checked by running a reading on phrases that hold nothing but grammatical features.
 
-- A finite verb agrees with its subject, unless that is a bare singular noun ("cat climb"), and a determiner with
-  its noun.
-- A pronoun agrees with its antecedent. A reflexive object is bound in its clause, and any other is not.
-- Where two derivations differ only in a bracketing or a binding that changes nothing, one is kept.
+- A finite verb agrees with its subject, unless that is a bare singular noun ("cat climb"), and a
+  determiner agrees with its noun.
+- Where two derivations differ only in a bracketing that changes nothing, one is kept.
+
+`fits` is the agreement of a pronoun with its antecedent, which is chosen after the parse.
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
+from catgut.english.features import Feature
 from catgut.errors import CatgutError, LimitError
 from catgut.grammar.analysis import Analysis
-from catgut.grammar.derivations import interpret
-from catgut.grammar.entries import Entry
+from catgut.grammar.derivations import Abstraction, Application, Derivation, Variable, interpret
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor, spine
+from catgut.grammar.terms import Value
 
-_NUMBERS = frozenset(("sg", "pl"))
-_PERSONS = frozenset(("first", "second"))
-_GENDERS = {
-    "male": {"male"},
-    "female": {"female"},
-    "person": {"male", "female"},
-    "thing": {"thing"},
+Features = frozenset[str]
+"""The tags of a word, or of the head of a phrase."""
+
+NUMBERS: Features = frozenset([Feature.SINGULAR, Feature.PLURAL])
+PERSONS: Features = frozenset([Feature.FIRST, Feature.SECOND])
+_GENDERS: dict[str, set[Feature]] = {
+    Feature.MALE: {Feature.MALE},
+    Feature.FEMALE: {Feature.FEMALE},
+    Feature.PERSON: {Feature.MALE, Feature.FEMALE},
+    Feature.THING: {Feature.THING},
 }
-_NOMINAL = _NUMBERS | _PERSONS | set(_GENDERS)
+_NOTHING: Features = frozenset()
+_A_THING: Features = frozenset([Feature.SINGULAR, Feature.THING])
+_FROM_DETERMINERS: Features = frozenset([Feature.BARE, Feature.COUNTED, Feature.INDEFINITE])
+
 _N, _NP, _S = Atom("n"), Atom("np"), Atom("s")
-_Given = tuple[tuple[Function, Any], ...]
-"""The arguments that a word has had so far, each with the type that took it."""
+_PREDICATE = Function("\\", _NP, _S)
 
 
-class _Phrase(NamedTuple):
-    """The tags of a phrase's head, and the position of the word that introduced its referent.
+class _Mark(StrEnum):
+    """What has happened to a phrase on its way. Marks travel among its features."""
 
-    Some tags are marks left on the way: ``governed`` on a subject that has had its finite verb, ``passed`` on
-    one handed down by a modifier or an auxiliary, ``trailed`` on one handed down by a preposition, ``joined`` on a
-    coordination, and ``modified`` or ``stacked`` after one modifier or several.
-    """
+    GOVERNED = "governed"  # A subject that has had its finite verb.
+    JOINED = "joined"  # A coordination.
+    MODIFIED = "modified"  # It has a modifier.
+    STACKED = "stacked"  # It has several, or one that is no single word.
 
-    tags: frozenset[str] = frozenset()
-    referent: int | None = None
 
-    def marked(self, *tags: str) -> _Phrase:
-        return _Phrase(self.tags.union(tags), self.referent)
+class _Argument(NamedTuple):
+    """What a word has been given: `Features` for an atom, and a function for a function."""
 
-    def without(self, *tags: str) -> _Phrase:
-        return _Phrase(self.tags.difference(tags), self.referent)
+    step: Function
+    value: Value
 
 
 class _Clash(Exception):
@@ -53,27 +61,25 @@ class _Clash(Exception):
 
 
 def admits(analysis: Analysis) -> bool:
-    """Whether a reading keeps every rule. A pregroup reduction must also be a chain of applications."""
+    """Whether a reading keeps every rule.
+
+    A pregroup reduction must also be a chain of applications, unless a user's type rules that out.
+    """
     entries = [entry for _, entry in analysis.tokens]
-    ellipses = [position for position, entry in enumerate(entries) if "ellipsis" in entry.tags]
-    if any(entry.formula is None or "*" in entry.type_text for entry in entries):
+    own = [entry for entry in entries if Tag.OWN in entry.tags]
+    if any(entry.formula is None or "*" in entry.type_text for entry in own):
         return True
+    if not own and _has_empty_phrase(analysis.derivation):
+        return False
+    has_ellipsis = any(Tag.ELLIPSIS in entry.tags for entry in entries)
 
-    owners = [position for position, entry in enumerate(entries) for _ in entry.wires]
-    if any(
-        owners[i] == owners[j] and "own" not in entries[owners[i]].tags
-        for i, j in analysis.cups or ()
-    ):
-        return False  # A word has taken the empty phrase as an argument.
-
-    def word(position: int) -> Any:
-        return _Word(entries[position], position, bool(ellipses)).value(
-            entries[position].formula, ()
-        )
+    def word(position: int) -> Value:
+        entry = entries[position]
+        assert entry.formula is not None
+        return _Word(entry, has_ellipsis).value(entry.formula, ())
 
     try:
-        value = interpret(analysis.derivation, word, _copy)
-        _saturate(value, analysis.goal_formula, _Phrase())
+        _saturated(interpret(analysis.derivation, word), analysis.goal_formula, _NOTHING)
     except _Clash:
         return False
     except LimitError:
@@ -83,206 +89,197 @@ def admits(analysis: Analysis) -> bool:
     return True
 
 
-def fits(pronoun: frozenset[str], antecedent: frozenset[str]) -> bool:
-    """Whether the tags of a pronoun and of a noun phrase can be those of one referent.
+def fits(pronoun: Features, antecedent: Features) -> bool:
+    """Whether the features of a pronoun and of a noun phrase can be those of one referent.
 
-    >>> fits(frozenset({"sg", "male"}), frozenset({"sg", "person"})), fits(frozenset({"pl"}), frozenset({"sg"}))
+    >>> he = frozenset({Feature.SINGULAR, Feature.MALE})
+    >>> fits(he, frozenset({Feature.PERSON})), fits(he, frozenset({Feature.PLURAL}))
     (True, False)
     """
     genders = [_GENDERS[tag] for tags in (pronoun, antecedent) for tag in tags & _GENDERS.keys()]
     return (
-        pronoun & _PERSONS == antecedent & _PERSONS
-        and (_one_number(pronoun, antecedent) or "indefinite" in antecedent)
+        pronoun & PERSONS == antecedent & PERSONS
+        and (_have_one_number(pronoun, antecedent) or Feature.INDEFINITE in antecedent)
         and (len(genders) < 2 or bool(genders[0] & genders[1]))
-        and "expletive" not in antecedent
+        and Feature.EXPLETIVE not in antecedent
     )
 
 
 def binds(entry: Entry) -> bool:
-    """Whether a word supplies the subject of its predicate, as a relative pronoun or a user's quantifier does."""
-    if entry.role == "relative" or "own" not in entry.tags or entry.formula is None:
-        return entry.role == "relative"
-    return not any(map(_is_predicate, spine(entry.formula)[0]))
+    """Whether a word supplies its predicate's subject, as "who" or a user's quantifier does."""
+    if entry.role == "relative":
+        return True
+    if Tag.OWN not in entry.tags or entry.formula is None:
+        return False
+    return _PREDICATE not in spine(entry.formula)[0]
 
 
-def _copy(value: Any, formula: Formula) -> tuple[Any, Any]:
-    """A copied verb phrase may bind pronouns to its own subject: that is the sloppy reading."""
-    if not _is_predicate(formula):
-        return value, value
-
-    def kept(subject: _Phrase) -> Any:
-        _require("trailed" not in subject.tags)
-        return value(subject.without("passed"))
-
-    return kept, value
-
-
-def _is_predicate(formula: Formula) -> bool:
-    return isinstance(formula, Function) and formula.argument == _NP and formula.result == _S
+def _has_empty_phrase(node: Derivation) -> bool:
+    """Whether cups have given a word ``λx. x``, which no words spell, as an argument."""
+    while isinstance(node, Application):
+        if _has_empty_phrase(node.argument):
+            return True
+        node = node.function
+    if not isinstance(node, Abstraction):
+        return False
+    return _is_empty(node, frozenset()) or _has_empty_phrase(node.body)
 
 
-def _require(condition: object) -> None:
+def _is_empty(node: Derivation, bound: frozenset[Variable]) -> bool:
+    """Whether a phrase has no word, and no hypothesis but its own."""
+    if isinstance(node, Application):
+        return _is_empty(node.function, bound) and _is_empty(node.argument, bound)
+    if isinstance(node, Abstraction):
+        return _is_empty(node.body, bound | {node.variable})
+    return node in bound
+
+
+def _require(condition: bool) -> None:
     if not condition:
         raise _Clash
 
 
-def _blank(formula: Formula) -> Any:
+def _have_one_number(first: Features, second: Features) -> bool:
+    return len((first | second) & NUMBERS) < 2
+
+
+def _blank(formula: Formula) -> Value:
+    """A value of any type that says nothing."""
     if isinstance(formula, Product):
         return _blank(formula.left), _blank(formula.right)
-    return (
-        _Phrase(frozenset(["passed"]))
-        if isinstance(formula, Atom)
-        else lambda _: _blank(formula.result)
-    )
+    if isinstance(formula, Function):
+        return lambda _: _blank(formula.result)
+    return _NOTHING
 
 
-def _saturate(value: Any, formula: Formula, subject: _Phrase) -> Any:
-    """Give a function its subject, or the noun that it modifies, and blanks for its other arguments."""
+def _saturated(value: Value, formula: Formula, subject: Features) -> Features:
+    """A function given its subject, or the noun that it modifies, and blanks for all else."""
     while isinstance(formula, Function):
         is_last = isinstance(formula.result, Atom) and isinstance(formula.argument, Atom)
         takes_subject = is_last and (formula.slash == "\\" or formula.result != _S)
         value = value(subject if takes_subject else _blank(formula.argument))
         formula = formula.result
-    return value
+    features: Features = value
+    return features
 
 
 class _Word(NamedTuple):
+    """A word that checks its arguments, and passes on the features of the phrase that it makes."""
+
     entry: Entry
-    position: int
-    in_ellipsis: bool
+    is_near_ellipsis: bool
+    """Where its sentence has an ellipsis, each bracketing of "and" copies something else."""
 
-    def value(self, formula: Any, given: _Given) -> Any:
+    def value(
+        self, formula: Formula, given: tuple[_Argument, ...]
+    ) -> Features | Callable[[Value], Value]:
         if isinstance(formula, Function):
-            return lambda argument: self.value(formula.result, (*given, (formula, argument)))
-        if given and is_anaphor(given[0][0]):
-            antecedent, given = given[0][1], given[1:]
-            if isinstance(antecedent, _Phrase):
-                _require(fits(self.entry.tags, antecedent.tags) and "passed" not in antecedent.tags)
-                if not given:
-                    kind = "reflexive" if "reflexive" in self.entry.tags else "pronoun"
-                    return _Phrase(self.entry.tags & _NOMINAL | {kind}, antecedent.referent)
-        return self.clause(given) if formula == _S else self.nominal(given)
+            result = formula.result
+            return lambda value: self.value(result, (*given, _Argument(formula, value)))
+        if given and is_anaphor(given[0].step):
+            given = given[1:]
+        return self._clause(given) if formula == _S else self._nominal(given)
 
-    def clause(self, given: _Given) -> _Phrase:
+    def _clause(self, given: Sequence[_Argument]) -> Features:
         tags, role = self.entry.tags, self.entry.role
-        subject = _Phrase()
+        subject = _NOTHING
+        if given and given[-1].step.argument == _NP:
+            last = given[-1]
+            if last.step.slash == "\\" or Tag.ELLIPSIS in tags:
+                subject, given = last.value, given[:-1]
+        objects: list[Features] = [value for step, value in given if step.argument == _NP]
+        if Feature.EXISTENTIAL in tags and objects:
+            is_loose = not objects[0].isdisjoint([_Mark.JOINED, Feature.BARE, Feature.COUNTED])
+            _require(is_loose or _have_one_number(objects[0], tags))
+        elif Feature.EMPHATIC in tags:
+            _require(subject <= set(_Mark) or fits(tags, subject))
+        elif role != "preposition" and _is_verbal(self.entry):
+            _require(_agrees(tags, subject))
+            subject = (objects[0] if objects else subject) | {_Mark.GOVERNED}
+        parts = [_saturated(value, step.argument, subject) for step, value in given]
         if (
-            given
-            and given[-1][0].argument == _NP
-            and (given[-1][0].slash == "\\" or "ellipsis" in tags)
+            role == "coordinator"
+            and Feature.AND in tags
+            and given
+            and given[-1].step.argument == _S
         ):
-            subject, given = given[-1][1], given[:-1]
-        objects = [value for step, value in given if step.argument == _NP]
-        if "existential" in tags and objects:
-            _require(
-                objects[0].tags & {"joined", "bare", "counted"}
-                or _one_number(objects[0].tags, tags)
-            )
-        elif "emphatic" in tags:
-            _require(subject.referent is None or fits(tags, subject.tags))
-        elif role == "preposition":
-            subject = subject.marked("trailed")
-        elif role in ("verb", "adjective") or tags & {"auxiliary", "governs"}:
-            _require(_agrees(tags, subject.tags))
-            subject = (objects[0] if objects else subject).marked("governed").without("trailed")
-        subject = subject if binds(self.entry) else subject.marked("passed")
-        parts = [(step.argument, _saturate(value, step.argument, subject)) for step, value in given]
-        inner = frozenset().union(
-            *(part.tags for formula, part in parts if isinstance(formula, Function))
+            _require(self.is_near_ellipsis or _Mark.JOINED not in parts[-1])
+            return frozenset([_Mark.JOINED])
+        inner = _NOTHING.union(
+            *(part for (step, _), part in zip(given, parts) if isinstance(step.argument, Function))
         )
-        if role == "coordinator" and "and" in tags and parts and parts[-1][0] == _S:
-            _require(self.in_ellipsis or "joined" not in parts[-1][1].tags)
-            return _Phrase().marked("joined")
-        _require("degree" not in tags or "stacked" not in inner)
+        _require(Feature.DEGREE not in tags or _Mark.STACKED not in inner)
+        if role == "adverb" and _Mark.MODIFIED not in inner:
+            return frozenset([_Mark.MODIFIED])
         if role in ("adverb", "preposition"):
-            is_simple = role == "adverb" and "modified" not in inner
-            return (
-                _Phrase().marked("modified")
-                if is_simple
-                else _Phrase().marked("modified", "stacked")
-            )
-        return _Phrase()
+            return frozenset([_Mark.MODIFIED, _Mark.STACKED])
+        return _NOTHING
 
-    def nominal(self, given: _Given) -> _Phrase:
+    def _nominal(self, given: Sequence[_Argument]) -> Features:
         tags, role = self.entry.tags, self.entry.role
         if not given:
-            return _Phrase(tags | {"free"} if "reflexive" in tags else tags, self.position)
-        step, head = given[-1]
+            return tags
+        last = given[-1].step
+        head: Features = given[-1].value
         if role == "noun":
-            head = _Phrase(tags, self.position)
-        elif role == "verb" or step.argument not in (_N, _NP):
-            head = _Phrase(frozenset(["sg", "thing"]), self.position)
-        governs = role == "verb" or "governs" in tags
-        for other, value in given:
-            if isinstance(other.argument, Function):
-                subject = head.without("passed", "modified", "stacked")
-                inner = _saturate(
-                    value, other.argument, subject.marked("governed") if governs else subject
-                ).tags
-                _require("degree" not in tags or "stacked" not in inner)
-        if len(given) == 2 and isinstance(complement := given[0][1], _Phrase) and role != "verb":
-            _require(
-                role == "coordinator"
-                or head.referent is None
-                or complement.referent != head.referent
-            )
-            if "apposition" in tags:
-                _require(
-                    not complement.tags & {"pronoun", "unbound"}
-                    and _one_number(head.tags, complement.tags)
-                )
+            head = tags
+        elif role == "verb" or last.argument not in (_N, _NP):
+            head = _A_THING
+        self._check_predicates(given, head)
+        if len(given) == 2 and isinstance(given[0].step.argument, Atom) and role != "verb":
+            other: Features = given[0].value
+            if Feature.APPOSITION in tags:
+                _require(Tag.UNBOUND not in other and _have_one_number(head, other))
                 return head
-        if role == "coordinator" and len(given) == 2 and isinstance(right := given[0][1], _Phrase):
-            _require(step.argument == _NP or _one_number(head.tags, right.tags))
-            number = (
-                {"pl"} if "and" in tags and (step.argument == _NP or "pl" in head.tags) else set()
-            )
-            person = sorted((head.tags | right.tags) & _PERSONS)[:1]
-            return _Phrase(frozenset({"joined", *number, *person}), self.position)
-        if role != "verb" and step.slash == "/" and role != "possessive":
-            _require(_one_number(head.tags, tags) or "counted" in head.tags)
-        if "compound" in tags or "modified" in head.tags:
-            head = head.marked("stacked")
-        return head.marked("modified", *tags & {"bare", "counted", "indefinite"})
+            if role == "coordinator":
+                return self._coordination(head, other, are_phrases=last.argument == _NP)
+        if last.slash == "/" and role not in ("verb", "possessive"):
+            _require(_have_one_number(head, tags) or Feature.COUNTED in head)
+        if Feature.COMPOUND in tags or _Mark.MODIFIED in head:
+            head |= {_Mark.STACKED}
+        return head | {_Mark.MODIFIED} | (tags & _FROM_DETERMINERS)
+
+    def _check_predicates(self, given: Sequence[_Argument], head: Features) -> None:
+        """A relative clause or an adjective is said of the head."""
+        for step, value in given:
+            if isinstance(step.argument, Function):
+                subject = head - {_Mark.MODIFIED, _Mark.STACKED}
+                if self.entry.role == "verb" or Feature.GOVERNS in self.entry.tags:
+                    subject |= {_Mark.GOVERNED}
+                inner = _saturated(value, step.argument, subject)
+                _require(Feature.DEGREE not in self.entry.tags or _Mark.STACKED not in inner)
+
+    def _coordination(self, left: Features, right: Features, are_phrases: bool) -> Features:
+        """ "Ann and Bob" is plural, and so is "cats and dogs", but not a "friend and colleague"."""
+        _require(are_phrases or _have_one_number(left, right))
+        features = [_Mark.JOINED, *sorted((left | right) & PERSONS)[:1]]
+        if Feature.AND in self.entry.tags and (are_phrases or Feature.PLURAL in left):
+            features.append(Feature.PLURAL)
+        return frozenset(features)
 
 
-def _bind(subject: _Phrase, objects: list[_Phrase]) -> None:
-    """Principles A and B of binding theory. A subject that no word introduces may be anything."""
-    for index, one in enumerate(objects):
-        others = [other.referent for other in (subject, *objects[:index])]
-        if "reflexive" in one.tags:
-            _require(
-                None in others
-                or one.referent in others
-                or "free" in one.tags
-                and fits(one.tags, subject.tags)
-            )
-        elif "pronoun" in one.tags and one.referent is not None:
-            _require(one.referent not in others)
+def _is_verbal(entry: Entry) -> bool:
+    """Whether a word that makes a clause decides the form of what follows it."""
+    is_auxiliary = Feature.AUXILIARY in entry.tags or Feature.GOVERNS in entry.tags
+    return is_auxiliary or entry.role in ("verb", "adjective")
 
 
-def _one_number(first: frozenset[str], second: frozenset[str]) -> bool:
-    return len((first | second) & _NUMBERS) < 2
-
-
-def _agrees(verb: frozenset[str], subject: frozenset[str]) -> bool:
-    """``sg`` is the form of "eats", ``plain`` that of "eat" and "are", ``first`` "am", and ``was`` "was"."""
-    if "governed" in subject or not subject & (_NUMBERS | _PERSONS):
+def _agrees(verb: Features, subject: Features) -> bool:
+    """On a verb, singular is the form of "eats", plural that of "are", and first that of "am"."""
+    if _Mark.GOVERNED in subject or subject.isdisjoint(NUMBERS | PERSONS):
         return True
-    if (
-        "bare" in subject
-        and "sg" in subject
-        and "plain" in verb
-        or "uninflected" in subject
-        and "ellipsis" in verb
-    ):
-        return True
-    if "sg" in verb:
-        return not subject & {"pl", "first", "second"} or bool(subject & {"counted"})
-    if "plain" in verb:
-        return "sg" not in subject or "first" in subject
-    if "pl" in verb:
-        return "sg" not in subject
-    if "was" in verb:
-        return not subject & {"pl", "second"}
-    return "first" not in verb or {"first", "sg"} <= subject
+    is_singular = Feature.SINGULAR in subject
+    if Feature.BARE in subject and is_singular and Feature.PLAIN in verb:
+        return True  # "cat climb"
+    if Feature.UNINFLECTED in subject and Tag.ELLIPSIS in verb:
+        return True  # "... and dog do too", "... and people does too"
+    if Feature.SINGULAR in verb:
+        is_third_singular = subject.isdisjoint(PERSONS) and Feature.PLURAL not in subject
+        return is_third_singular or Feature.COUNTED in subject
+    if Feature.PLAIN in verb:
+        return not is_singular or Feature.FIRST in subject
+    if Feature.PLURAL in verb:
+        return not is_singular
+    if Feature.WAS in verb:
+        return subject.isdisjoint([Feature.PLURAL, Feature.SECOND])
+    return Feature.FIRST not in verb or (is_singular and Feature.FIRST in subject)

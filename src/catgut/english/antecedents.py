@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 from catgut._limits import Work
 from catgut.english.agreement import fits
-from catgut.english.features import BITS
+from catgut.english.features import BITS, Feature
 from catgut.english.mentions import Anaphors, Mention, Relation
 from catgut.english.syntax import NP, VP
 from catgut.grammar.derivations import Phrase
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, Function
 from catgut.grammar.lexicon import Lattice
 from catgut.grammar.links import Antecedent, Part, Subject
@@ -63,17 +63,17 @@ def _plain(entry: Entry) -> Entry:
         type=entry.type.result,
         refined=entry.refined.result if isinstance(entry.refined, Function) else None,
         meaning=None,
-        tags=entry.tags | {"unbound"},
+        tags=entry.tags | {Tag.UNBOUND},
     )
 
 
 def narrow(entries: Sequence[Entry]) -> list[Formula]:
     """The type of each entry. Where nothing is elided, a chain of "and" branches to the right."""
     formulas = [entry.refined or entry.formula or NP for entry in entries]
-    if any("ellipsis" in entry.tags for entry in entries):
+    if any(Tag.ELLIPSIS in entry.tags for entry in entries):
         return formulas
     return [
-        _right_branching(formula) if "and" in entry.tags else formula
+        _right_branching(formula) if Feature.AND in entry.tags else formula
         for formula, entry in zip(formulas, entries)
     ]
 
@@ -91,8 +91,8 @@ def _right_branching(formula: Formula) -> Formula:
 
 def needs_antecedent(pronoun: Mention) -> bool:
     """Whether a pronoun cannot be free: a reflexive, except in a command, or a user's own."""
-    is_addressed = "second" in pronoun.features and pronoun.local_subject is None
-    return bool(pronoun.features & {"reflexive", "own"}) and not is_addressed
+    is_addressed = Feature.SECOND in pronoun.features and pronoun.local_subject is None
+    return bool(pronoun.features & {Feature.REFLEXIVE, Tag.OWN}) and not is_addressed
 
 
 @dataclass
@@ -175,7 +175,7 @@ class Pronouns:
 
     def _options(self, place: int) -> list[Choice]:
         pronoun = self.mentions[place]
-        if "reflexive" in pronoun.features and pronoun.coarguments:
+        if Feature.REFLEXIVE in pronoun.features and pronoun.coarguments:
             bound = [self.by_source.get(source) for source in pronoun.coarguments]
             referents = [
                 self._referent(one) for one in bound if one and fits(pronoun.features, one.features)
@@ -215,7 +215,9 @@ class Pronouns:
             entity = self._entity(referent)
             if entity in excluded or not _is_in_reach(referent, pronoun):
                 continue
-            if not fits(pronoun.features, mention.features | referent.features & {"indefinite"}):
+            if not fits(
+                pronoun.features, mention.features | referent.features & {Feature.INDEFINITE}
+            ):
                 if mention.anaphor and entity not in salience:
                     excluded.add(entity)  # Whoever was last "he" is not now "she".
             elif fits(pronoun.features, referent.features):
@@ -260,7 +262,7 @@ class Pronouns:
 
     def _entity(self, referent: Mention) -> Hashable:
         """Two uses of a name or of a phrase with "the" mean the same. Two of "a cat" do not."""
-        is_named = bool(referent.features & {"name", "first", "second"})
+        is_named = bool(referent.features & {Tag.NAME, Feature.FIRST, Feature.SECOND})
         is_definite = is_named or referent.words[:1] == ("the",)
         return referent.words if is_definite and not self.inner[referent] else referent
 
@@ -303,11 +305,11 @@ def _are_parallel(mention: Mention, pronoun: Mention) -> bool:
 
 def _certainty(pronoun: frozenset[str], referent: frozenset[str]) -> float:
     """How well a referent's gender is known to be the pronoun's."""
-    if "pl" in pronoun:
-        return 1.0 if "pl" in referent else 0.5
-    if pronoun & referent & {"male", "female", "thing"}:
+    if Feature.PLURAL in pronoun:
+        return 1.0 if Feature.PLURAL in referent else 0.5
+    if pronoun & referent & {Feature.MALE, Feature.FEMALE, Feature.THING}:
         return 1.0
-    is_probably_a_person = bool(referent & {"person", "name"})
-    if "thing" in pronoun:
+    is_probably_a_person = bool(referent & {Feature.PERSON, Tag.NAME})
+    if Feature.THING in pronoun:
         return 0.4 if is_probably_a_person else 1.0
     return 0.8 if is_probably_a_person else 0.4

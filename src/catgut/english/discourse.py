@@ -24,7 +24,7 @@ from catgut.english.streams import Stream, product
 from catgut.errors import ParseError, excerpt
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.derivations import Phrase
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.lexicon import SentenceReader
 from catgut.grammar.links import Link, Part
 
@@ -105,7 +105,7 @@ def _readings_of_marker(
     for resolution in sentence.resolutions(position, in_reach(sentences, place), all_types):
         is_found = True
         yield (resolution,)
-    if (all_types or not is_found) and "ellipsis" not in sentence.analysis.tokens[
+    if (all_types or not is_found) and Tag.ELLIPSIS not in sentence.analysis.tokens[
         position
     ].entry.tags:
         yield ()

@@ -69,13 +69,14 @@ class Feature(StrEnum):
     EXISTENTIAL = "existential"  # The verb of "there is".
     AUXILIARY = "auxiliary"  # It can also stand for a verb phrase.
     GOVERNS = "governs"  # The verb phrase that follows has no agreement of its own.
-    ELLIPSIS = "ellipsis"
     NEGATIVE = "negative"  # An ellipsis leaves it out.
     DEGREE = "degree"  # It modifies a single word.
     AND = "and"  # A chain of these branches to the right.
     APPOSITION = "apposition"
     PARTICIPLE = "participle"  # It modifies a noun or a verb, and can have modifiers of its own.
     OPENING = "opening"  # It can only start a sentence, with a capital.
+    SILENT = "silent"  # A wire in a meaning, which a paraphrase does not say.
+    TENSE = "tense"  # A "do" that a paraphrase does not say: it gives a verb its tense.
     OPEN = "open"  # A function word that is also a noun, verb, adjective or adverb.
 
 

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from catgut.english.agreement import binds, fits
+from catgut.english.features import Feature
 from catgut.english.syntax import NP, VP, S, Syntax
 from catgut.grammar.derivations import Application, Lexical, Phrase, Variable
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.links import Antecedent, Part, Subject
 
 
@@ -92,7 +93,7 @@ def mentions(syntax: Syntax, anaphors: Anaphors) -> list[Mention]:
     joints = [
         leaf.position
         for leaf in syntax.leaves
-        if "and" in syntax.tags(leaf) and syntax.whole(leaf).formula == S
+        if Feature.AND in syntax.tags(leaf) and syntax.whole(leaf).formula == S
     ]
     found: list[Mention] = []
     for node in syntax.nodes:
@@ -122,21 +123,21 @@ def _mentions_at(
             )
     is_word = isinstance(node, Lexical)
     anaphor = anaphors.get((syntax.word(node), syntax.role(node))) if is_word else None
-    if "unbound" not in syntax.tags(node) or (anaphor and _is_expletive(syntax, node)):
+    if Tag.UNBOUND not in syntax.tags(node) or (anaphor and _is_expletive(syntax, node)):
         anaphor = None
     if isinstance(node, Variable) or (node.formula != NP and anaphor is None):
         return
     phrase = syntax.noun_phrase(node)
     if node.formula == NP and anaphor is None and phrase is not node and _is_part(syntax, node):
         return
-    relation = _relation(syntax, phrase) if node.formula == NP else Relation.POSSESSOR
+    relation = relation_of(syntax, phrase) if node.formula == NP else Relation.POSSESSOR
     features = syntax.features(node) if node.formula == NP else syntax.tags(node)
     is_expletive = syntax.word(node) == "it" and _is_expletive(syntax, node)
     yield Mention(
         syntax,
         node,
         source=Part(node) if node.formula == NP else None,
-        features=features | {"expletive"} if is_expletive else features,
+        features=features | {Feature.EXPLETIVE} if is_expletive else features,
         relation=relation,
         weight=relation.value * _prominence(syntax, phrase, relation),
         stop=syntax.stop[node],
@@ -154,7 +155,7 @@ def _is_part(syntax: Syntax, head: Phrase) -> bool:
     An apposition is one more name for the phrase before it, and so cannot be about it either.
     """
     taker = syntax.taker(head)
-    return taker is not None and (syntax.word(taker) == "of" or "apposition" in syntax.tags(taker))
+    return taker is not None and (syntax.word(taker) == "of" or syntax.is_apposition(taker))
 
 
 def _is_expletive(syntax: Syntax, node: Phrase) -> bool:
@@ -175,19 +176,25 @@ def _is_expletive(syntax: Syntax, node: Phrase) -> bool:
     return syntax.lemma(predicate) in _WEATHER or (takes_clause and is_raising)
 
 
-def _relation(syntax: Syntax, phrase: Phrase) -> Relation:
+def relation_of(syntax: Syntax, phrase: Phrase) -> Relation:
+    """What a whole noun phrase is in its clause."""
     taker = syntax.taker(phrase)
-    if taker is None or taker.formula == S:
+    if taker is None:
         return Relation.SUBJECT
     role, tags = syntax.role(taker), syntax.tags(taker)
+    if taker.formula == S:  # What follows the verb of a command is its object.
+        is_object = taker.slash == "/" and Tag.ELLIPSIS not in tags
+        return Relation.OBJECT if is_object else Relation.SUBJECT
+    if role == "transparent" and taker.slash == "/" and not syntax.predicate_of(taker):
+        return Relation.SUBJECT if syntax.whole(taker).formula == S else Relation.OBLIQUE
     if role == "possessive":
         return Relation.POSSESSOR
-    if "existential" in tags:
+    if Feature.EXISTENTIAL in tags:
         return Relation.SUBJECT
-    if "apposition" in tags or syntax.lemma(taker) in ("be", "become", "not"):
+    if syntax.is_apposition(taker) or syntax.lemma(taker) in ("be", "become", "not"):
         return Relation.DESCRIPTION
     if role == "coordinator" and syntax.whole(taker).formula == NP:
-        return _relation(syntax, syntax.noun_phrase(syntax.whole(taker)))
+        return relation_of(syntax, syntax.noun_phrase(syntax.whole(taker)))
     if role == "coordinator" and syntax.arguments(taker)[0] is phrase:
         return Relation.SUBJECT  # The first remnant of a gapped clause.
     return Relation.OBJECT if role in ("verb", "coordinator") else Relation.OBLIQUE
@@ -206,7 +213,11 @@ def _prominence(syntax: Syntax, phrase: Phrase, relation: Relation) -> float:
 def _is_subordinate(syntax: Syntax, clause: Phrase) -> bool:
     """Whether "that", "because" or a verb takes the clause, and not "and" or a modifier."""
     taker = syntax.taker(clause)
-    if taker is None or "and" in syntax.tags(taker) or syntax.arguments(taker)[0] is not clause:
+    if (
+        taker is None
+        or Feature.AND in syntax.tags(taker)
+        or syntax.arguments(taker)[0] is not clause
+    ):
         return False
     return taker.formula != S or syntax.word(taker) in ("that", "whether", "if")
 
@@ -216,7 +227,7 @@ def _coarguments(syntax: Syntax, node: Phrase, features: frozenset[str]) -> list
     predicate = syntax.predicate_of(taker) if taker else None
     if taker is None or predicate is None or node.formula != NP:
         return []
-    if syntax.word(taker) in _NEAR and "reflexive" not in features:
+    if syntax.word(taker) in _NEAR and Feature.REFLEXIVE not in features:
         verb = syntax.layers(predicate)[-1]
         if any(argument.formula == NP for argument in syntax.arguments(verb)):
             return []
@@ -230,7 +241,7 @@ def _local_subject(syntax: Syntax, node: Phrase) -> Antecedent | None:
     for above in syntax.ancestors(node):
         if above.formula == VP:
             break
-        if syntax.role(above) == "coordinator" and "ellipsis" in syntax.tags(above):
+        if syntax.role(above) == "coordinator" and Tag.ELLIPSIS in syntax.tags(above):
             first = syntax.arguments(above)[0]  # Of the remnants: "and *Bill* his dog".
             if first.formula == NP and not syntax.contains(first, node):
                 return Part(first)

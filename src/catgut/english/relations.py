@@ -55,7 +55,7 @@ def part_of_speech(entry: Entry) -> str:
     if Feature.COMPOUND in tags:
         return "NOUN"
     if role == "verb" or Feature.EXISTENTIAL in tags or (Tag.HEAD in tags and result == S):
-        return "AUX" if Feature.ELLIPSIS in tags else "VERB"
+        return "AUX" if Tag.ELLIPSIS in tags else "VERB"
     if role == "transparent" and (entry.lemma in ("be", "have", "do") or Feature.AUXILIARY in tags):
         return "AUX"
     if role in _BY_ROLE:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,15 +16,21 @@ from catgut.english.ellipsis.nouns import may_lack_a_noun, resolve_noun
 from catgut.english.ellipsis.predicates import resolve_predicate
 from catgut.english.ellipsis.remnants import resolve_remnants
 from catgut.english.ellipsis.sites import Site, find_sites, forcing, offering
+from catgut.english.features import Feature
 from catgut.english.mentions import Anaphors, Mention, mentions
 from catgut.english.syntax import NP, VP, S, Syntax
-from catgut.errors import ParseError, excerpt
+from catgut.english.tokens import STOPS
+from catgut.errors import LimitError, ParseError, excerpt
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import Application, Tangle
 from catgut.grammar.lexicon import Lattice, SentenceReader
+from catgut.grammar.tokens import Tokens
 
 PATIENCE = 30
 """How many parses with a marker may fail to find its antecedent before the marker is given up."""
+_DOUBT = 6
+"""A parse whose antecedent is found and does not convince counts as this many. The parses after it
+are ever less likely, and one of them would convince by chance."""
 _MOST_SITES_TO_VARY = 4
 _MOST_TIES = 8
 
@@ -62,7 +69,8 @@ class Sentence:
     def has_verb(self) -> bool:
         """Whether it has a verb of its own, which a later ellipsis could copy."""
         return any(
-            (entry.role == "verb" or entry.tags & {"auxiliary", "governs"}) and not marker_of(entry)
+            (entry.role == "verb" or entry.tags & {Feature.AUXILIARY, Feature.GOVERNS})
+            and not marker_of(entry)
             for _, entry in self.analysis.tokens
         )
 
@@ -89,8 +97,9 @@ class Sentence:
 
 
 class _Attempt(NamedTuple):
-    """A lattice to parse, and whether the antecedents of its markers must be convincing."""
+    """A sentence to parse, its entries, and whether they leave no choice but its markers."""
 
+    tokens: Sequence[str]
     lattice: Lattice
     is_forced: bool = False
 
@@ -123,19 +132,21 @@ def parses(
     sites = find_sites(tokens, lattice, before)
     failure: ParseError | None = None
     is_found = False
-    for attempt in _attempts(tokens, lattice, sites):
-        check = _Check(anaphors, earlier, attempt.is_forced)
+    for attempt in _attempts(tokens, lattice, sites, reader):
+        check = _Check(anaphors, earlier, is_strict=attempt.is_forced or not reader.all_types)
+        analyses = reader.read(attempt.tokens, attempt.lattice, goal=goal, admits=check)
+        found: Iterator[Sentence] = map(check.sentence, analyses)
+        if attempt.is_forced and not reader.all_types:
+            found = _outermost_first(found)
         try:
-            found = map(
-                check.sentence, reader.read(tokens, attempt.lattice, goal=goal, admits=check)
-            )
-            for sentence in (
-                _outermost_first(found) if attempt.is_forced and not reader.all_types else found
-            ):
+            for sentence in found:
                 is_found = True
                 yield sentence
         except _GivenUp:
             pass
+        except LimitError:
+            if attempt.lattice is lattice or is_found:
+                raise
         except ParseError as error:
             failure = error if attempt.lattice is lattice else failure
         if is_found and not reader.all_types:
@@ -161,17 +172,25 @@ def _outermost_first(tied: Iterator[Sentence]) -> Iterator[Sentence]:
     yield from tied
 
 
-def _attempts(tokens: Sequence[str], lattice: Lattice, sites: Sequence[Site]) -> Iterator[_Attempt]:
+def _attempts(
+    tokens: Sequence[str], lattice: Lattice, sites: Sequence[Site], reader: SentenceReader
+) -> Iterator[_Attempt]:
     """All likely markers, then all but one, then none; and last, any that are possible."""
     likely = [site for site in sites if site.is_likely]
-    if likely:
-        yield _Attempt(forcing(tokens, lattice, likely), is_forced=True)
+    choices: list[Sequence[Site]] = [likely] if likely else []
     if 1 < len(likely) <= _MOST_SITES_TO_VARY:
-        for fewer in itertools.combinations(likely, len(likely) - 1):
-            yield _Attempt(forcing(tokens, lattice, fewer), is_forced=True)
-    yield _Attempt(lattice)
+        choices += itertools.combinations(likely, len(likely) - 1)
+    for chosen in choices:
+        unspoken = tuple(word for site in chosen for word in site.unspoken)
+        if unspoken and not any(token in STOPS for token in tokens):
+            restored = Tokens.of(tokens).with_unspoken(unspoken)
+            entries, _ = with_plain_pronouns(reader.lattice(restored))
+            yield _Attempt(restored, forcing(tokens, entries, chosen), is_forced=True)
+        else:
+            yield _Attempt(tokens, forcing(tokens, lattice, chosen), is_forced=True)
+    yield _Attempt(tokens, lattice)
     if sites:
-        yield _Attempt(offering(tokens, lattice, sites))
+        yield _Attempt(tokens, offering(tokens, lattice, sites))
 
 
 def _explained(tokens: Sequence[str], lattice: Lattice, failure: ParseError | None) -> ParseError:
@@ -185,47 +204,51 @@ def _explained(tokens: Sequence[str], lattice: Lattice, failure: ParseError | No
 
 
 class _Check:
-    """Admits the parses whose markers and reflexives have antecedents."""
+    """Admits the parses whose markers and reflexives have antecedents.
 
-    def __init__(self, anaphors: Anaphors, earlier: Sequence[Sentence], is_forced: bool) -> None:
-        self.anaphors, self.earlier, self.is_forced = anaphors, earlier, is_forced
+    If it ``is_strict``, those of the markers must be convincing.
+    """
+
+    def __init__(self, anaphors: Anaphors, earlier: Sequence[Sentence], is_strict: bool) -> None:
+        self.anaphors, self.earlier, self.is_strict = anaphors, earlier, is_strict
         self.admitted: dict[Analysis, Sentence] = {}
-        self.failures: int | None = 0
-        """How many parses have failed, until one has passed."""
+        self.patience: float = PATIENCE
 
     def __call__(self, analysis: Analysis) -> bool:
         sentence = Sentence(analysis, self.anaphors)
-        if isinstance(analysis.derivation, Tangle) or self._is_resolvable(sentence):
-            self.admitted[analysis], self.failures = sentence, None
-            return True
-        if self.failures is not None and any(marker_of(entry) for _, entry in analysis.tokens):
-            self.failures += 1
-            if self.failures > PATIENCE:
+        if not isinstance(analysis.derivation, Tangle):
+            doubt = self._doubt(sentence)
+            self.patience -= doubt
+            if self.patience < 0:
                 raise _GivenUp
-        return False
+            if doubt or not _are_reflexives_bound(sentence):
+                return False
+        self.admitted[analysis], self.patience = sentence, math.inf
+        return True
 
     def sentence(self, analysis: Analysis) -> Sentence:
         """The sentence of an admitted parse, with whatever the check has worked out about it."""
-        return (
-            self.admitted.pop(analysis)
-            if analysis in self.admitted
-            else Sentence(analysis, self.anaphors)
-        )
+        if analysis in self.admitted:
+            return self.admitted.pop(analysis)
+        return Sentence(analysis, self.anaphors)
 
-    def _is_resolvable(self, sentence: Sentence) -> bool:
-        entries = [entry for _, entry in sentence.analysis.tokens]
-        for position, entry in enumerate(entries):
-            if marker_of(entry):
+    def _doubt(self, sentence: Sentence) -> int:
+        """How much patience a parse costs: none if all its markers have their antecedents."""
+        for position in sentence.markers:
+            if marker_of(sentence.analysis.tokens[position].entry):
                 best = next(sentence.resolutions(position, self.earlier), None)
-                if best is None or (self.is_forced and not best.is_convincing):
-                    return False
-        if not any("reflexive" in entry.tags for entry in entries):
-            return True
-        return all(
-            any(
-                fits(mention.features, sentence.syntax.features_of(other))
-                for other in mention.coarguments
-            )
-            for mention in sentence.mentions
-            if "reflexive" in mention.features and mention.coarguments
-        )
+                if best is None:
+                    return 1
+                if self.is_strict and not best.is_convincing:
+                    return _DOUBT
+        return 0
+
+
+def _are_reflexives_bound(sentence: Sentence) -> bool:
+    if not any(Feature.REFLEXIVE in entry.tags for _, entry in sentence.analysis.tokens):
+        return True
+    return all(
+        any(fits(mention.features, sentence.syntax.features_of(one)) for one in mention.coarguments)
+        for mention in sentence.mentions
+        if Feature.REFLEXIVE in mention.features and mention.coarguments
+    )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from catgut.english.agreement import binds
+from catgut.english.agreement import NUMBERS, PERSONS, binds
+from catgut.english.features import Feature
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import Abstraction, Application, Lexical, Phrase, Tangle, Variable
 from catgut.grammar.entries import Entry
@@ -14,9 +15,7 @@ from catgut.grammar.links import Antecedent, Part, Subject, children, without_li
 N, NP, S = Atom("n"), Atom("np"), Atom("s")
 VP = Function("\\", NP, S)
 
-_NUMBERS = frozenset(("sg", "pl"))
-_PERSONS = frozenset(("first", "second"))
-_THING = frozenset(("sg", "thing"))
+_THING = frozenset((Feature.SINGULAR, Feature.THING))
 
 
 class Syntax:
@@ -140,8 +139,13 @@ class Syntax:
             return None
         if node.formula not in (N, NP) or self.role(node) in ("noun", "verb"):
             return None
-        is_coordination = self.role(node) == "coordinator" and "apposition" not in self.tags(node)
+        is_coordination = self.role(node) == "coordinator" and not self.is_apposition(node)
         return None if is_coordination else node.argument
+
+    def is_apposition(self, node: Phrase) -> bool:
+        """Whether a phrase has a comma and a second name for the same: "Sue, a nurse"."""
+        is_comma = self.word(node) == "," and self.role(node) == "coordinator"
+        return is_comma and Feature.AND not in self.tags(node) and self.whole(node).formula == NP
 
     def head_noun(self, node: Phrase) -> Phrase:
         """What is left of a noun phrase without its determiner and its modifiers."""
@@ -158,19 +162,21 @@ class Syntax:
     def features(self, node: Phrase) -> frozenset[str]:
         """The tags of a noun phrase: number, person, gender, and the like."""
         if inner := self.modified_noun(node):
-            features = self.features(inner) | self.tags(node) & {"indefinite", "bare"}
+            features = self.features(inner) | self.tags(node) & {Feature.INDEFINITE, Feature.BARE}
             is_determiner = self.role(node) != "possessive" and inner.formula == N
-            if is_determiner and not features & _NUMBERS:
-                return features | self.tags(node) & _NUMBERS
+            if is_determiner and not features & NUMBERS:
+                return features | self.tags(node) & NUMBERS
             return features
         if self.role(node) == "noun":
             return self.tags(node)
         if self.role(node) != "coordinator":
             return _THING
         conjuncts = [self.features(conjunct) for conjunct in self.arguments(node)]
-        persons = sorted(frozenset().union(*conjuncts) & _PERSONS)[:1]
-        is_plural = "and" in self.tags(node) and (node.formula == NP or "pl" in conjuncts[-1])
-        return frozenset(["pl", *persons] if is_plural else persons)
+        persons = sorted(frozenset().union(*conjuncts) & PERSONS)[:1]
+        is_plural = Feature.AND in self.tags(node) and (
+            node.formula == NP or Feature.PLURAL in conjuncts[-1]
+        )
+        return frozenset([Feature.PLURAL, *persons] if is_plural else persons)
 
     # Predicates
 
@@ -180,7 +186,9 @@ class Syntax:
             return False
         if node.slash == "\\" or self.role(node) == "adverb":
             return True
-        takes_a_verb = self.tags(node) & {"auxiliary", "governs"} or self.lemma(node) in (
+        takes_a_verb = self.tags(node) & {Feature.AUXILIARY, Feature.GOVERNS} or self.lemma(
+            node
+        ) in (
             "be",
             "going",
         )
@@ -209,7 +217,9 @@ class Syntax:
             head = self.arguments(whole)[-1]
             return Part(head) if head.formula == NP else Subject(Part(predicate))
         objects = [node for node in self.arguments(parent) if node.formula == NP]
-        if objects and self.role(parent) == "verb" and self.lemma(parent) != "promise":
+        is_controlled = self.role(parent) == "verb" and self.lemma(parent) != "promise"
+        is_inverted = parent.formula == S and self.role(parent) == "transparent"
+        if objects and (is_controlled or is_inverted):
             return self._named(objects[0])
         outer = self.predicate_of(parent)
         return None if outer is None else self.subject(outer)

@@ -11,8 +11,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from catgut.english.conjugation import Form, conjugate
+from catgut.english.ellipsis.word_classes import has_form
+from catgut.english.features import Feature
 from catgut.grammar.analysis import Analysis
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, Function
 from catgut.grammar.paraphrase import Spoken, Wording
 from catgut.grammar.terms import Const, Value
@@ -25,8 +27,6 @@ _CLITICS = re.compile(r" ('s|'re|'ve|'ll|'d|'m|'|n't)(?= |$)")
 
 _VP = Function("\\", Atom("np"), Atom("s"))
 _INVERTED_VP = Function("/", Atom("np"), Atom("s"))
-_TENSE = "tense"
-"""The tag of a "do" that is not said, and only gives its tense to the verb after it."""
 
 
 class EnglishWording(Wording):
@@ -41,7 +41,7 @@ class EnglishWording(Wording):
         if any(isinstance(term, Const) for term in entry.meaning.walk()):
             return meaning
         tense = Entry(
-            auxiliary, Function("/", _VP, _VP), role="transparent", tags=frozenset([_TENSE])
+            auxiliary, Function("/", _VP, _VP), role="transparent", tags=frozenset([Feature.TENSE])
         )
 
         def with_tense(value: Value, formula: Formula | None) -> Value:
@@ -57,9 +57,9 @@ class EnglishWording(Wording):
             return super().possessive(pronoun, owner)
         if not owner:
             return [pronoun, Spoken("own")]
-        if len(owner) == 1 and "unbound" in _tags(owner[0]):
+        if len(owner) == 1 and Tag.UNBOUND in _tags(owner[0]):
             return [pronoun]
-        is_plural = owner[-1].text.endswith("s") and "pl" in pronoun.entry.tags
+        is_plural = owner[-1].text.endswith("s") and Feature.PLURAL in pronoun.entry.tags
         return [*owner, Spoken("'" if is_plural else "'s")]
 
     def sentence(self, words: list[Spoken]) -> str:
@@ -69,7 +69,7 @@ class EnglishWording(Wording):
 
 
 def _is_english(entry: Entry | None) -> bool:
-    return entry is not None and entry.refined is not None and "own" not in entry.tags
+    return entry is not None and entry.refined is not None and Tag.OWN not in entry.tags
 
 
 def _tags(word: Spoken) -> frozenset[str]:
@@ -85,14 +85,14 @@ def _role(word: Spoken) -> str:
 
 
 def _is_verb(word: Spoken) -> bool:
-    is_verbal = _role(word) == "verb" or _tags(word) & {"auxiliary", "governs"}
+    is_verbal = _role(word) == "verb" or _tags(word) & {Feature.AUXILIARY, Feature.GOVERNS}
     return _is_english(word.entry) and bool(is_verbal or _lemma(word) == "be")
 
 
 def _is_adverb(word: Spoken) -> bool:
     """Whether a word can stand between an auxiliary and its verb."""
     is_modifier = word.entry is not None and word.entry.formula == Function("/", _VP, _VP)
-    return is_modifier and not _is_verb(word) and _TENSE not in _tags(word)
+    return is_modifier and not _is_verb(word) and Feature.TENSE not in _tags(word)
 
 
 class _Inflection:
@@ -114,15 +114,15 @@ class _Inflection:
         subjects = {id(word.subject[0]) for word in self.words if word.subject}
         for word in self.words:
             self.subject = word.subject or self.subject
-            if _TENSE in _tags(word):
+            if Feature.TENSE in _tags(word):
                 self.governor = self.governor or word
                 continue
             if _is_verb(word):
                 self._say_verb(word)
                 continue
-            if _role(word) == "noun" and "unbound" in _tags(word) and _is_english(word.entry):
+            if _role(word) == "noun" and Tag.UNBOUND in _tags(word) and _is_english(word.entry):
                 word = self._in_case(word, is_subject=id(word) in subjects)
-            if "silent" not in _tags(word):
+            if Feature.SILENT not in _tags(word):
                 self.said.append(word)
             if not _is_adverb(word):
                 self.subject = self.governor = None
@@ -154,7 +154,7 @@ class _Inflection:
             self.said.insert(-1, said)  # "Bob is not", although "not" takes the whole phrase.
         else:
             self.said.append(said)
-        is_auxiliary = "auxiliary" in _tags(word) or word.text == "to"
+        is_auxiliary = Feature.AUXILIARY in _tags(word) or _lemma(word) in ("be", "to")
         self.subject, self.governor = None, word if is_auxiliary else None
 
     def _inflected(self, word: Spoken) -> str:
@@ -162,7 +162,7 @@ class _Inflection:
         lemma = _lemma(word)
         if " " in word.text or not (_role(word) == "verb" or lemma in ("be", "do", "have")):
             return word.text
-        is_finite = self.governor is None or _TENSE in _tags(self.governor)
+        is_finite = self.governor is None or Feature.TENSE in _tags(self.governor)
         if lemma == "be" and is_finite:
             return _copula(word.text, _features(self.subject or []))
         form = self._governed_form(word) if self.governor else self._ungoverned_form(word)
@@ -172,17 +172,21 @@ class _Inflection:
         if form is Form.PAST and word.text != conjugate(lemma, Form.PAST) and word.text == lemma:
             is_governed = word.position in self.governed
             return f"did {lemma}" if is_governed else conjugate(lemma, form)
-        is_past = not _tags(word) & {"sg", "plain"} and word.position not in self.governed
+        is_past = (
+            not _tags(word) & {Feature.SINGULAR, Feature.PLAIN}
+            and word.position not in self.governed
+        )
         return word.text if form is Form.PAST and is_past else conjugate(lemma, form)
 
     def _governed_form(self, word: Spoken) -> Form | None:
         assert self.governor is not None
-        if _TENSE in _tags(self.governor):
+        if Feature.TENSE in _tags(self.governor):
             return None if self._is_telegraphic(word) else _TENSES[self.governor.text]
         if _lemma(self.governor) == "have":
             return Form.PARTICIPLE
         if _lemma(self.governor) == "be":
-            return None if word.position in self.governed else Form.ING
+            is_participle = word.position in self.governed and has_form(word.text, "v", "past")
+            return None if is_participle else Form.ING
         return Form.BASE
 
     def _ungoverned_form(self, word: Spoken) -> Form | None:
@@ -190,33 +194,46 @@ class _Inflection:
             return None if self._is_telegraphic(word) else self._agreeing_form(word)
         if self.conjunct and self.said and _role(self.said[-1]) == "coordinator":
             tags, form = self.conjunct
-            return form if tags & {"sg", "plain"} == _tags(word) & {"sg", "plain"} else None
+            return (
+                form
+                if tags & {Feature.SINGULAR, Feature.PLAIN}
+                == _tags(word) & {Feature.SINGULAR, Feature.PLAIN}
+                else None
+            )
         return None
 
     def _is_telegraphic(self, word: Spoken) -> bool:
         """Whether the verb did not agree where it was typed either: "gun boom"."""
         subject = self.originals.get(word.position) if word.position is not None else None
-        is_base = "plain" in _tags(word) and word.position not in self.governed
-        return is_base and {"uninflected", "sg"} <= _features(subject or [])
+        is_base = Feature.PLAIN in _tags(word) and word.position not in self.governed
+        return is_base and {Feature.UNINFLECTED, Feature.SINGULAR} <= _features(subject or [])
 
     def _agreeing_form(self, word: Spoken) -> Form | None:
         """A verb in the present tense agrees with its new subject."""
         features = _features(self.subject or [])
-        if not _tags(word) & {"sg", "plain"} or not features & {"sg", "pl", "second"}:
+        if not _tags(word) & {Feature.SINGULAR, Feature.PLAIN} or not features & {
+            Feature.SINGULAR,
+            Feature.PLURAL,
+            Feature.SECOND,
+        }:
             return None
         if word.text == conjugate(_lemma(word), Form.PAST):
             return None  # "put" and "read" may be in the past tense.
-        return Form.BASE if features & {"pl", "first", "second"} else Form.THIRD_PERSON
+        return (
+            Form.BASE
+            if features & {Feature.PLURAL, Feature.FIRST, Feature.SECOND}
+            else Form.THIRD_PERSON
+        )
 
 
 def _features(subject: Sequence[Spoken]) -> frozenset[str]:
     """The tags of a noun phrase's head: its last noun before any modifier that follows."""
     features: frozenset[str] = frozenset()
     for word in subject:
-        if _role(word) in ("preposition", "relative") or "apposition" in _tags(word):
+        if _role(word) in ("preposition", "relative") or Feature.APPOSITION in _tags(word):
             break
-        if "and" in _tags(word) and features:
-            return frozenset(["pl"])
+        if Feature.AND in _tags(word) and features:
+            return frozenset([Feature.PLURAL])
         if _role(word) == "noun":
             features = _tags(word)
     return features
@@ -224,9 +241,9 @@ def _features(subject: Sequence[Spoken]) -> frozenset[str]:
 
 def _copula(typed: str, subject: frozenset[str]) -> str:
     """The form of "be" that has the tense of the one typed, and agrees with a subject."""
-    if not subject & {"sg", "pl", "second"}:
+    if not subject & {Feature.SINGULAR, Feature.PLURAL, Feature.SECOND}:
         return typed
-    is_plural = bool(subject & {"pl", "second"})
+    is_plural = bool(subject & {Feature.PLURAL, Feature.SECOND})
     if typed in ("was", "were"):
         return "were" if is_plural else "was"
-    return "are" if is_plural else "am" if "first" in subject else "is"
+    return "are" if is_plural else "am" if Feature.FIRST in subject else "is"

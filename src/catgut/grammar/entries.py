@@ -31,6 +31,8 @@ class Tag(StrEnum):
     """A proper name, which may lack a vector."""
     UNBOUND = "unbound"
     """A pronoun with no antecedent."""
+    ELLIPSIS = "ellipsis"
+    """It marks an ellipsis, so a paraphrase says its meaning in its place."""
     PLACEHOLDER = "placeholder"
     """The wiring misses the word's real meaning."""
     BORROWED = "borrowed"

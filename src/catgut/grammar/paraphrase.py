@@ -14,7 +14,7 @@ from typing import NamedTuple
 from catgut._limits import bounded_depth
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import interpret
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, Function, Product, is_anaphor, spine
 from catgut.grammar.terms import Apply, Const, Lambda, Pair, Project, Term, Value, Var, quote
 
@@ -115,7 +115,7 @@ def label(analysis: Analysis) -> str | None:
 
 def _is_pronoun(entry: Entry) -> bool:
     """Whether an anaphor takes an atom and is said as it is, unlike a marker of ellipsis."""
-    return entry.is_pronoun and "ellipsis" not in entry.tags
+    return entry.is_pronoun and Tag.ELLIPSIS not in entry.tags
 
 
 def _identities(copied: Term) -> set[str]:
@@ -250,7 +250,7 @@ class _Speller:
         text = self.tokens[constant.position].text
         opens = constant.position == 0 or self.tokens[constant.position - 1].entry.word == "."
         is_bare_atom = entry.refined is None and isinstance(entry.formula, Atom)
-        is_name = "name" in entry.tags or (is_bare_atom and entry.lemma == entry.word)
+        is_name = Tag.NAME in entry.tags or (is_bare_atom and entry.lemma == entry.word)
         if opens and not is_name:
             text = entry.word + (" ," if text.endswith(" ,") else "")
         return text.removesuffix(" ,") if self.copies else text

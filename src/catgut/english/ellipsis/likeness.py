@@ -6,13 +6,17 @@ ellipsis from "tea and Bob-coffee", and what says which phrase each remnant repl
 
 from __future__ import annotations
 
+import enum
 from typing import NamedTuple
 
+from catgut.english.ellipsis.nouns import may_lack_a_noun
+from catgut.english.features import Feature
 from catgut.english.syntax import NP, N, Syntax
 from catgut.grammar.derivations import Phrase
+from catgut.grammar.entries import Tag
 from catgut.words.pack import english_pack
 
-_PEOPLE = frozenset(("male", "female", "person", "first", "second"))
+_PEOPLE = frozenset((Feature.MALE, Feature.FEMALE, Feature.PERSON, Feature.FIRST, Feature.SECOND))
 _STUFF = ("food", "substance", "plant", "artifact", "object")
 
 _TIMES = frozenset(
@@ -39,18 +43,26 @@ _GOALS = frozenset(["into", "onto", "to", "toward", "towards"])
 _ON_THE_CLOCK = frozenset(["breakfast", "lunch", "dinner", "dawn", "dusk", "sunset", "sunrise"])
 
 
+class Shape(enum.Enum):
+    """The forms of a noun phrase."""
+
+    NAME = "Ann"
+    PRONOUN = "she; also two, the second, others"
+    BARE = "tea; red cars"
+    DETERMINED = "a cat"
+
+
 class Noun(NamedTuple):
     """What matters of a noun phrase for comparing it with another.
 
     Attributes:
         kind: WordNet's class of its head, where any person's name or pronoun is a ``person``.
             None if that is not known.
-        form: ``name``, ``pronoun``, ``bare`` or ``determined``.
     """
 
     lemma: str
     kind: str | None
-    form: str
+    form: Shape
     features: frozenset[str]
 
     @property
@@ -65,15 +77,23 @@ def describe(syntax: Syntax, phrase: Phrase) -> Noun:
     while syntax.role(head) == "coordinator":
         head = syntax.head_noun(syntax.arguments(head)[-1])
     lemma, tags = syntax.lemma(head), syntax.tags(head)
-    if "unbound" in tags or lemma in ("amount", "thing"):
-        form, kind = "pronoun", None
+    entry = syntax.entry(head)
+    if Tag.UNBOUND in tags or lemma in ("amount", "thing") or (entry and may_lack_a_noun(entry)):
+        form, kind = Shape.PRONOUN, None
     else:
-        is_bare = head.formula == NP or "bare" in features
+        is_bare = head.formula == NP or Feature.BARE in features
         start = syntax.start[head]
-        is_name = "name" in tags or (start > 0 and syntax.analysis.tokens[start].text[0].isupper())
-        form = "name" if is_name and is_bare else "bare" if is_bare else "determined"
+        is_name = Tag.NAME in tags or (
+            start > 0 and syntax.analysis.tokens[start].text[0].isupper()
+        )
+        form = Shape.DETERMINED
+        if is_bare:
+            form = Shape.NAME if is_name else Shape.BARE
         kind = english_pack().noun_class(lemma)
-    if form == "name" and not english_pack().is_proper(lemma):
+    # WordNet knows "Ron" only as a language, which it has never seen used.
+    senses = english_pack().senses(lemma).get("n")
+    is_obscure = kind == "communication" and senses is not None and not senses.tags
+    if form is Shape.NAME and (is_obscure or not english_pack().is_proper(lemma)):
         kind = "quantity" if lemma[:1].isdigit() else None
     return Noun(lemma, "person" if tags & _PEOPLE else kind, form, features)
 
@@ -81,18 +101,20 @@ def describe(syntax: Syntax, phrase: Phrase) -> Noun:
 def likeness(remnant: Noun, correlate: Noun) -> float:
     """From -2, for a person and a thing, through 0, where nothing is known, up to 4.
 
-    >>> bob, alice = (Noun(name, "person", "name", frozenset()) for name in ("bob", "alice"))
-    >>> likeness(bob, alice), likeness(bob, Noun("tea", "food", "bare", frozenset()))
+    >>> bob, alice = (Noun(name, "person", Shape.NAME, frozenset()) for name in ("bob", "alice"))
+    >>> likeness(bob, alice), likeness(bob, Noun("tea", "food", Shape.BARE, frozenset()))
     (3.0, -2.0)
     """
     score = 0.5 if remnant.form == correlate.form else 0.0
-    if remnant.lemma == correlate.lemma and remnant.form not in ("name", "pronoun"):
+    if remnant.lemma == correlate.lemma and remnant.form not in (Shape.NAME, Shape.PRONOUN):
         score += 1
     if remnant.kind is None or correlate.kind is None:
         # An unknown name or a plural pronoun is more likely a person than not.
         known = remnant if correlate.kind is None else correlate
         unknown = correlate if known is remnant else remnant
-        is_thing = "thing" in unknown.features
+        is_thing = unknown.form in (Shape.BARE, Shape.DETERMINED) or (
+            unknown.form is Shape.PRONOUN and Feature.THING in unknown.features
+        )
         return score + (1.0 if known.kind is None or known.is_animate != is_thing else 0.0)
     if remnant.kind == correlate.kind:
         return score + 2.5
@@ -108,7 +130,7 @@ def modifier_kind(syntax: Syntax, modifier: Phrase) -> str:
         ``when``, ``how long``, ``how often``, ``where``, ``where to`` or ``how``; and for any
         other phrase, its preposition.
     """
-    while syntax.role(modifier) == "transparent" and "degree" in syntax.tags(modifier):
+    while syntax.role(modifier) == "transparent" and Feature.DEGREE in syntax.tags(modifier):
         arguments = syntax.arguments(modifier)
         if not arguments:
             break

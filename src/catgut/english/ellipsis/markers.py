@@ -11,9 +11,9 @@ import enum
 import functools
 from dataclasses import dataclass
 
-from catgut.english.features import typed
+from catgut.english.features import Feature, typed
 from catgut.english.tokens import STOPS
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 
 
 class Kind(enum.Enum):
@@ -33,6 +33,14 @@ class Family(enum.Enum):
     TO = "to"
     HAVE = "have"
     BE = "be"
+
+
+class Takes(enum.Enum):
+    """What follows a marker that has more than one use."""
+
+    USUAL = "what usually does: nothing after an auxiliary, and several remnants after a gap"
+    OBJECT = "an auxiliary's object"
+    REMNANT = "one remnant"
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,11 @@ CONNECTIVES = ("and", "but", "or", "nor", ",", *STOPS)
 """The words that can introduce a gapped clause."""
 
 _AGREEMENT = {
-    **dict.fromkeys(("does", "has", "is", "'s"), ("sg",)),
-    **dict.fromkeys(("do", "have"), ("plain",)),
-    **dict.fromkeys(("are", "were", "'re"), ("pl",)),
-    **dict.fromkeys(("am", "'m"), ("first",)),
-    "was": ("was",),
+    **dict.fromkeys(("does", "has", "is", "'s"), (Feature.SINGULAR,)),
+    **dict.fromkeys(("do", "have"), (Feature.PLAIN,)),
+    **dict.fromkeys(("are", "were", "'re"), (Feature.PLURAL,)),
+    **dict.fromkeys(("am", "'m"), (Feature.FIRST,)),
+    "was": (Feature.WAS,),
 }
 _FORMS = {
     "do": "s_fin_b",
@@ -138,37 +146,38 @@ def _markers() -> list[Marker]:
 
 
 MARKERS = {marker.phrase: marker for marker in _markers()}
+FIRST_WORDS = frozenset(phrase.split()[0] for phrase in MARKERS)
 LONGEST = max(len(phrase.split()) for phrase in MARKERS)
 
 
 def marker_of(entry: Entry | None) -> Marker | None:
     """The marker that an entry was made for by `marker_entries`, if it was."""
-    if entry is None or "ellipsis" not in entry.tags or "own" in entry.tags:
+    if entry is None or Tag.ELLIPSIS not in entry.tags or Tag.OWN in entry.tags:
         return None
     return MARKERS.get(entry.word)
 
 
 @functools.cache
-def marker_entries(phrase: str, takes: str = "nothing") -> tuple[Entry, ...]:
+def marker_entries(phrase: str, takes: Takes = Takes.USUAL) -> tuple[Entry, ...]:
     r"""A marker's entries before it is resolved.
 
     Args:
         phrase: A key of `MARKERS`.
-        takes: What follows it. After an auxiliary that may be an ``object``, and after a marker
-            of stripping that can stand on either side, its ``remnant``.
+        takes: What follows it.
 
-    >>> print(*marker_entries("will too"), *marker_entries("will", "object"), sep="\n")
+    >>> print(*marker_entries("will too"), *marker_entries("will", Takes.OBJECT), sep="\n")
     will too : np\s
     will : (np\s)/np
     """
     marker = MARKERS[phrase]
-    tags = ["ellipsis", "placeholder", *_AGREEMENT.get(marker.auxiliary, ())]
+    tags = [Tag.ELLIPSIS, Tag.PLACEHOLDER, *_AGREEMENT.get(marker.auxiliary, ())]
     role = "verb"
     lemma = marker.auxiliary if marker.family in (Family.MODAL, Family.TO) else marker.family.value
     if marker.kind is Kind.GAPPING:
-        role, lemma, types = "coordinator", phrase, [_gapping_type(remnants) for remnants in _GAPS]
+        gaps = [(_ANY_CASE,), (_MODIFIER,)] if takes is Takes.REMNANT else _GAPS
+        role, lemma, types = "coordinator", phrase, [_gapping_type(gap) for gap in gaps]
     elif marker.kind is Kind.STRIPPING:
-        follows = marker.is_inverted or takes == "remnant"
+        follows = marker.is_inverted or takes is Takes.REMNANT
         types = [
             f"s_xfin/{remnant}" if follows else rf"{remnant}\s_xfin"
             for remnant in (_ANY_CASE, _MODIFIER)
@@ -177,7 +186,7 @@ def marker_entries(phrase: str, takes: str = "nothing") -> tuple[Entry, ...]:
         types = ["s/np_nom"]
     else:
         predicate = rf"np\{_FORMS.get(marker.auxiliary, 's')}"
-        types = [f"({predicate})/np" if takes == "object" else predicate]
+        types = [f"({predicate})/np" if takes is Takes.OBJECT else predicate]
     # Three remnants, or a last one that is a predicate, are the rarer gaps.
     return tuple(
         entry

@@ -14,11 +14,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from catgut.english.features import Feature
 from catgut.english.function_words import function_entries
 from catgut.english.syntax import VP, S, Syntax
 from catgut.english.tokens import STOPS
 from catgut.grammar.derivations import Application, Lexical, Phrase
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Formula, Function
 from catgut.grammar.links import Antecedent, Part, children
 from catgut.grammar.terms import Apply, Const, Lambda, Term, Var, fresh_variable
@@ -52,7 +53,7 @@ class Resolution:
 def constant(word: str, formula: Formula = BEFORE_VP) -> Const:
     """A function word at one of its types, for use in a meaning."""
     entries = [entry for entry in function_entries(word) if entry.type == formula]
-    entry = next((entry for entry in entries if "auxiliary" in entry.tags), entries[0])
+    entry = next((entry for entry in entries if Feature.AUXILIARY in entry.tags), entries[0])
     return Const(entry.constant, entry)
 
 
@@ -161,7 +162,7 @@ class Rebuilding:
 def _anaphor(plain: Entry, formula: Formula, meaning: Term) -> Entry:
     """A resolved marker is a placeholder only if a word in its meaning is one."""
     constants = [term.entry for term in meaning.walk() if isinstance(term, Const)]
-    tags = plain.tags - {"placeholder"} | {"ellipsis"}
-    if any("placeholder" in entry.tags for entry in constants):
-        tags |= {"placeholder"}
+    tags = plain.tags - {Tag.PLACEHOLDER} | {Tag.ELLIPSIS}
+    if any(Tag.PLACEHOLDER in entry.tags for entry in constants):
+        tags |= {Tag.PLACEHOLDER}
     return replace(plain, type=formula, refined=formula, meaning=meaning, tags=tags)

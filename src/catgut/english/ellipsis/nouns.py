@@ -9,11 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from catgut.english.ellipsis.meanings import Rebuilding, Resolution, constant
-from catgut.english.syntax import NP, N, S, Syntax
+from catgut.english.features import Feature
+from catgut.english.function_words import function_entries
+from catgut.english.mentions import Relation, relation_of
+from catgut.english.syntax import NP, N, Syntax
 from catgut.grammar.derivations import Application, Lexical, Phrase
-from catgut.grammar.entries import Entry
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Formula, Function
-from catgut.grammar.links import Part
 from catgut.grammar.terms import Apply, Const, fresh_variable
 
 _DETERMINER = Function("/", N, NP)
@@ -29,16 +31,18 @@ _PLURAL = frozenset(
 _DETERMINERS = {
     **{word: word for word in _PLURAL | {"each", "another"}},
     **{"mine": "my", "yours": "your", "ours": "our", "one": "a"},
+    **{"his": "his", "hers": "her", "theirs": "their"},
 }
 """The determiner that each of these noun phrases has once its noun is restored."""
-_ORDINALS = frozenset(("first", "second", "third", "fourth", "fifth", "last"))
+_ORDINALS = frozenset(("first", "second", "third", "fourth", "fifth", "last", "other"))
+_OWNERS = ("'s", "'", "mine", "yours", "his", "hers", "ours", "theirs")
 _WORDS = frozenset(_DETERMINERS) | _ORDINALS | {"ones", "'s", "'"}
 _NO_ANTECEDENTS = ("amount", "one", "possession", "thing")
 
 
 def may_lack_a_noun(entry: Entry) -> bool:
     """Whether a word, with this entry, can stand for a noun or have lost one."""
-    if entry.word not in _WORDS or "own" in entry.tags:
+    if entry.word not in _WORDS or Tag.OWN in entry.tags:
         return False
     if entry.word in ("'s", "'"):
         return entry.type == Function("\\", NP, NP)
@@ -73,17 +77,16 @@ def resolve_noun(
 
 def _is_elliptical(sentence: Syntax, site: Lexical, phrase: Phrase) -> bool:
     """It is not in "one of them", "at five", "she is three" or "the one who left"."""
-    words, taker = sentence.words(phrase), sentence.taker(phrase)
+    words = sentence.words(phrase)
     following = words[site.position - sentence.start[phrase] + 1 :][:1]
     if following in (("of",), ("who",)):
         return False
-    if sentence.word(site) in ("'s", "'", "ones", "mine", "yours", "ours") or site.formula == N:
+    if sentence.word(site) in (*_OWNERS, "ones") or site.formula == N:
         return sentence.start[phrase] < site.position or sentence.word(site) not in _ORDINALS
-    if taker is None or sentence.role(taker) == "preposition":
-        return False
-    if taker.formula == S:
+    relation = relation_of(sentence, phrase)
+    if relation is Relation.SUBJECT:
         return sentence.word(site) != "one" or bool(following)  # Not "one must eat".
-    return sentence.lemma(taker) != "be" or "existential" in sentence.tags(taker)
+    return relation is Relation.OBJECT
 
 
 def _fits(sentence: Syntax, site: Lexical, syntax: Syntax, node: Phrase) -> bool:
@@ -92,14 +95,21 @@ def _fits(sentence: Syntax, site: Lexical, syntax: Syntax, node: Phrase) -> bool
         return False
     head = syntax.head_noun(node)
     tags, word = syntax.tags(head), sentence.word(site)
-    if syntax.role(head) != "noun" or tags & {"name", "unbound", "expletive", "placeholder"}:
+    if syntax.role(head) != "noun" or tags & {
+        Tag.NAME,
+        Tag.UNBOUND,
+        Feature.EXPLETIVE,
+        Tag.PLACEHOLDER,
+    }:
         return False
     if syntax.lemma(head) in _NO_ANTECEDENTS or syntax.word(head) in _WORDS:
         return False
-    is_mass = "bare" in syntax.features(node) and "sg" in tags
+    if word in ("'s", "'") and syntax.role(node) != "possessive":
+        return False  # As "Joe's" may be a shop.
+    is_mass = Feature.BARE in syntax.features(node) and Feature.SINGULAR in tags
     if word in _PLURAL - {"some", "most"} or word in ("one", "ones", "each"):
         return not is_mass
-    return "pl" in tags or is_mass or word not in _PLURAL
+    return Feature.PLURAL in tags or is_mass or word not in _PLURAL
 
 
 def _parallelism(sentence: Syntax, phrase: Phrase, syntax: Syntax, node: Phrase) -> int:
@@ -107,14 +117,14 @@ def _parallelism(sentence: Syntax, phrase: Phrase, syntax: Syntax, node: Phrase)
     own, other = sentence.taker(phrase), syntax.taker(node)
     if own is None or other is None:
         return 0
-    score = 2 if (own.formula == S) == (other.formula == S) else 0
+    score = 3 if relation_of(sentence, phrase) is relation_of(syntax, node) else 0
     if sentence.role(own) == syntax.role(other):
         score += 1
     if sentence.lemma(own) == syntax.lemma(other):
         score += 1
     if any(one.formula == NP for one in syntax.ancestors(node)):
         score -= 2
-    if sentence.word(phrase) in ("'s", "'", "mine", "yours", "ours"):
+    if sentence.word(phrase) in _OWNERS:
         score += 3 if syntax.role(node) == "possessive" else 0
     return score
 
@@ -126,22 +136,32 @@ def _resolutions(
     own = [one for one in sentence.descendants(phrase) if one is not site]
     has_adjective = any(sentence.role(one) == "adjective" for one in own)
     has_tail = sentence.stop[phrase] > site.position + 1
+    rebuilding = Rebuilding(syntax)
+    kept: Phrase | None = None
     while inner := syntax.modified_noun(node):
         assert isinstance(node, Application)
-        is_compound = "compound" in syntax.tags(node)
-        is_replaced = (has_adjective and not is_compound) or (has_tail and node.slash == "\\")
-        is_counting = "counted" in syntax.tags(node) or syntax.word(node) in _ORDINALS
-        if node.formula == N and not is_replaced and not is_counting:
-            break
+        if node.slash == "\\":
+            is_replaced = has_tail
+        else:
+            is_counting = Feature.COUNTED in syntax.tags(node) or syntax.word(node) in _ORDINALS
+            is_replaced = is_counting or (
+                has_adjective and Feature.COMPOUND not in syntax.tags(node)
+            )
+        if node.formula == N and not is_replaced:
+            kept = kept or node
+        elif kept is not None:
+            rebuilding.dropped.add(node.function)
         node = inner
+    node = kept or node
     entry = sentence.analysis.tokens[site.position].entry
-    rebuilding = Rebuilding(syntax)
-    noun = rebuilding.copy(Part(node))
+    noun = rebuilding.term(node)
     body = noun if node.formula == N else Apply(_AS_NOUN, noun)
     parameters = []
     if entry.word in ("'s", "'"):
         parameters.append(fresh_variable())
         body = Apply(Apply(constant(entry.word, _POSSESSIVE), parameters[0]), body)
+    elif entry.word in _OWNERS:
+        body = Apply(_possessive(_DETERMINERS[entry.word]), body)
     elif site.formula == NP:
         body = Apply(constant(_DETERMINERS[entry.word], _DETERMINER), body)
     elif entry.word in _ORDINALS:
@@ -150,12 +170,18 @@ def _resolutions(
         yield resolution
 
 
+def _possessive(word: str) -> Const:
+    """A possessive pronoun as a determiner that has no antecedent."""
+    entry = next(one for one in function_entries(word) if one.unbound.type == _DETERMINER).unbound
+    return Const(entry.constant, entry)
+
+
 def _word(entry: Entry, formula: Formula, role: str) -> Const:
     return Const(entry.constant, replace(entry, type=formula, refined=formula, role=role))
 
 
 _AS_NOUN = Const(
     "kind",
-    Entry("kind", Function("/", NP, N), role="transparent", tags=frozenset(["silent"])),
+    Entry("kind", Function("/", NP, N), role="transparent", tags=frozenset([Feature.SILENT])),
 )
 """A bare plural is a noun phrase, with no noun inside it. This wire makes a noun of it."""

@@ -12,12 +12,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from catgut.english.agreement import fits
-from catgut.english.ellipsis.likeness import describe, likeness, modifier_kind
+from catgut.english.ellipsis.likeness import Shape, describe, likeness, modifier_kind
 from catgut.english.ellipsis.markers import FAMILIES, Family, Kind, Marker, marker_of
 from catgut.english.ellipsis.meanings import Rebuilding, Resolution, constant
 from catgut.english.ellipsis.remnants import noun_correlates
+from catgut.english.ellipsis.word_classes import has_form
+from catgut.english.features import Feature
 from catgut.english.syntax import NP, VP, S, Syntax
 from catgut.grammar.derivations import Application, Lexical, Phrase, Variable
+from catgut.grammar.entries import Tag
 from catgut.grammar.formulas import Function
 from catgut.grammar.links import Antecedent, Part
 from catgut.grammar.terms import Apply, Term, fresh_variable
@@ -124,7 +127,7 @@ class _Ellipsis:
             is_fronted = node.formula == node.argument.formula == S and node.slash == "/"
             if self.sentence.is_modified(node) or is_fronted:
                 yield node.function
-            elif node.formula != S and "auxiliary" not in self.sentence.tags(node):
+            elif node.formula != S and Feature.AUXILIARY not in self.sentence.tags(node):
                 return
 
     @property
@@ -163,17 +166,19 @@ class _Ellipsis:
         """How badly a predicate's form suits the marker, or None if it is no antecedent at all."""
         layers = syntax.layers(node)
         core, family, given = layers[-1], self.marker.family, governor(syntax, node)
-        if any(syntax.word(one) == "not" or "negative" in syntax.tags(one) for one in layers[:-1]):
+        if any(
+            syntax.word(one) == "not" or Feature.NEGATIVE in syntax.tags(one) for one in layers[:-1]
+        ):
             return None
         if syntax.word(node) in ("too", "either", "as well") or syntax.word(core) in ("to", "not"):
             return None
         if marker_of(syntax.entry(core)) and isinstance(node, Lexical):
             return None  # Its own antecedent is a candidate.
         is_be = syntax.lemma(core) == "be"
-        is_auxiliary = "auxiliary" in syntax.tags(core) or syntax.word(core) in ("'ll", "'d")
+        is_auxiliary = Feature.AUXILIARY in syntax.tags(core) or syntax.word(core) in ("'ll", "'d")
         if family is Family.BE:
             if given is Family.BE:
-                return 0
+                return 0 if _is_predicative(syntax, node) else 2
             if is_be and given is None and not is_auxiliary:
                 return 1
             return None if is_be or is_auxiliary else 2
@@ -230,7 +235,7 @@ class _Ellipsis:
         if own is None or other is None or own == other:
             return own is not None and other is not None
         features, others = self.sentence.features_of(own), candidate.syntax.features_of(other)
-        if "unbound" in features | others:
+        if Tag.UNBOUND in features | others:
             return fits(features, others)
         return (
             isinstance(own, Part)
@@ -260,7 +265,7 @@ class _Ellipsis:
             if resolution := rebuilding.resolve(self.sentence, self.site, parameters, body):
                 yield replace(
                     resolution,
-                    is_convincing=self._is_convincing(candidate, correlate),
+                    is_convincing=self._is_convincing(candidate, correlate, is_repeated),
                     same=hint if is_repeated else {},
                     different=hint if self.is_additive else {},
                 )
@@ -282,6 +287,12 @@ class _Ellipsis:
     def _replaced_adjuncts(self, syntax: Syntax, node: Phrase) -> set[Phrase]:
         """The antecedent's adjuncts that answer the same question as one of the marker's own."""
         dropped: set[Phrase] = set()
+        if self._is_compared():
+            dropped.update(
+                layer.function
+                for layer in syntax.layers(node)[:-1]
+                if isinstance(layer, Application) and _is_comparative(syntax, layer.function)
+            )
         for own in self.modifiers:
             kind = modifier_kind(self.sentence, own)
             for phrase in syntax.descendants(node):
@@ -299,6 +310,12 @@ class _Ellipsis:
                     dropped.add(modifier)
                     break
         return dropped
+
+    def _is_compared(self) -> bool:
+        """Whether the marker's clause follows "than": Ann runs faster than Bob *runs*."""
+        clause = self.sentence.parent.get(self.predicate)
+        taker = self.sentence.taker(clause) if clause else None
+        return taker is not None and self.sentence.word(taker) == "than"
 
     def _with_auxiliary(self, copied: Term, syntax: Syntax, node: Phrase) -> Term:
         """The marker's auxiliary and negation around the copy. A plain "do" adds nothing."""
@@ -319,19 +336,35 @@ class _Ellipsis:
             return copied
         return Apply(constant(marker.auxiliary), copied)
 
-    def _is_convincing(self, candidate: _Candidate, correlate: Phrase | None) -> bool:
+    def _is_convincing(
+        self, candidate: _Candidate, correlate: Phrase | None, is_repeated: bool
+    ) -> bool:
         """Whether "do", "have" or "be" is unlikely to be a verb in its own right here."""
         syntax, node, family = candidate.syntax, candidate.part.node, self.marker.family
         verb = syntax.layers(node)[-1]
+        is_sure = self.is_additive or self.marker.kind is Kind.PRO_VERB or family is Family.MODAL
+        if not is_sure and candidate.mismatch > (0 if family is Family.BE else 1):
+            return False
+        if not self.is_additive and self.remnant is None and self._is_in_relative_clause():
+            return False  # In "any question that I had", the object is missing and not the verb.
         if self.marker.phrase.endswith((" it", " that")):
             objects = [describe(syntax, one) for one in noun_correlates(syntax, node)]
             is_deed = any(noun.lemma in _DEEDS or noun.kind == "act" for noun in objects)
-            return not is_deed and syntax.lemma(verb) not in ("be", "do", "have")
+            is_stative = syntax.lemma(verb) in ("be", "do", "have")
+            is_finite = self.marker.auxiliary in ("did", "does")
+            has_contrast = self.is_additive or is_repeated or bool(self.modifiers)
+            return not is_deed and not is_stative and (is_finite or has_contrast)
         if correlate is None or self.remnant is None or family is Family.MODAL:
             return True
         if family is not Family.DO:
             is_gap = isinstance(self.remnant, Variable)
-            return candidate.mismatch == 0 and (is_gap or self._answers(syntax, correlate, 1.0))
+            is_counted = (
+                describe(self.sentence, self.remnant).form in (Shape.DETERMINED, Shape.NAME)
+                if not is_gap
+                else False
+            )
+            least = 1.0 if is_counted else 2.5
+            return candidate.mismatch == 0 and (is_gap or self._answers(syntax, correlate, least))
         if isinstance(self.remnant, Variable):
             noun = describe(syntax, correlate)
             if noun.lemma == "thing":
@@ -341,9 +374,40 @@ class _Ellipsis:
         is_deed = noun.lemma in _DEEDS or noun.kind == "act" or noun.lemma.endswith("ing")
         return not is_deed and syntax.lemma(verb) != "do" and self._answers(syntax, correlate, 1.0)
 
+    def _is_in_relative_clause(self) -> bool:
+        """Whether an auxiliary has a subject of its own in what may be a relative clause."""
+        clause = self.sentence.parent.get(self.predicate)
+        if self.marker.kind is Kind.PRO_VERB or clause is None or clause.formula != S:
+            return False
+        taker = self.sentence.taker(clause)
+        if taker is None or self.sentence.role(taker) == "verb":
+            return False
+        if self.sentence.word(taker) == "that":
+            return self.sentence.role(taker) != "transparent"
+        return self.sentence.role(taker) in ("noun", "relative")
+
     def _answers(self, syntax: Syntax, correlate: Phrase, least: float) -> bool:
         assert self.remnant is not None
         return likeness(describe(self.sentence, self.remnant), describe(syntax, correlate)) >= least
+
+
+def _is_predicative(syntax: Syntax, predicate: Phrase) -> bool:
+    """Whether a predicate follows "be" or a verb like "seem", and does not just modify."""
+    while (taker := syntax.taker(predicate)) and syntax.is_modified(taker):
+        predicate = taker
+    if taker is None:
+        return False
+    outer = syntax.predicate_of(taker)
+    if syntax.role(taker) == "coordinator" and outer is not None:
+        return _is_predicative(syntax, outer)
+    is_adjective = syntax.role(syntax.layers(predicate)[-1]) == "adjective"
+    return syntax.lemma(taker) == "be" or (syntax.role(taker) == "verb" and is_adjective)
+
+
+def _is_comparative(syntax: Syntax, modifier: Phrase) -> bool:
+    word = syntax.word(modifier)
+    is_inflected = has_form(word, "r", "comparative") or has_form(word, "a", "comparative")
+    return is_inflected or word in ("more", "less", "worse")
 
 
 def _joins_clauses(node: Phrase) -> bool:

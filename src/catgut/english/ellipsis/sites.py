@@ -8,26 +8,39 @@ offered when the sentence has no reading without them.
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from catgut.english.ellipsis.markers import (
     CONNECTIVES,
     FAMILIES,
+    FIRST_WORDS,
     LONGEST,
     MARKERS,
     Family,
     Kind,
     Marker,
+    Takes,
     marker_entries,
 )
-from catgut.english.function_words import function_entries
-from catgut.english.syntax import NP
-from catgut.grammar.entries import Entry
-from catgut.grammar.lexicon import Lattice
-from catgut.words.pack import Analysis, english_pack
+from catgut.english.ellipsis.word_classes import (
+    DETERMINERS,
+    analyses,
+    can_be_verb,
+    closed,
+    commonest,
+    has_form,
+    has_role,
+    is_whole_noun_phrase,
+    noun_class,
+    starts_noun_phrase,
+)
+from catgut.grammar.entries import Entry, Tag
+from catgut.grammar.ranking import Lattice
+from catgut.grammar.tokens import Unspoken
 
+_ASKING = ("what", "whatever", "how", "however", "where", "wherever")
+"""After these, an auxiliary at the end of a clause has lost only what they ask for."""
 _RELATIVES = ("that", "who", "whom", "which")
 _BEFORE_TO = frozenset(
     [
@@ -41,13 +54,28 @@ _BEFORE_TO = frozenset(
 _WITH_DO = ("away", "up", "without", "well", "badly", "more", "much", "so", "as", "over")
 
 
+_STAND_INS = {
+    Family.DO: ("leave", "buy"),
+    Family.MODAL: ("leave", "buy"),
+    Family.TO: ("leave", "buy"),
+    Family.HAVE: ("arrived", "bought"),
+    Family.BE: ("leaving", "buying"),
+}
+"""Plain verbs for the tagger to read after each auxiliary: without an object, and with one."""
+
+
 class Site(NamedTuple):
-    """A marker's entries for the tokens from ``start`` up to ``stop``."""
+    """A marker's entries for the tokens from ``start`` up to ``stop``.
+
+    ``unspoken`` are plain words in the place of what is left out. With them the tagger reads a
+    sentence like those that it learned from, and scores the words around the gap rightly.
+    """
 
     start: int
     stop: int
     entries: tuple[Entry, ...]
     is_likely: bool
+    unspoken: Unspoken = ()
 
 
 def find_sites(tokens: Sequence[str], lattice: Lattice, earlier: Sequence[str]) -> list[Site]:
@@ -58,18 +86,18 @@ def find_sites(tokens: Sequence[str], lattice: Lattice, earlier: Sequence[str]) 
         lattice: Its entries. A word that has an entry of the user's is left alone.
         earlier: The tokens of the text just before it, if any.
     """
-    own_verbs = [
-        start
-        for start, arcs in enumerate(lattice)
-        if any("own" in entry.tags and entry.role != "noun" for _, entry in arcs)
-    ]
+    starts = [start for start, token in enumerate(tokens) if token.lower() in FIRST_WORDS]
+    if not starts:
+        return []
+    own = [[entry for _, entry in arcs if Tag.OWN in entry.tags] for arcs in lattice]
+    own_verbs = [place for place, found in enumerate(own) if any(e.role != "noun" for e in found)]
     scan = _Scan(tokens, earlier, own_verbs)
     sites: list[Site] = []
     covered = 0
-    for start in range(len(tokens)):
+    for start in starts:
         for stop in range(min(start + LONGEST, len(tokens)), start, -1):
             marker = MARKERS.get(" ".join(scan.words[start:stop]))
-            if marker is None or any("own" in entry.tags for _, entry in lattice[start]):
+            if marker is None or own[start]:
                 continue
             for site in scan.sites(marker, start, stop):
                 sites.append(site._replace(is_likely=site.is_likely and start >= covered))
@@ -86,7 +114,7 @@ def is_gapped_after(tokens: Sequence[str], stop: int) -> bool:
 def offering(tokens: Sequence[str], lattice: Lattice, sites: Sequence[Site]) -> Lattice:
     """The lattice with the markers' entries beside the others."""
     columns = [list(arcs) for arcs in lattice]
-    for start, stop, entries, _ in sites:
+    for start, stop, entries, _, _ in sites:
         columns[start] += [(stop, entry) for entry in entries]
         if tokens[stop : stop + 1] == [","]:  # A comma that joins nothing goes with the marker.
             columns[start] += [(stop + 1, entry) for entry in entries]
@@ -115,105 +143,143 @@ class _Scan:
         self.words = [token.lower() for token in tokens]
 
     def sites(self, marker: Marker, start: int, stop: int) -> Iterator[Site]:
-        before = self.words[:start]
-        if not self.own_verbs and not any(
-            map(_can_be_verb, before if marker.kind is Kind.GAPPING else before + self.earlier)
-        ):
+        """What a marker can be on the tokens from ``start`` up to ``stop``."""
+        before = self.words[:start] + ([] if marker.kind is Kind.GAPPING else self.earlier)
+        if not self.own_verbs and not any(map(can_be_verb, before)):
             return
         entries = marker_entries(marker.phrase)
         if marker.kind is Kind.GAPPING:
-            if self._end_of_conjunct(stop) - stop >= 2:
-                yield Site(start, stop, entries, self._is_gap(start))
+            yield from self._gapping(marker, start)
         elif marker.kind is Kind.STRIPPING:
             yield from self._stripping(marker, start, stop)
         elif marker.is_inverted:
             is_initial = start == 0 or self.words[start - 1] in CONNECTIVES
             is_verbless = self._is_verbless(stop, self._end_of_conjunct(stop))
-            yield Site(start, stop, entries, is_initial and is_verbless)
+            yield Site(start, stop, entries, is_likely=is_initial and is_verbless)
         elif marker.kind is Kind.PRO_VERB:
-            is_likely = self._ends_clause(stop) or self._is_adjunct(stop)
-            yield Site(start, stop, entries, is_likely and self._word(stop) not in ("much", "well"))
-        else:
+            is_complete = self._ends_clause(stop) or self._is_adjunct(stop)
+            is_degree = self._word(stop) in ("much", "well")  # "Ann did so well".
+            yield Site(start, stop, entries, is_likely=is_complete and not is_degree)
+        elif marker.family is Family.TO:
+            yield from self._infinitive(marker, start, stop)
+        elif self._can_be_stranded(marker, start):
             yield from self._auxiliary(marker, start, stop)
 
     def _word(self, place: int) -> str:
         return self.words[place] if 0 <= place < len(self.words) else ""
 
-    # Auxiliaries
-
-    def _auxiliary(self, marker: Marker, start: int, stop: int) -> Iterator[Site]:
-        entries = marker_entries(marker.phrase)
-        if marker.family is Family.TO:
-            lemmas = {
-                one.lemma
-                for word in self.words[max(start - 2, 0) : start]
-                for one in _analyses(word)
-            }
-            is_infinitive = bool(_BEFORE_TO & {*lemmas, self._word(start - 1)})
-            if self._ends_clause(stop) or is_infinitive:
-                yield Site(start, stop, entries, self._ends_clause(stop) and is_infinitive)
-            return
-        if _is_determiner(self._word(start - 1)) and self._word(start - 1) in ("a", "the"):
-            return
-        transitive = () if marker.is_additive else marker_entries(marker.phrase, "object")
-        end = self._end_of_conjunct(stop)
-        is_verbless = self._is_verbless(stop, end, strict=True)
-        is_adjunct = marker.family is not Family.BE and self._is_adjunct(stop) and is_verbless
-        if self._ends_clause(stop) or is_adjunct:
-            if self._is_in_relative_clause(start):
-                entries += transitive
-            yield Site(start, stop, entries, is_likely=True)
-        else:
-            is_likely = is_verbless and self._may_have_remnant(marker, start, stop)
-            if is_likely:
-                yield Site(start, stop, transitive, is_likely=True)
-            yield Site(start, stop, entries if is_likely else entries + transitive, is_likely=False)
-
-    def _may_have_remnant(self, marker: Marker, start: int, stop: int) -> bool:
-        """Whether a noun phrase follows, and "have" or "be" repeats an earlier auxiliary."""
-        if marker.is_additive or start == 0 or not _starts_noun_phrase(self.words[stop]):
-            return False
-        if marker.family in (Family.DO, Family.MODAL):
-            return True
-        before = [*self.earlier, *self.words[:start]]
-        inflection = "ing" if marker.family is Family.BE else "past"
-        return any(
-            FAMILIES.get(word) is marker.family
-            and any(
-                one.pos == "v" and one.inflection == inflection
-                for later in before[place + 1 : place + 3]
-                for one in _analyses(later)
-            )
-            for place, word in enumerate(before)
-        )
+    def _is_name(self, place: int) -> bool:
+        token = self.tokens[place]
+        return token[0].isupper() and not closed(self.words[place]) and not token[1:].isupper()
 
     def _ends_clause(self, place: int) -> bool:
         word = self._word(place)
         if not word or word in CONNECTIVES:
             return True
-        roles = {entry.role for entry in _closed(word)}
-        return "coordinator" in roles and word not in ("to", "so", "as", "then", "once", "yet")
+        is_something_else = word in (*_RELATIVES, "to", "so", "as", "then", "once", "like", "for")
+        return has_role(word, "coordinator") and not is_something_else
 
     def _is_adjunct(self, place: int) -> bool:
-        word = self._word(place)
-        if word in _WITH_DO or word in ("to", "not") and _can_be_verb(self._word(place + 1)):
+        word, following = self._word(place), self._word(place + 1)
+        if word in _WITH_DO or (
+            word in ("to", "not") and commonest(following) == "v" and not self._is_name(place + 1)
+        ):
             return False
-        if word in ("last", "next", "this", "every", "too", "also", "either", "instead"):
-            return word != "this" or _is_time(self._word(place + 1))
-        if entries := _closed(word):
-            return any(entry.role in ("preposition", "adverb") for entry in entries)
-        return _commonest(word) == "r"
+        if word in ("last", "next", "this", "that", "every", "all"):
+            return noun_class(following) == "time" or following == "time"
+        if word in ("too", "also", "either", "instead"):
+            return True
+        if closed(word):
+            is_adverbial = has_role(word, "preposition") or has_role(word, "adverb")
+            return is_adverbial and word != "like" and not starts_noun_phrase(word)
+        return commonest(word) == "r"
 
-    def _is_in_relative_clause(self, place: int) -> bool:
-        """Whether a relative pronoun, or a noun with a subject after it, comes just before."""
-        for earlier in range(place - 1, 0, -1):
-            if self.words[earlier] in _RELATIVES:
-                return earlier < place - 1
-            if self.words[earlier] in CONNECTIVES or self._ends_clause(earlier):
-                return False
-        return True
+    def _start_of_clause(self, place: int) -> int:
+        while place > 0 and not self._ends_clause(place - 1):
+            place -= 1
+        return place
+
+    def _end_of_conjunct(self, start: int) -> int:
+        """The next connective. A comma just after one word may mark a gap: "Bob, coffee"."""
+        for place in range(start + 1, len(self.words)):
+            is_gap_comma = self.words[place] == "," and place == start + 1
+            if self._ends_clause(place) and not (is_gap_comma and not self._ends_clause(place + 1)):
+                return place
+        return len(self.words)
+
+    # Auxiliaries
+
+    def _infinitive(self, marker: Marker, start: int, stop: int) -> Iterator[Site]:
+        near = self.words[max(start - 2, 0) : start]
+        lemmas = {one.lemma for word in near for one in analyses(word)}
+        if _BEFORE_TO & {*lemmas, self._word(start - 1)} and self._ends_clause(stop):
+            verb = self._stand_in(marker, start, has_object=False)
+            yield Site(start, stop, marker_entries(marker.phrase), is_likely=True, unspoken=verb)
+
+    def _can_be_stranded(self, marker: Marker, start: int) -> bool:
+        """Not so in "a can", "what it is", "nothing to do" or "the place to be"."""
+        previous = self._word(start - 1)
+        if previous in ("a", "the") or previous[:1].isdigit():
+            return False
+        if marker.is_additive:
+            return True
+        follows_auxiliary = previous in FAMILIES or previous == "not"
+        if previous == "to" or (marker.phrase == "do" and follows_auxiliary):
+            return False
+        opening = self._start_of_clause(start)
+        return not any(word in _ASKING for word in self.words[max(opening - 1, 0) : start])
+
+    def _auxiliary(self, marker: Marker, start: int, stop: int) -> Iterator[Site]:
+        alone = marker_entries(marker.phrase)
+        transitive = () if marker.is_additive else marker_entries(marker.phrase, Takes.OBJECT)
+        is_verbless = self._is_verbless(stop, self._end_of_conjunct(stop), is_strict=True)
+        has_adjunct = marker.family is not Family.BE and self._is_adjunct(stop) and is_verbless
+        if self._ends_clause(stop) or has_adjunct:
+            is_relative = self._may_be_in_relative_clause(start)
+            entries = alone + transitive if is_relative else alone
+            has_gap = is_relative and not {"that", "whom", "which"}.isdisjoint(self.words[:start])
+            verb = self._stand_in(marker, start, has_object=has_gap)
+            yield Site(start, stop, entries, is_likely=True, unspoken=verb)
+        elif is_verbless and self._may_have_remnant(marker, start, stop):
+            verb = self._stand_in(marker, start, has_object=True)
+            yield Site(start, stop, transitive, is_likely=True, unspoken=verb)
+        else:  # As in "everyone who could was there".
+            yield Site(start, stop, alone + transitive, is_likely=False)
+
+    def _stand_in(self, marker: Marker, start: int, has_object: bool) -> Unspoken:
+        """A verb just after the auxiliary, or after its "not"."""
+        intransitive, transitive = _STAND_INS[marker.family]
+        place = start + (2 if marker.is_negative else 1)
+        return ((place, transitive if has_object else intransitive),)
+
+    def _may_have_remnant(self, marker: Marker, start: int, stop: int) -> bool:
+        """Whether a noun phrase follows, and "have" or "be" repeats an earlier auxiliary."""
+        if marker.is_additive or start == 0 or self.words[start - 1] in _RELATIVES:
+            return False
+        if not (starts_noun_phrase(self.words[stop]) or self._is_name(stop)):
+            return False
+        if marker.family in (Family.DO, Family.MODAL):
+            return True
+        before = self.words[: self._start_of_clause(start)]
+        inflection = "ing" if marker.family is Family.BE else "past"
+        return any(
+            has_form(later, "v", inflection)
+            for place, word in enumerate(before)
+            if FAMILIES.get(word) is marker.family
+            for later in before[place + 1 : place + 3]
+        )
+
+    def _may_be_in_relative_clause(self, place: int) -> bool:
+        """Whether its clause has more before it than a subject could be by itself."""
+        opening = self._start_of_clause(place)
+        return place - opening > 2 and self.words[place - 1] not in _RELATIVES
 
     # Remnants
+
+    def _starts_remnant(self, place: int) -> bool:
+        word = self._word(place)
+        is_nominal = starts_noun_phrase(word) or (bool(word) and self._is_name(place))
+        return is_nominal or self._is_adjunct(place)
 
     def _stripping(self, marker: Marker, start: int, stop: int) -> Iterator[Site]:
         opening = start
@@ -221,148 +287,147 @@ class _Scan:
             opening -= 1
         if opening == start and marker.phrase in ("not", "also"):
             end = self._end_of_conjunct(stop)
-            is_remnant = _starts_noun_phrase(self._word(stop)) or self._is_adjunct(stop)
+            if self._word(start - 1) in ("or", "nor") or not self._starts_remnant(stop):
+                return
+            is_adjective = end == stop + 1 and commonest(self.words[stop]) == "a"
             is_set_off = marker.is_negative or "," in self.words[max(start - 2, 0) : start]
-            is_likely = is_remnant and is_set_off and self._is_verbless(stop, end)
-            is_likely &= self._word(stop) not in ("only", "just", "yet", "even")
-            yield Site(start, stop, marker_entries(marker.phrase, "remnant"), is_likely)
+            if self._is_verbless(stop, end) and (self._is_name(stop) or not is_adjective):
+                is_likely = is_set_off and self._word(stop) not in ("only", "just", "yet", "even")
+                entries = marker_entries(marker.phrase, Takes.REMNANT)
+                verb = "work" if self._is_adjunct(stop) else "like"
+                unspoken: Unspoken = ((start, "they"), (start, "do"), (stop, verb))
+                yield Site(start, stop, entries, is_likely, unspoken)
         elif opening < start and not marker.is_inverted and self._ends_clause(stop):
-            first = self.words[opening]
-            is_remnant = _starts_noun_phrase(first) or self._is_adjunct(opening)
-            is_likely = is_remnant and first != "not" and self._is_verbless(opening, start)
-            yield Site(start, stop, marker_entries(marker.phrase), is_likely)
+            is_likely = self._starts_remnant(opening) and self._is_verbless(opening, start)
+            unspoken = self._around_remnant(opening, start)
+            yield Site(start, stop, marker_entries(marker.phrase), is_likely, unspoken)
 
-    def _is_gap(self, place: int) -> bool:
-        """Whether two phrases and no verb follow a connective."""
+    def _gapping(self, marker: Marker, place: int) -> Iterator[Site]:
         start, end = place + 1, self._end_of_conjunct(place + 1)
-        if start >= len(self.words):
-            return False
+        if start >= len(self.words) or self.words[start] in (*CONNECTIVES, "not"):
+            return
+        if cuts := self._cuts(place):
+            unspoken = self._in_gap(start, cuts)
+            yield Site(place, start, marker_entries(marker.phrase), True, unspoken)
+        elif self._is_lone_remnant(place, end):
+            entries = marker_entries(marker.phrase, Takes.REMNANT)
+            yield Site(place, start, entries, True, self._around_remnant(start, end))
+        elif (
+            end - start >= 2
+            and marker.phrase.isalpha()
+            and FAMILIES.keys().isdisjoint(self.words[start:end])
+        ):
+            yield Site(place, start, marker_entries(marker.phrase), is_likely=False)
+
+    def _around_remnant(self, start: int, stop: int) -> Unspoken:
+        """The rest of a clause for one remnant."""
+        if self._is_adjunct(start):
+            return (start, "they"), (start, "worked")
+        return ((stop, "arrived"),)
+
+    def _in_gap(self, start: int, cuts: Sequence[int]) -> Unspoken:
+        """A verb after the first remnant, which most likely ends where a function word starts."""
+        cut = next((cut for cut in cuts if closed(self.words[cut])), cuts[0])
+        if self.words[cut] == "," or self._is_adjunct(start):
+            return ()
+        word = self.words[cut]
+        if self._is_adjunct(cut):
+            return ((cut, "worked"),)
+        if word == "to":
+            return ((cut, "wanted"),)
+        is_last = self._ends_clause(cut + 1) and not self._is_name(cut)
+        is_predicate = word.endswith("ing") or (is_last and commonest(word) == "a")
+        return ((cut, "was" if is_predicate else "bought"),)
+
+    def _is_lone_remnant(self, place: int, end: int) -> bool:
+        """ "Ann does not smoke, nor Bob", and "Should I go, or you?"."""
+        word, is_last = self.words[place], end == len(self.words)
+        is_denial = word == "nor" and "neither" not in self.words[:place]
+        is_choice = word == "or" and self._word(place - 1) == "," and self.words[0] in FAMILIES
+        is_remnant = self._starts_remnant(place + 1) and self._is_verbless(place + 1, end)
+        return (is_denial or is_choice) and is_last and is_remnant
+
+    def _cuts(self, place: int) -> list[int]:
+        """Where a second phrase can start, if two phrases and no verb follow a connective."""
+        start, end = place + 1, self._end_of_conjunct(place + 1)
+        if not self._starts_remnant(start):
+            return []
         if self.words[place] == ",":
             # A comma starts a gapped clause only in a list of them.
             following = end + 1 if self._word(end + 1) in CONNECTIVES else end
-            if self._word(start) in CONNECTIVES or following >= len(self.words):
-                return False
-            if not self._is_gap(following):
-                return False
-        if self._word(end) == "," and not self._ends_clause(end + 1):
-            next_end = self._end_of_conjunct(end + 1)
+            if self._word(following) not in (",", "and", "or") or not self._cuts(following):
+                return []
+        elif self._word(end) == "," and not self._ends_clause(end + 1):
             is_one_phrase = not any(self._is_boundary(start, cut) for cut in range(start + 1, end))
-            end = next_end if is_one_phrase or self._is_adjunct(start) else end
-        if self.words[end - 1] in ("too", "either", "well") or self.words[start] == "not":
-            end -= 2 if self.words[end - 1] == "well" else 1
+            if is_one_phrase or self._is_adjunct(start):
+                end = self._end_of_conjunct(end + 1)
+        if self.words[end - 2 : end] == ["as", "well"]:
+            end -= 2
+        elif self.words[end - 1] in ("too", "also", "either", "neither"):
+            end -= 1
         cuts = [cut for cut in range(start + 1, end) if self._is_boundary(start, cut)]
-        return bool(cuts) and self._is_verbless(start, end)
+        return cuts if cuts and self._is_verbless(start, end) else []
 
     def _is_boundary(self, start: int, cut: int) -> bool:
         """Whether the first remnant can end before ``cut``, and a second start there."""
         last, word = self.words[cut - 1], self.words[cut]
         if last == ",":
             return True
-        is_name = self.tokens[cut - 1][0].isupper()
-        is_pronoun = any(entry.unbound.type == NP for entry in _closed(last))
-        is_noun = not _closed(last) and _commonest(last) in ("n", None)
+        is_name = self._is_name(cut - 1)
+        is_pronoun = is_whole_noun_phrase(last) or last in ("other", "first", "second", "third")
+        is_noun = not closed(last) and (has_form(last, "n") or not analyses(last))
         if not (is_name or is_pronoun or is_noun) or word in ("of", "'s", "'", *_RELATIVES):
             return False
         if self._is_adjunct(start):
             return self._is_adjunct(0)
         if self._is_adjunct(cut):
             return any(map(self._is_adjunct, range(1, start - 1)))
-        if is_name or is_pronoun or _closed(word) or last.endswith("s"):
+        if is_name or is_pronoun or closed(word) or has_form(last, "n", "plural"):
             return True
-        return english_pack().noun_class(last) in ("person", "animal", "group")
+        if commonest(last) not in ("n", None):
+            return False
+        is_predicate = commonest(word) == "a" or word.endswith("ing")
+        return is_predicate or noun_class(last) in ("person", "animal", "group")
 
-    def _end_of_conjunct(self, start: int) -> int:
-        """The next connective. A comma just after one word may mark a gap: "Bob, coffee"."""
-        for place in range(start, len(self.words)):
-            is_gap_comma = self.words[place] == "," and place == start + 1
-            goes_on = is_gap_comma and not self._ends_clause(place + 1)
-            if self._ends_clause(place) and place > start and not goes_on:
-                return place
-        return len(self.words)
+    def _is_verbless(self, start: int, stop: int, is_strict: bool = False) -> bool:
+        """Whether no word is likely to be a verb, outside any relative clause.
 
-    def _is_verbless(self, start: int, stop: int, strict: bool = False) -> bool:
-        """Whether no word is likely to be a verb. If ``strict``, the first cannot be one at all."""
+        If ``is_strict``, the words follow an auxiliary, so the first is a verb if it can be.
+        """
         for place in range(start, stop):
             word, previous = self.words[place], self._word(place - 1)
             if word in _RELATIVES and place > start:
                 return True
             if place in self.own_verbs or (word in FAMILIES and word not in ("to", "'s")):
                 return False
-            if _closed(word) or self.tokens[place][0].isupper() or not _can_be_verb(word):
+            if word == "'s" and is_whole_noun_phrase(previous):
+                return False
+            if is_strict and place == start and can_be_verb(word) and not self._is_name(place):
+                if not has_form(word, "n", "plural") and commonest(word, verb_bias=10) != "n":
+                    return False
+            elif closed(word) or self._is_name(place) or not can_be_verb(word):
                 continue
-            if _is_determiner(previous) or previous == "to" or _is_preposition(previous):
-                continue
-            if strict and place == start:
-                return _commonest(word) == "n" and word.endswith("s")
-            if not self._is_noun_here(place):
+            elif not (
+                previous in DETERMINERS
+                or has_role(previous, "preposition")
+                or self._is_noun_here(place)
+            ):
                 return False
         return True
 
     def _is_noun_here(self, place: int) -> bool:
         """Whether a word that can be a verb is probably none: "Bob water", "a red dress"."""
         word, previous = self.words[place], self._word(place - 1)
-        analyses = _analyses(word)
-        if not any(one.pos == "n" for one in analyses):
-            return _commonest(word) == "a"
-        is_past = any(one.pos == "v" and one.inflection == "past" for one in analyses)
-        if is_past or _is_determiner(self._word(place + 1)):
+        if not has_form(word, "n"):
+            return commonest(word) == "a"
+        if has_form(word, "v", "past") or self._word(place + 1) in DETERMINERS:
             return False
-        if _commonest(previous) == "a" and not self.tokens[place - 1][0].isupper():
+        is_name = self._is_name(place - 1)
+        if commonest(previous) == "a" and not is_name and not closed(previous):
             return True
-        is_base = any(one.pos == "v" and one.inflection == "base" for one in analyses)
-        is_name = self.tokens[place - 1][0].isupper() and previous != "i"
-        is_singular = is_name or previous in ("he", "she") or _is_determiner(self._word(place - 2))
-        if is_base and is_singular and (is_name or not previous.endswith("s")):
-            return True
-        return _commonest(word, margin=4) == "n"
-
-
-@functools.lru_cache(maxsize=4096)
-def _closed(word: str) -> tuple[Entry, ...]:
-    return tuple(function_entries(word))
-
-
-@functools.lru_cache(maxsize=4096)
-def _analyses(word: str) -> tuple[Analysis, ...]:
-    return tuple(english_pack().analyses(word))
-
-
-@functools.lru_cache(maxsize=4096)
-def _commonest(word: str, margin: float = 1) -> str | None:
-    """The part of speech with most uses in WordNet's corpus, where a verb's count ``margin`` times."""
-    weights: dict[str, float] = {}
-    for lemma, pos, _ in _analyses(word):
-        senses = english_pack().senses(lemma).get(pos)
-        uses = senses.tags + 0.5 if senses else 0.5
-        weights[pos] = max(weights.get(pos, 0.0), uses * 0.4 * margin if pos == "v" else uses)
-    return max(weights, key=weights.__getitem__, default=None)
-
-
-def _can_be_verb(word: str) -> bool:
-    if _closed(word):
-        return (word in FAMILIES and word != "to") or word in ("like", "going")
-    analyses = _analyses(word)
-    return any(one.pos == "v" for one in analyses) or (not analyses and word.endswith(("ed", "s")))
-
-
-def _is_determiner(word: str) -> bool:
-    return word in ("a", "an", "the", "my", "your", "his", "its", "our", "their", "every", "'s")
-
-
-def _is_preposition(word: str) -> bool:
-    return any(entry.role == "preposition" for entry in _closed(word))
-
-
-def _is_time(word: str) -> bool:
-    return english_pack().noun_class(word) == "time"
-
-
-def _starts_noun_phrase(word: str) -> bool:
-    if entries := _closed(word):
-        return any(
-            entry.unbound.wires[0].name == "np" and entry.unbound.wires[0].z == 0
-            for entry in entries
+        is_singular = previous in ("he", "she") or (
+            self._word(place - 2) in DETERMINERS and not has_form(previous, "n", "plural")
         )
-    return bool(word) and (
-        _commonest(word) in ("n", "a", None) or any(one.pos == "n" for one in _analyses(word))
-    )
+        if has_form(word, "v", "base") and (is_name or is_singular):
+            return True  # As a verb it would not agree.
+        return commonest(word, verb_bias=2) == "n"

@@ -1,0 +1,102 @@
+"""What a word can be, before any parse: from the function words, and from WordNet's counts.
+
+The tagger is not asked, as it has seen almost no ellipsis and explains one away if it can.
+"""
+
+from __future__ import annotations
+
+import functools
+
+from catgut.english.ellipsis.markers import FAMILIES
+from catgut.english.features import Feature
+from catgut.english.function_words import function_entries
+from catgut.english.syntax import NP, N
+from catgut.grammar.entries import Entry
+from catgut.grammar.formulas import Function
+from catgut.words.pack import Analysis, english_pack
+
+DETERMINERS = frozenset(
+    ["a", "an", "the", "my", "your", "his", "her", "its", "our", "their", "every", "'s"]
+)
+"""After these a word is no verb."""
+
+_SHARE_OF_A_VERB_FORM = 0.4
+_CACHED_WORDS = 4096
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def closed(word: str) -> tuple[Entry, ...]:
+    """A word's entries as a function word."""
+    return tuple(function_entries(word))
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def analyses(word: str) -> tuple[Analysis, ...]:
+    """The ways to read a word as a form of a lemma."""
+    return tuple(english_pack().analyses(word))
+
+
+def has_form(word: str, pos: str, inflection: str | None = None) -> bool:
+    """Whether a word can be of a part of speech, and in one inflection if that is given.
+
+    >>> has_form("saw", "v", "past"), has_form("saw", "n"), has_form("saw", "a")
+    (True, True, False)
+    """
+    return any(one.pos == pos and inflection in (None, one.inflection) for one in analyses(word))
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def commonest(word: str, verb_bias: float = 1) -> str | None:
+    """The part of speech with the most uses in WordNet's corpus, or None for an unknown word.
+
+    Args:
+        word: A word in lower case.
+        verb_bias: What the count of its uses as a verb is multiplied by.
+    """
+    weights: dict[str, float] = {}
+    for lemma, pos, _ in analyses(word):
+        senses = english_pack().senses(lemma).get(pos)
+        uses = 0.5 + (senses.tags if senses else 0)
+        if pos == "v":
+            uses *= _SHARE_OF_A_VERB_FORM * verb_bias
+        weights[pos] = max(weights.get(pos, 0.0), uses)
+    return max(weights, key=weights.__getitem__, default=None)
+
+
+def noun_class(word: str) -> str | None:
+    """WordNet's class of a noun in any form, such as ``person`` for "women"."""
+    lemmas = [one.lemma for one in analyses(word) if one.pos == "n"]
+    return english_pack().noun_class(lemmas[-1]) if lemmas else None
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def can_be_verb(word: str) -> bool:
+    """Whether a word can be a verb or an auxiliary. Of an unknown word, its ending says so."""
+    if closed(word):
+        return (word in FAMILIES and word != "to") or word in ("like", "going")
+    return has_form(word, "v") or (not analyses(word) and word.endswith(("ed", "s")))
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def has_role(word: str, role: str) -> bool:
+    """Whether a function word has an entry with this role."""
+    return any(entry.role == role for entry in closed(word))
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def is_whole_noun_phrase(word: str) -> bool:
+    """Whether a function word can be a noun phrase by itself, as a pronoun or a numeral can."""
+    return any(entry.unbound.type == NP for entry in closed(word))
+
+
+@functools.lru_cache(_CACHED_WORDS)
+def starts_noun_phrase(word: str) -> bool:
+    """Whether a word is likely to be the first of a noun phrase."""
+    if not closed(word):
+        return bool(word) and (commonest(word) in ("n", "a", None) or has_form(word, "n"))
+    if any(Feature.COUNTED in entry.tags for entry in closed(word)):
+        return True
+    if has_role(word, "adverb") or word in ("so", "about", "over", "like", "near", "past"):
+        return False
+    determiner = Function("/", N, NP)
+    return any(entry.unbound.type in (NP, determiner) for entry in closed(word))
