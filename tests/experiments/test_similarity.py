@@ -81,6 +81,12 @@ def meaning(text, model, coordinator, vectors, relational=False):
 
     if model.endswith("-frobenius"):
         return one_clause(np.prod([subject, *others], axis=0), model.removesuffix("-frobenius"))
+    if model.endswith("-k-extension"):
+        plain = model.removesuffix("-k-extension")
+        if not others:
+            return one_clause(subject, plain)
+        (other,) = others
+        return one_clause(subject, plain) * other.sum() + subject.sum() * one_clause(other, plain)
     return (np.sum if coordinator == "add" else np.prod)(
         [one_clause(s, model) for s in (subject, *others)], axis=0
     )
@@ -117,19 +123,14 @@ def test_the_rows_of_table_8_and_their_rho(tmp_path, triples, rng):
     result = score_similarity(path, vectors=vectors, triples=triples)
     assert {row["model"] for row in result.rows} == set(VARIANTS)
     assert (
-        len({(row["model"], row["coordinator"]) for row in result.rows}) == len(result.rows) == 18
+        len({(row["model"], row["coordinator"]) for row in result.rows}) == len(result.rows) == 22
     )
     for row in result.rows:
         scores = plain_cosines(rows, row["model"], row["coordinator"], vectors, True).round(10)
         assert row["rho"] == pytest.approx(spearmanr(scores, [score for *_, score in rows])[0])
         assert row["rho_low"] < row["rho"] < row["rho_high"]
-        kind = (
-            "frobenius"
-            if "frobenius" in row["model"]
-            else None
-            if "naive" in row["model"]
-            else "cartesian"
-        )
+        linear = [name for name in ("frobenius", "k-extension") if row["model"].endswith(name)]
+        kind = None if row["model"].startswith("naive") else [*linear, "cartesian"][0]
         assert row["copy"] == kind
     assert any("Kronecker: verb3" in note for note in result.notes)
 
@@ -193,7 +194,7 @@ def test_kronecker_builds_no_matrix(tmp_path, rng):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert len(rows) == 15 and peak < 8 * 5000**2 / 4
+    assert len(rows) == 18 and peak < 8 * 5000**2 / 4
 
 
 def test_unknown_words_are_listed_and_zero_meanings_are_counted(tmp_path, rng):

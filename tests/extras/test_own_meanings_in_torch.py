@@ -74,3 +74,16 @@ def test_awkward_arrays_beside_tensors():
     assert found.cosine == pytest.approx(1)
     matrices = dict.fromkeys(halves, halves["runs"])
     assert catgut.entails("al runs", "al runs", arrays=matrices, lexicon=LEXICON).k_E == 1
+
+
+def test_every_copying_map_is_trainable(rng):
+    from discopy.frobenius import Box, Spider, Ty
+
+    x, words = Ty("x"), {"al": torch.eye(2).double() + 0.5, "sees": torch.eye(2).double() + 1}
+
+    def sentences(basis, matrix):
+        diagram = Spider(1, 2, x) >> Box("f", x, x) @ x
+        maps = [catgut.Copying.spider(basis), catgut.Copying.from_diagram(diagram, {"f": matrix})]
+        return tuple(value("al sees himself", words, copy=one, semantics="cpm") for one in maps)
+
+    assert torch.autograd.gradcheck(sentences, [parameter(rng, 2, 2), parameter(rng, 2, 2)])

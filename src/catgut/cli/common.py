@@ -55,8 +55,11 @@ AllTypes = Annotated[
     bool,
     typer.Option("--all-types", help="Use every choice of types that parses, not just the best."),
 ]
-Copy = Annotated[
-    str, option("--copy", "cartesian|frobenius", "How anaphors copy their antecedents.")
+_COPYINGS = "cartesian, frobenius, k-extension, or an .npz file of a basis or a map"
+Copy = Annotated[str, option("--copy", "COPY", f"How anaphors copy: {_COPYINGS}.")]
+Copies = Annotated[
+    list[str] | None,
+    option("--copy", "COPY", f"One more way to compare: {_COPYINGS}. Repeat it for several."),
 ]
 Rules = Annotated[
     list[str] | None,

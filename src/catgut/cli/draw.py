@@ -42,6 +42,10 @@ def draw(
             "Alone, a rule to draw; repeat it for more. With TEXT, the words' wiring.",
         ),
     ] = None,
+    copy: Annotated[
+        str | None,
+        option("--copy", "COPY", "Alone, a way to copy to draw. With TEXT, the sentence under it."),
+    ] = None,
     sheet: Annotated[
         bool, typer.Option("--sheet", help="Draw every rule with --inputs and --env.")
     ] = False,
@@ -62,20 +66,24 @@ def draw(
     """Draw a sentence, a rule, the sheet of rules or a saved diagram."""
     import catgut
     from catgut._files import check_target, read_text
+    from catgut.diagram.copying import find_copying
     from catgut.drawing.figures import MAX_PARTS, format_of
 
     format_of(output)
-    check_target(output, [lexicon, diagram])
+    check_target(output, [lexicon, diagram, copy])
     is_sentence = text is not None or diagram is not None
     sources = {
         "TEXT": text is not None,
         "--rule": bool(rule) and not is_sentence,
+        "--copy": copy is not None and not is_sentence,
         "--sheet": sheet,
         "--diagram": diagram is not None,
     }
     given = [name for name, is_given in sources.items() if is_given]
     if len(given) != 1:
-        raise CatgutError("say what to draw with one of TEXT, --rule, --sheet and --diagram")
+        raise CatgutError(
+            "say what to draw with one of TEXT, --rule, --copy, --sheet and --diagram"
+        )
     if not sheet and (inputs is not None or env is not None):
         raise CatgutError("--inputs and --env need --sheet")
     view = view and choose("view", view, _VIEWS)
@@ -101,6 +109,8 @@ def draw(
             view = None
     elif diagram is not None:
         things = [catgut.from_json(read_text(diagram))]
+    elif copy is not None:
+        things = [find_copying(copy)]
     elif sheet:
         things = catgut.rules(2 if inputs is None else inputs, _number_or_all(env or "1", "--env"))
     else:
@@ -108,7 +118,9 @@ def draw(
 
     thing = things[0] if len(things) == 1 else things
     wiring_rules = common.rules_of(rule) if is_sentence else None
-    catgut.draw(thing, output, view=view, rule=wiring_rules, title=title)
+    catgut.draw(
+        thing, output, view=view, rule=wiring_rules, copy=copy if is_sentence else None, title=title
+    )
     if json:
         print_json({"files": [output]})
     else:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from catgut.cli.common import Json, Seed, VectorsFile, argument, option, progress_bar
+from catgut.cli.common import Copies, Json, Seed, VectorsFile, argument, option, progress_bar
 from catgut.cli.score import Bootstrap, Outputs, check_outputs, show
 
 _MODELS = (
     "verb-only, verb-only-tensor, naive-additive, naive-multiplicative, additive, multiplicative, "
-    "kronecker, relational or tensor; the last four also with -frobenius. Repeat it for several. "
-    "[default: all that apply]"
+    "kronecker, relational or tensor; the last four also with -frobenius or -k-extension. "
+    "Repeat it for several. [default: all that apply]"
 )
 
 
@@ -19,6 +19,7 @@ def similarity(
         list[str] | None, argument("[FILE]...", "Rated pairs; the bundled examples if none.")
     ] = None,
     model: Annotated[list[str] | None, option("--model", "MODEL", _MODELS)] = None,
+    copy: Copies = None,
     vectors: VectorsFile = None,
     triples: Annotated[
         str | None,
@@ -36,11 +37,12 @@ def similarity(
     """Correlate each model's cosines with people's ratings (LCC paper, Tables 7 and 8)."""
     from catgut.experiments import score_similarity
 
-    check_outputs(output, [*(files or ()), vectors, triples])
+    check_outputs(output, [*(files or ()), *(copy or ()), vectors, triples])
     with progress_bar() as progress:
         result = score_similarity(
             files or None,
             models=model or None,
+            copy=tuple(copy or ()),
             vectors=vectors,
             triples=triples,
             bootstrap=bootstrap,

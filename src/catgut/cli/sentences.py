@@ -279,6 +279,7 @@ def _print_under_readings(readings: Readings, texts: Sequence[str]) -> None:
 
 def copying(
     text: common.Text,
+    copy: common.Copies = None,
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
     goal: common.Goal = "s",
@@ -287,14 +288,20 @@ def copying(
     seed: common.Seed = 0,
     json: common.Json = False,
 ) -> None:
-    """Compare Frobenius and Cartesian copying on a sentence's readings."""
+    """Compare ways to copy: which readings of a sentence stay apart, and which laws hold."""
     import catgut
 
     comparison = catgut.copying(
-        text, lexicon=common.lexicon_of(lexicon, extend), goal=goal, limit=limit, dim=dim, seed=seed
+        text,
+        copy=tuple(copy or ()),
+        lexicon=common.lexicon_of(lexicon, extend),
+        goal=goal,
+        limit=limit,
+        dim=dim,
+        seed=seed,
     )
     readings = comparison.readings
-    sides = {"cartesian": comparison.cartesian, "frobenius": comparison.frobenius}
+    sides = dict(comparison.kinds)
     if json:
         print_json(_describe_copying(readings, sides))
         return
@@ -308,6 +315,7 @@ def copying(
         if 1 < len(readings) <= _SHOWN_COSINES:
             say()
             _print_cosines(side)
+    _print_laws(sides)
     if len(readings) > _SHOWN_COSINES:
         print_notes(["--json gives the cosines between all the readings"])
     _print_reading_notes(readings)
@@ -325,18 +333,58 @@ def _describe_copying(readings: Readings, sides: dict[str, Copied]) -> dict[str,
         "distinct": {name: side.distinct for name, side in sides.items()},
         "confirmed": all(side.confirmed for side in sides.values()),
         "cosines": {name: side.cosines.tolist() for name, side in sides.items()},
+        "formulas": {name: side.formula for name, side in sides.items()},
+        "laws": {name: _describe_laws(side) for name, side in sides.items()},
         "readings": records,
         "truncated": readings.truncated,
     }
 
 
+def _describe_laws(side: Copied) -> dict[str, object]:
+    """A complex array gets a last axis of real and imaginary parts."""
+    import numpy as np
+
+    def listed(array: np.ndarray) -> object:
+        return (
+            np.stack([array.real, array.imag], -1) if np.iscomplexobj(array) else array
+        ).tolist()
+
+    return {
+        name: {
+            "holds": law.holds,
+            "reason": law.reason,
+            "counterexample": {key: listed(array) for key, array in law.counterexample.items()},
+        }
+        for name, law in side.laws.items()
+    }
+
+
+def _print_laws(sides: dict[str, Copied]) -> None:
+    """A table of the laws, and under it a counterexample for each that fails."""
+    say()
+    print_table(["copy", "Δv"], [[name, side.formula] for name, side in sides.items()])
+    verdicts: dict[str, list[str]] = {}
+    failures = []
+    for name, side in sides.items():
+        for law_name, law in side.laws.items():
+            label = law_name.replace("_", " ")
+            verdicts.setdefault(label, []).append("holds" if law.holds else "fails")
+            if not law.holds:
+                failures.append(f"{name}, {label} {law}")
+    say()
+    print_table(["law", *sides], [[label, *row] for label, row in verdicts.items()])
+    say("\n" + "\n".join(failures))
+
+
 def _print_meanings(name: str, side: Copied) -> None:
     """Print which readings are equal under one kind of copying, and their closed forms."""
+    from catgut.text.copying import title_of
+
     noun = "meanings" if side.distinct > 1 else "meaning"
     check = "confirmed on random tensors"
     if not side.confirmed:
         check = "but random tensors do not show the same"
-    say(f"\n{name.capitalize()} copying: {side.distinct} {noun}, {check}\n")
+    say(f"\n{title_of(name)} copying: {side.distinct} {noun}, {check}\n")
 
     rows = []
     for meaning in range(side.distinct):

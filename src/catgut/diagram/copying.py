@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
-from catgut._arrays import ArrayLike, numeric, require_finite
-from catgut.errors import CatgutError, ShapeError, UnknownWordError, choose
-from catgut.grammar.pregroup import Wires, show
+import numpy as np
+
+from catgut._arrays import (
+    Array,
+    ArrayLike,
+    epsilon,
+    factorisable,
+    inexact,
+    numeric,
+    require_finite,
+    to_numpy,
+)
+from catgut._files import PathLike, read_arrays
+from catgut.diagram import copying_maps
+from catgut.errors import CatgutError, FormatError, ShapeError, choose
+from catgut.grammar.pregroup import Wires
 from catgut.grammar.terms import Value
-from catgut.network.graph import Builder, Network, Node
+from catgut.network.graph import Network
 
 if TYPE_CHECKING:
     from catgut.diagram.category import Diagram, Type
@@ -21,13 +36,14 @@ if TYPE_CHECKING:
 class Copying:
     """A way to copy an antecedent for its anaphor. Every ``copy=`` takes one.
 
-    ``"cartesian"`` names the one that uses a value twice, ``x ↦ (x, x)``, and ``"frobenius"`` the
-    one that puts a spider on each wire. `from_array` and `from_diagram` make linear ones of your
-    own, and `from_function` one for a direct semantics.
+    Three have names. ``"cartesian"`` uses a value twice, ``v ↦ (v, v)``. ``"frobenius"`` puts a
+    spider on each wire. ``"k-extension"`` is ``v ↦ v ⊗ k + k ⊗ v`` on the whole copied type, with
+    ``k`` all ones. `spider`, `from_array` and `from_diagram` make linear ones of your own, and
+    `from_function` one for a direct semantics.
 
     Args:
         name: What tables and messages call it.
-        _wiring, _function: For those three methods to set.
+        _wiring, _function: For those four methods to set.
 
     Example:
         A map that copies as a spider does, but weighs the two basis vectors differently:
@@ -44,49 +60,74 @@ class Copying:
     _function: Callable[[Value], tuple[Value, Value]] | None = field(default=None, kw_only=True)
 
     @staticmethod
-    def from_array(array: ArrayLike, name: str = "linear") -> Copying:
-        """Copy each wire of the antecedent by one linear map.
+    def spider(basis: ArrayLike | Mapping[str, ArrayLike], name: str = "spider") -> Copying:
+        """Copy each wire by the spider of another basis, which sends each ``b`` to ``b ⊗ b``.
 
         Args:
-            array: Of shape (d, d, d): the input, the copy that stays, and the copy that goes to the
-                anaphor. It may be a PyTorch parameter. Every copied wire must have dimension d.
+            basis: An invertible matrix of shape (d, d), whose columns are the basis; or a mapping
+                from each atomic type to one. Its inverse is taken when a sentence is compiled.
             name: What tables and messages call it.
 
         Example:
-            >>> Copying.from_array([[[1]]], "scalars")
-            <Copying scalars>
+            >>> import catgut
+            >>> hadamard = Copying.spider([[1, 1], [1, -1]])
+            >>> arrays = {"alice": [1, -1], "likes": np.array([[[0, 1]], [[0, 0]]])}
+            >>> catgut.evaluate(catgut.parse("Alice likes herself")[0], arrays, copy=hadamard)
+            array([-1.])
         """
-        data = numeric(array, f"the copying map {name}")
-        if data.ndim != 3 or len(set(data.shape)) > 1 or 0 in data.shape:
-            raise ShapeError(f"a copying map has shape (d, d, d), not {tuple(data.shape)}")
-        require_finite(data, f"the copying map {name}")
-        return Copying(name, _wiring=functools.partial(_box_on_each_wire, name, data))
+        bases = _by_atom(basis, name, _checked_basis)
+        return _on_each_wire(name, functools.partial(copying_maps.spider_in_basis, bases))
+
+    @staticmethod
+    def from_array(array: ArrayLike | Mapping[str, ArrayLike], name: str = "linear") -> Copying:
+        """Copy each wire of the antecedent by a linear map.
+
+        Args:
+            array: Of shape (d, d, d): the input, the copy that stays, and the copy that goes to the
+                anaphor. It may be a PyTorch parameter, and is then trained with the words. Where
+                types differ in dimension, give a mapping from each atomic type to such an array.
+            name: What tables and messages call it.
+
+        Example:
+            >>> Copying.from_array({"np": np.ones((3, 3, 3)), "s": [[[1]]]}, "mine")
+            <Copying mine>
+        """
+        arrays = _by_atom(array, name, _checked_map)
+        return _on_each_wire(name, functools.partial(copying_maps.box, name, arrays))
 
     @staticmethod
     def from_diagram(
-        diagram: Callable[[Type], Diagram],
+        diagram: Diagram | Callable[[Type], Diagram],
         arrays: Mapping[str, ArrayLike] | None = None,
         name: str = "linear",
     ) -> Copying:
-        """Copy the whole antecedent by a diagram.
+        """Copy by a DisCoPy frobenius diagram, which may be a sum.
+
+        The left copy stays, and the right one goes to the anaphor.
 
         Args:
-            diagram: A function from a ``discopy.frobenius.Ty`` ``t``, which has a wire for each of
-                the antecedent's, to a diagram from ``t`` to ``t @ t``. The left copy stays, and the
-                right one goes to the anaphor. It may be a sum.
-            arrays: An array for each of its boxes that has no data, by name.
+            diagram: A diagram from one wire ``x`` to ``x @ x``, which copies each wire by itself.
+                Or a function from a type ``t``, with a wire for each of the antecedent's, to a
+                diagram from ``t`` to ``t @ t``, which copies them together.
+            arrays: An array or a PyTorch parameter for each box that has no data, by name.
             name: What tables and messages call it.
 
         Example:
             The antecedent keeps its value, and the anaphor gets all ones:
 
-            >>> from discopy.frobenius import Diagram
-            >>> Copying.from_diagram(lambda t: t @ Diagram.spiders(0, 1, t), name="selfish")
+            >>> from discopy.frobenius import Spider, Ty
+            >>> Copying.from_diagram(Ty("x") @ Spider(0, 1, Ty("x")), name="selfish")
             <Copying selfish>
         """
-        if not callable(diagram) or hasattr(diagram, "cod"):
-            raise CatgutError("give a function from a type to the diagram that copies that type")
-        return Copying(name, _wiring=functools.partial(_imported, diagram, arrays or {}))
+        arrays = {} if arrays is None else arrays
+        if callable(diagram) and not hasattr(diagram, "cod"):
+            wiring = functools.partial(copying_maps.from_diagrams, diagram, arrays)
+            return Copying(name, _wiring=wiring)
+        network = copying_maps.with_data(diagram, arrays)
+        atoms = [atom for atom, _ in network.ports]
+        if network.inputs != 1 or atoms != atoms[:1] * 3:
+            raise ShapeError("a copying diagram goes from one wire to two of the same type")
+        return _on_each_wire(name, functools.partial(copying_maps.for_atom, network))
 
     @staticmethod
     def from_function(
@@ -132,51 +173,98 @@ class Copying:
             raise CatgutError(f"the copying {self.name} must give a pair of values")
         return copies[0], copies[1]
 
+    def _repr_svg_(self) -> str | None:
+        from catgut.drawing.figures import shown
+
+        return shown(self) if self._function is None else None
+
     def __repr__(self) -> str:
         return f"<Copying {self.name}>"
 
 
-@functools.lru_cache(maxsize=256)
-def _spider_on_each_wire(ports: Wires) -> Network:
-    builder = Builder()
-    wires = builder.wires(ports)
-    return builder.build(wires * 3, ports * 3, inputs=len(ports))
+def _on_each_wire(name: str, one_wire: Callable[..., Network]) -> Copying:
+    return Copying(name, _wiring=functools.partial(copying_maps.on_each_wire, one_wire))
 
 
-def _box_on_each_wire(name: str, data: ArrayLike, ports: Wires) -> Network:
-    builder = Builder()
-    given, kept, sent = (builder.wires(ports) for _ in range(3))
-    for port, *wires in zip(ports, given, kept, sent):
-        builder.add(Node(name, tuple(wires), (port,) * 3, inputs=1, data=data))
-    return builder.build(given + kept + sent, ports * 3, inputs=len(ports))
+def _by_atom(
+    given: ArrayLike | Mapping[str, ArrayLike],
+    name: str,
+    checked: Callable[[ArrayLike, str], Array],
+) -> copying_maps.ByAtom:
+    """One array for all atomic types, or one for each."""
+    by_atom = given if isinstance(given, Mapping) else {None: given}
+    arrays = {
+        None if atom is None else str(atom): checked(array, f"the array of the copying {name}")
+        for atom, array in by_atom.items()
+    }
+    return functools.partial(_array_for, arrays, name)
 
 
-def _imported(
-    diagram: Callable[[Type], Diagram], arrays: Mapping[str, ArrayLike], ports: Wires
-) -> Network:
-    from catgut.diagram.category import FROBENIUS, type_of
-    from catgut.diagram.to_network import to_network
+def _array_for(arrays: Mapping[str | None, Array], name: str, atom: str) -> Array:
+    if atom not in arrays and None not in arrays:
+        raise ShapeError(f"the copying {name} has no array for wires of the type {atom}")
+    return arrays[atom if atom in arrays else None]
 
-    network = to_network(diagram(type_of(FROBENIUS, [(atom, 0) for atom, _ in ports])))
-    found, wanted = [atom for atom, _ in network.ports], [atom for atom, _ in ports]
-    if network.inputs != len(ports) or found != wanted * 3:
-        raise ShapeError(f"a diagram that copies {show(ports)} must go from that type to two of it")
 
-    def with_data(node: Node) -> Node:
-        data = arrays.get(node.name, node.data)
-        if data is None and not node.discard:
-            raise UnknownWordError(f"there is no array for {node.name!r} in the copying diagram")
-        return node.but(data=data, key=None, entry=None)
+def _checked_map(array: ArrayLike, name: str) -> Array:
+    data = numeric(array, name)
+    if data.ndim != 3 or len(set(data.shape)) > 1 or 0 in data.shape:
+        raise ShapeError(f"a copying map has shape (d, d, d), not {tuple(data.shape)}")
+    require_finite(data, name)
+    return data
 
-    return network.substitute(with_data)
+
+def _checked_basis(array: ArrayLike, name: str) -> Array:
+    basis = factorisable(inexact(array, name))
+    if basis.ndim != 2 or len(set(basis.shape)) > 1 or 0 in basis.shape:
+        raise ShapeError(f"a basis is a square matrix, not an array of shape {tuple(basis.shape)}")
+    require_finite(basis, name)
+    if not np.linalg.cond(to_numpy(basis)) < epsilon(basis) ** -0.5:
+        raise CatgutError(f"{name} is no basis: its columns are dependent, or nearly so")
+    return basis
 
 
 CARTESIAN = Copying("cartesian")
-FROBENIUS = Copying("frobenius", _wiring=_spider_on_each_wire)
-COPYING = {copying.name: copying for copying in (CARTESIAN, FROBENIUS)}
-CopyingSource = str | Copying
+FROBENIUS = Copying("frobenius", _wiring=copying_maps.spiders)
+K_EXTENSION = Copying("k-extension", _wiring=copying_maps.k_extension)
+COPYING = {copying.name: copying for copying in (CARTESIAN, FROBENIUS, K_EXTENSION)}
+CopyingSource: TypeAlias = Copying | PathLike
+"""What every ``copy=`` takes: a `Copying`, its name or its file; or the array or diagram of one."""
+CopyingSources: TypeAlias = CopyingSource | list[CopyingSource] | tuple[CopyingSource, ...] | None
 
 
 def find_copying(copy: CopyingSource) -> Copying:
-    """The copying itself, or the one of this name."""
-    return copy if isinstance(copy, Copying) else COPYING[choose("kind of copying", copy, COPYING)]
+    """The copying that a ``copy=`` stands for."""
+    if isinstance(copy, Copying):
+        return copy
+    if isinstance(copy, os.PathLike) or (isinstance(copy, str) and copy.lower().endswith(".npz")):
+        return _load(copy)
+    if hasattr(copy, "cod"):
+        return Copying.from_diagram(copy)
+    if hasattr(copy, "shape"):
+        return Copying.from_array(copy)
+    return COPYING[choose("kind of copying", copy, COPYING)]
+
+
+def find_copyings(copies: CopyingSources, always: Iterable[Copying] = ()) -> list[Copying]:
+    """Those that are ``always`` wanted and then one or several more, under distinct names."""
+    given: Sequence[CopyingSource] = []
+    if copies is not None:
+        given = copies if isinstance(copies, list | tuple) else [copies]
+    found = list(dict.fromkeys([*always, *map(find_copying, given)]))
+    if len({copying.name for copying in found}) < len(found):
+        raise CatgutError("give each way of copying a name of its own")
+    return found
+
+
+def _load(path: PathLike) -> Copying:
+    """Arrays that NumPy saved: one for all wires, or one under the name of each atomic type."""
+    arrays = read_arrays(path)
+    ranks = {array.ndim for array in arrays.values()}
+    if ranks not in ({2}, {3}):
+        raise FormatError(
+            f"{path} is no copying: it must hold maps of shape (d, d, d), or bases of shape (d, d)"
+        )
+    given = arrays if len(arrays) > 1 else next(iter(arrays.values()))
+    make = Copying.spider if ranks == {2} else Copying.from_array
+    return make(given, Path(path).stem)

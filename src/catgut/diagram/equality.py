@@ -20,7 +20,7 @@ def equivalent(a: Diagram, b: Diagram, *, copy: CopyingSource = "cartesian") -> 
     Args:
         a: A reading, or a DisCoPy pregroup, frobenius or LCC diagram.
         b: Another.
-        copy: What an anaphor's copying means: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        copy: What an anaphor's copying means: a `Copying` or its name, such as ``"frobenius"``.
 
     Example:
         >>> from discopy.frobenius import Id, Spider, Ty
@@ -38,7 +38,7 @@ def simplify(diagram: Diagram, *, copy: CopyingSource = "cartesian") -> Diagram:
 
     Args:
         diagram: A reading, or a DisCoPy pregroup, frobenius or LCC diagram.
-        copy: What an anaphor's copying means: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        copy: What an anaphor's copying means: a `Copying` or its name, such as ``"frobenius"``.
 
     Returns:
         A pregroup diagram for a reading or a pregroup or LCC diagram, and else a frobenius one.

@@ -13,6 +13,7 @@ from catgut._arrays import is_tensor
 from catgut._files import PathLike, write_whole
 from catgut._limits import bounded_depth, check_text
 from catgut.compr.base import Rule
+from catgut.diagram.copying import CARTESIAN, FROBENIUS, Copying, CopyingSource, find_copying
 from catgut.drawing.canvas import Canvas, bounds_of, stacked, written
 from catgut.drawing.lettering import Text, plain, text_width
 from catgut.drawing.picture import Picture
@@ -21,10 +22,11 @@ from catgut.drawing.proofs import proof_tree
 from catgut.drawing.rules import equation, rule_title, sheet
 from catgut.drawing.svg import to_svg
 from catgut.drawing.tikz import to_tex, to_tikz
-from catgut.drawing.views import diagram_view, reading_view
+from catgut.drawing.views import copied_view, copying_view, diagram_view, reading_view
 from catgut.errors import CatgutError, LimitError, choose, excerpt
 from catgut.grammar.proofs import Proof
 from catgut.semantics.compression import RulesSource
+from catgut.text.copying_laws import formula_of_copy
 from catgut.text.entailment import Entailment
 from catgut.text.readings import Reading, Readings
 
@@ -37,6 +39,9 @@ MAX_PARTS = 500
 """The most readings or rules in one figure."""
 
 _TEXT_FORMATS = {"svg": to_svg, "tikz": to_tikz, "tex": to_tex}
+_View = str | Copying
+"""One of `VIEWS`, or a linear copying under which to show a sentence."""
+_VIEWS_OF_COPYINGS: dict[Copying, _View] = {CARTESIAN: "resolved", FROBENIUS: "frobenius"}
 _READINGS_IN_A_NOTEBOOK = 8
 _TITLE_SIZE = 10
 _LEAST_TITLE_WIDTH = 260
@@ -58,6 +63,7 @@ def draw(
     ax: None = None,
     view: str | None = None,
     rule: RulesSource = None,
+    copy: CopyingSource | None = None,
     title: str | None = None,
 ) -> Picture: ...
 
@@ -70,6 +76,7 @@ def draw(
     ax: Axes | None = None,
     view: str | None = None,
     rule: RulesSource = None,
+    copy: CopyingSource | None = None,
     title: str | None = None,
 ) -> Picture | None: ...
 
@@ -81,12 +88,13 @@ def draw(
     ax: Axes | None = None,
     view: str | None = None,
     rule: RulesSource = None,
+    copy: CopyingSource | None = None,
     title: str | None = None,
 ) -> Picture | None:
     """Draw a reading, a diagram, a rule, a proof, a matrix or an entailment, or a list of them.
 
     Args:
-        thing: A `Reading`, a DisCoPy diagram, a `Rule` that has a diagram, a reading's proof, a
+        thing: A `Reading`, a DisCoPy diagram, a `Rule` that has a diagram, a `Copying`, a proof, a
             matrix of shape ``(m, m)``, the result of `entails`, or a picture that `draw` returned.
             A list of up to 500 is drawn one under another, and a list of rules as a sheet.
         path: The file to write. Its suffix is the format: svg, png, pdf, tex (a whole document)
@@ -97,6 +105,7 @@ def draw(
             under Cartesian and Frobenius copying. ``"wiring"`` opens each word to show how it is
             lifted. ``"layers"`` goes box by box.
         rule: The rule that lifts the words, as for `evaluate`. It implies ``view="wiring"``.
+        copy: A way to copy, under which to show a reading. It takes the place of a ``view``.
         title: Text in place of the figure's own title. ``""`` leaves the title out.
 
     Returns:
@@ -119,16 +128,12 @@ def draw(
         format_of(path)  # Refuse a bad name before any work is done.
     if ax is not None and not hasattr(ax, "transData"):
         raise CatgutError(f"ax must be one matplotlib axis, not {type(ax).__name__}")
-    if view is None:
-        view = "reading" if rule is None else "wiring"
-    view = choose("view", view, VIEWS)
-    if rule is not None and view != "wiring":
-        raise CatgutError(f"a rule shows only in the view 'wiring', not in {view!r}")
+    shown_as = _view_of(view, rule, copy)
 
     with bounded_depth("the figure"):
-        canvas = _lay_out(thing, view, rule)
+        canvas = _lay_out(thing, shown_as, rule)
         if title is None:
-            canvas = _titled(canvas, _own_title(thing, view))
+            canvas = _titled(canvas, _own_title(thing, shown_as))
         else:
             canvas = _titled(canvas, _Title(text=check_text(title, "the title")))
 
@@ -141,6 +146,21 @@ def draw(
 
         paint(canvas, ax)
     return None
+
+
+def _view_of(view: str | None, rule: RulesSource, copy: CopyingSource | None) -> _View:
+    if copy is not None:
+        if view is not None or rule is not None:
+            raise CatgutError(
+                "a way to copy is a view of its own: give no view and no rule with it"
+            )
+        copying = find_copying(copy)
+        return _VIEWS_OF_COPYINGS.get(copying, copying)
+    if view is None:
+        return "reading" if rule is None else "wiring"
+    if choose("view", view, VIEWS) != "wiring" and rule is not None:
+        raise CatgutError(f"a rule shows only in the view 'wiring', not in {view!r}")
+    return view
 
 
 def shown(thing: object) -> str:
@@ -191,12 +211,12 @@ def _write(canvas: Canvas, path: PathLike) -> None:
         file.write(contents)
 
 
-def _lay_out(thing: object, view: str, rule: RulesSource) -> Canvas:
+def _lay_out(thing: object, view: _View, rule: RulesSource) -> Canvas:
     """The figure of a thing, without its title."""
-    if isinstance(thing, Reading):
-        return reading_view(thing, view, rule)
-    if isinstance(thing, monoidal.Diagram):
-        return diagram_view(thing, view, rule)
+    if isinstance(thing, Reading | monoidal.Diagram):
+        if isinstance(view, Copying):
+            return copied_view(thing, view)
+        return (reading_view if isinstance(thing, Reading) else diagram_view)(thing, view, rule)
     if isinstance(thing, str | bytes):
         raise CatgutError(
             "draw takes a reading or a rule, not text: "
@@ -212,6 +232,8 @@ def _lay_out(thing: object, view: str, rule: RulesSource) -> Canvas:
         return thing
     if isinstance(thing, Rule):
         return equation(thing)
+    if isinstance(thing, Copying):
+        return copying_view(thing)
     if isinstance(thing, Proof):
         return proof_tree(thing)
     if isinstance(thing, Entailment):
@@ -241,7 +263,7 @@ def _are_rules(things: Sequence[object]) -> TypeGuard[Sequence[Rule]]:
     return all(isinstance(thing, Rule) for thing in things)
 
 
-def _lay_out_list(things: Sequence[object], view: str, rule: RulesSource) -> Canvas:
+def _lay_out_list(things: Sequence[object], view: _View, rule: RulesSource) -> Canvas:
     """Each thing under its own title. Readings are numbered, and rules make a sheet."""
     if not things:
         raise CatgutError("there is nothing to draw: the list is empty")
@@ -263,10 +285,12 @@ def _lay_out_list(things: Sequence[object], view: str, rule: RulesSource) -> Can
     return stacked(parts, gap=20)
 
 
-def _own_title(thing: object, view: str) -> _Title:
+def _own_title(thing: object, view: _View) -> _Title:
     """A rule's name, or what a reading's anaphors resolve to. Other things have no title."""
     if isinstance(thing, Rule):
         return _Title(text=rule_title(thing))
+    if isinstance(thing, Copying):
+        return _Title(text=f"{thing.name}: Δv = {formula_of_copy(thing, 'np')}")
     # Frobenius copying does not tell the readings apart, so a paraphrase would mislead there.
     if isinstance(thing, Reading) and thing.grammar == "lcc" and view != "frobenius":
         has_anaphor = any("|" in word_type for _, word_type in thing.words)

@@ -11,7 +11,8 @@ from catgut.compr.base import Rule
 from catgut.compr.partitions import open_rule
 from catgut.compr.structural import StructuralRule
 from catgut.diagram.boundary import diagram_network
-from catgut.diagram.category import Box, Diagram, is_lcc, placed_boxes
+from catgut.diagram.category import Box, Copy, Diagram, closed_type, is_lcc, placed_boxes
+from catgut.diagram.copying import Copying
 from catgut.diagram.sentences import sentence_network, term_network, words_network
 from catgut.diagram.to_diagram import to_diagram
 from catgut.diagram.to_network import has_phase, to_network
@@ -22,6 +23,8 @@ from catgut.drawing.rules import require_diagram
 from catgut.drawing.sentences import is_row, sentence
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.entries import WIRED_ROLES
+from catgut.grammar.formulas import Atom
+from catgut.grammar.pregroup import Simple
 from catgut.network.graph import Network, Node
 from catgut.semantics.compression import RuleChoice, RulesSource
 from catgut.semantics.passes import LiftPass
@@ -58,6 +61,25 @@ def diagram_view(diagram: Diagram, view: str, rule: RulesSource) -> Canvas:
         if is_row(network) and all(node.wires for node in network.nodes):
             return sentence(network)
     return Layout(diagram).canvas
+
+
+def copied_view(thing: Reading | Diagram, copying: Copying) -> Canvas:
+    """A sentence under a linear copying. A map that is a sum is one box, with the map's name."""
+    network = diagram_network(thing, copying)
+    if isinstance(thing, Reading):
+        network = _as_typed(network, thing.analysis)
+    nodes = tuple(
+        node if node.terms is None else node.but(terms=None, name=copying.name)
+        for node in network.nodes
+    )
+    return Layout(to_diagram(replace(network, nodes=nodes), adjoints=True)).canvas
+
+
+def copying_view(copying: Copying) -> Canvas:
+    """A copying map on one wire. Cartesian copying has only its box."""
+    if copying.repeats_words:
+        return Layout(Copy(closed_type(Atom("np")))).canvas
+    return Layout(to_diagram(copying.network((Simple("np"),)))).canvas
 
 
 def _lcc_view(diagram: Diagram, names: Sequence[str] = ()) -> Canvas:

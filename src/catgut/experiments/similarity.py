@@ -6,16 +6,18 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from catgut._files import PathLike
+from catgut.diagram.copying import CopyingSources, find_copyings
 from catgut.errors import CatgutError
 from catgut.experiments.results import Progress, Result, silent
+from catgut.experiments.similarity_copying import copying_tables, differences
 from catgut.experiments.similarity_cosines import cosines
-from catgut.experiments.similarity_models import ModelSources, Variant, find_variants
+from catgut.experiments.similarity_models import ModelSources, Variant, find_variants, with_copyings
 from catgut.experiments.similarity_sets import (
     ELLIPSIS,
     FUNCTION_WORDS,
@@ -60,6 +62,7 @@ def score_similarity(
     files: PathLike | Iterable[PathLike] | None = None,
     models: ModelSources | None = None,
     *,
+    copy: CopyingSources = None,
     vectors: VectorSource = None,
     triples: PathLike | None = None,
     bootstrap: int = 1000,
@@ -74,6 +77,8 @@ def score_similarity(
         files: One or more files of rated pairs. None is the bundled examples.
         models: One or more names of models, or `catgut.Model` objects. None is all the built-in
             models that differ on a set.
+        copy: One or several ways to copy, each of which is tried with each multilinear model.
+            With no ``models``, Frobenius copying and the k-extension are there already.
         vectors: What `catgut.Vectors.resolve` takes.
         triples: A file of rows ``subject verb object [count]``. It makes the verbs' matrices
             relational, where otherwise they are Kronecker.
@@ -83,6 +88,8 @@ def score_similarity(
 
     Returns:
         A result with a row for each set, model and coordinator, which has ``rho`` and its interval.
+        On elliptical sets its JSON also has ``copying``: the differences between the ways to copy,
+        with paired intervals.
 
     >>> row = score_similarity(models="additive").rows[0]
     >>> row["dataset"], row["pairs"], row["rho"] > 0.5
@@ -90,6 +97,7 @@ def score_similarity(
     """
     check_bootstrap(bootstrap, seed)
     variants = find_variants(models, has_triples=triples is not None)
+    variants = with_copyings(variants, find_copyings(copy))
     sets = _read(EXAMPLES if files is None else files)
     space, relations = _meanings(sets, vectors, triples)
     unknown = {data.name: _unknown_words(data, space) for data in sets}
@@ -107,6 +115,11 @@ def score_similarity(
         unknown[Path(triples).name] = relations.unknown
         notes += _notes_on_verbs(sets, space, relations)
     notes += _notes_on_rows(rows)
+    tables, compared = list(_tables(rows)), []
+    for name, samples in scorer.by_copying.items():
+        own = differences(name, samples)
+        compared += own
+        tables += copying_tables(name, samples, own)
 
     options = {
         "models": None if models is None else [variant.name for variant in variants],
@@ -122,7 +135,8 @@ def score_similarity(
         seed=seed,
         unknown=unknown,
         notes=list(dict.fromkeys(notes)),
-        tables=list(_tables(rows)),
+        extra={"copying": compared} if compared else {},
+        tables=tables,
         chart=_CHART,
     )
 
@@ -190,6 +204,8 @@ class _Scorer:
     samples: int
     seed: int
     progress: Progress
+    by_copying: dict[str, dict[str, dict[str, np.ndarray]]] = field(default_factory=dict)
+    """For each elliptical set, model and way to copy, the samples of ρ under the coordinator mult."""
 
     def rows(self, data: SimilaritySet, variants: Sequence[Variant]) -> list[Row]:
         """A row for each variant and each of its coordinators."""
@@ -207,13 +223,18 @@ class _Scorer:
                 scores = cosines(pairs, compose, self.space, self.relations)
             except CatgutError as error:
                 raise type(error)(f"{data.name}, model {variant.name}: {error}") from None
+            rho = _correlations(scores, pairs, draws)
+            copy = variant.copy.name if has_ellipsis and variant.copy else None
+            if copy is not None and coordinator == "mult":
+                by_model = self.by_copying.setdefault(data.name, {})
+                by_model.setdefault(variant.model.name, {})[copy] = rho
             rows.append(
                 {
                     "dataset": data.name,
                     "model": variant.name,
                     "coordinator": coordinator,
-                    "copy": variant.copy if has_ellipsis else None,
-                    **_correlation(scores, pairs, draws),
+                    "copy": copy,
+                    **estimate("rho", rho),
                     "pairs": len(pairs),
                     "zero": int(np.count_nonzero(np.isnan(scores))),
                     "skipped": len(data.pairs) - len(pairs),
@@ -223,11 +244,13 @@ class _Scorer:
         return rows
 
 
-def _correlation(scores: np.ndarray, pairs: Sequence[RatedPair], draws: np.ndarray | None) -> Row:
+def _correlations(
+    scores: np.ndarray, pairs: Sequence[RatedPair], draws: np.ndarray | None
+) -> np.ndarray:
+    """ρ on the whole set, and then on each sample."""
     if draws is None:
-        return estimate("rho", np.array([np.nan]))
-    ratings = np.array([pair.score for pair in pairs])
-    return estimate("rho", spearman(np.nan_to_num(scores), ratings, draws))
+        return np.array([np.nan])
+    return spearman(np.nan_to_num(scores), np.array([pair.score for pair in pairs]), draws)
 
 
 def _notes_on_models(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from catgut.diagram.copying import CARTESIAN, FROBENIUS, K_EXTENSION, Copying
 from catgut.errors import CatgutError, choose
 from catgut.experiments.similarity_sets import (
     ELLIPSIS,
@@ -76,7 +77,7 @@ class Variant:
 
     name: str
     model: Model
-    copy: str | None = "cartesian"
+    copy: Copying | None = CARTESIAN
     needs: tuple[str, ...] = ()
 
     @property
@@ -84,12 +85,17 @@ class Variant:
         """Whether "and", "does" and "too" are words like any other."""
         return self.copy is None
 
+    def copied_by(self, copying: Copying) -> Variant:
+        """The same model under a linear copying, which shows only where there is ellipsis."""
+        name, needs = f"{self.name}-{copying.name}", (*self.needs, ELLIPSIS)
+        return Variant(name, self.model, copy=copying, needs=needs)
+
     def coordinators(self, shapes: Collection[str]) -> list[str | None]:
         """The meanings of "and" to try on these shapes. None stands where there is no choice."""
         has_ellipsis = any(ELLIPSIS in shape for shape in shapes)
-        if not has_ellipsis or self.is_naive or self.model.coordinator:
+        if not has_ellipsis or self.copy is None or self.model.coordinator:
             return [None]
-        return ["mult"] if self.copy == "frobenius" else [*sorted(COORDINATORS)]
+        return ["mult"] if self.copy.is_linear else [*sorted(COORDINATORS)]
 
     def suits(self, shapes: Collection[str]) -> bool:
         """Whether it differs from a simpler variant on any of these shapes."""
@@ -113,7 +119,7 @@ class Variant:
             analysis = _unresolved(shape, with_vectors)
         else:
             analysis = _resolved(shape)
-        return Composition(analysis, self.model, coordinator or "mult", self.copy or "cartesian")
+        return Composition(analysis, self.model, coordinator or "mult", self.copy or CARTESIAN)
 
 
 _VERB_TENSOR = replace(
@@ -126,19 +132,17 @@ _RELATIONAL = replace(
 )
 _POINTWISE = (MODELS["additive"], MODELS["multiplicative"])
 _WITH_MATRICES = (MODELS["kronecker"], _RELATIONAL, MODELS["tensor"])
+_MULTILINEAR = (
+    Variant("multiplicative", MODELS["multiplicative"]),
+    *(Variant(model.name, model, needs=(SVO,)) for model in _WITH_MATRICES),
+)
 _BUILT_IN = (
     Variant("verb-only", MODELS["verb-only"]),
     Variant("verb-only-tensor", _VERB_TENSOR, needs=("verb",)),
     *(Variant(f"naive-{model.name}", model, copy=None, needs=(ELLIPSIS,)) for model in _POINTWISE),
-    *(Variant(model.name, model) for model in _POINTWISE),
-    *(Variant(model.name, model, needs=(SVO,)) for model in _WITH_MATRICES),
-    Variant(
-        "multiplicative-frobenius", MODELS["multiplicative"], copy="frobenius", needs=(ELLIPSIS,)
-    ),
-    *(
-        Variant(f"{model.name}-frobenius", model, copy="frobenius", needs=(SVO, ELLIPSIS))
-        for model in _WITH_MATRICES
-    ),
+    Variant("additive", MODELS["additive"]),
+    *_MULTILINEAR,
+    *(own.copied_by(copying) for copying in (FROBENIUS, K_EXTENSION) for own in _MULTILINEAR),
 )
 VARIANTS = {variant.name: variant for variant in _BUILT_IN}
 
@@ -156,6 +160,23 @@ def find_variants(models: ModelSources | None, *, has_triples: bool) -> list[Var
             "the relational model needs a file of subject-verb-object triples (--triples)"
         )
     return variants
+
+
+def with_copyings(variants: Sequence[Variant], copyings: Sequence[Copying]) -> list[Variant]:
+    """The variants, and then each multilinear one and each of a user's own under each copying."""
+    linear = [copying for copying in copyings if copying != CARTESIAN]
+    built_in = set(_BUILT_IN).difference(_MULTILINEAR)
+    able = [variant for variant in variants if variant not in built_in]
+    if linear and not able:
+        raise CatgutError(
+            "a linear copying needs a multilinear model: multiplicative, kronecker, relational, "
+            "tensor, or one of your own"
+        )
+    copied = (variant.copied_by(copying) for copying in linear for variant in able)
+    every = list(dict.fromkeys([*variants, *copied]))
+    if len({variant.name for variant in every}) < len(every):
+        raise CatgutError("give each way of copying a name of its own")
+    return every
 
 
 def _find_variant(model: str | Model) -> Variant:

@@ -34,7 +34,7 @@ class Semantics:
             functors, or functions from a DisCoPy diagram to a diagram, of your own. Then `Lift`, if
             a word's array is to be one vector or matrix whatever its type. Then `Double`, for CPM.
         semiring: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`.
-        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        copy: A `Copying` or its name, such as ``"frobenius"``.
         words: A function from a `Lexeme` to its meaning, for the words that ``arrays`` lacks. It
             may return None, and then a word such as "the" or "and" is wired.
 

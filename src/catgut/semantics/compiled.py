@@ -195,7 +195,7 @@ def compile(
         diagram: A reading, or a DisCoPy diagram.
         semantics: ``"tensor"``, ``"cpm"``, ``"direct"`` or a `Semantics`.
         rule: In CPM, a rule, or a mapping from roles and words to rules.
-        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        copy: A `Copying` or its name, such as ``"frobenius"``.
         semiring: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`.
         dims: The dimensions of the atomic types that no array shows.
         budget: The most bytes that a contraction may allocate.
@@ -243,7 +243,7 @@ def evaluate(
         semantics: ``"tensor"``, ``"cpm"``, ``"direct"`` or a `Semantics`.
         rule: In CPM, what lifts a word's matrix to its type: a rule, or a mapping from roles and
             words to rules. The default is Mult.
-        copy: What an anaphor's copying means: ``"cartesian"``, ``"frobenius"`` or a `Copying`. The
+        copy: What an anaphor's copying means: a `Copying` or its name, such as ``"frobenius"``. The
             default is that of the semantics, which for the named ones is Cartesian.
         semiring: The numbers: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`. Real
             covers complex numbers, and arrays of fractions or SymPy expressions stay exact.

@@ -16,7 +16,7 @@ from catgut.errors import CatgutError, ShapeError, choose
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.derivations import interpret
 from catgut.grammar.entries import WIRED_ROLES
-from catgut.grammar.formulas import Formula, Function, Product
+from catgut.grammar.formulas import Formula, Function, Product, spine
 from catgut.grammar.pregroup import Simple, Wires, split_wires, to_wires as formula_wires
 from catgut.grammar.terms import Const, Value, evaluate
 from catgut.network.compare import closed_form
@@ -174,7 +174,13 @@ class _ExpressionsOnWires(Plugboard):
         return self.new(formula) if value is None else Bundle(to_wires(value, self.builder))
 
     def ports_of(self, formula: Formula, tensor: Bundle) -> Wires:
-        return (Simple(SPACE),) * len(tensor.wires)
+        """The formula's own, with its result's wire repeated if that result is a matrix."""
+        ports = tuple(Simple(SPACE, port.z) for port in formula_wires(formula))
+        result = tuple(range(len(ports)))
+        for step in spine(formula)[0]:
+            _, result = split_wires(step, result)
+        more = (Simple(SPACE),) * (len(tensor.wires) - len(ports))
+        return ports[: result[0]] + more + ports[result[0] :]
 
     def apply(self, formula: Function, function: Bundle, argument: Bundle) -> Bundle:
         if len(argument.wires) != len(formula_wires(formula.argument)):
@@ -251,5 +257,5 @@ class Composition:
         network = board.builder.build(wires, [("s", 0)] * len(wires))
         self.contraction = Contraction(network)
         self.text, self.rank = closed_form(network), len(wires)
-        words = {node.key: (node.entry, len(node.wires)) for node in network.nodes}
+        words = {node.key: (node.entry, len(node.wires)) for node in network.boxes()}
         self.words = [words[key] for key in self.contraction.keys]

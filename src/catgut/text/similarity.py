@@ -95,7 +95,7 @@ def compose(
         model: ``verb-only``, ``additive``, ``multiplicative``, ``kronecker``, ``tensor``,
             ``kartsaklis``, or a `Model`.
         coordinator: How clauses combine: ``"mult"`` or ``"add"``.
-        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`. The model must suit it.
+        copy: A `Copying` or its name, such as ``"frobenius"``. The model must suit it.
         vectors: `Vectors`, a mapping, a file, ``"toy"``, or ``"english"``, which is the default.
         arrays: In the place of vectors, for the tensor and Kartsaklis models: an array for each
             word, with an axis for each of its wires.
@@ -138,7 +138,7 @@ def similar(
         b: Another name for ``second``.
         model: A model's name, or a `Model`.
         coordinator: How clauses combine: ``"mult"`` or ``"add"``.
-        copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        copy: A `Copying` or its name, such as ``"frobenius"``.
         vectors: `Vectors`, a mapping, a file, ``"toy"``, or ``"english"``, which is the default.
         arrays: In the place of vectors, an array for each word, with an axis for each wire.
         lexicon: A `Lexicon` or a file; English by default.
