@@ -105,12 +105,36 @@ def unify(values: Sequence[ArrayLike], names: Sequence[str], exact: bool = False
     if exact and not tensors and any(map(is_exact, given)):
         for array, name in zip(given, names):
             numeric(array, name)
-        return [array.astype(object, copy=False) for array in given]
+        return [as_exact(array) for array in given]
     arrays = [inexact(array, name) for array, name in zip(given, names)]
     if tensors:
         return _as_tensors(arrays)
     dtype = np.result_type(*{array.dtype for array in arrays})
     return [array.astype(dtype, copy=False) for array in arrays]
+
+
+def as_exact(array: np.ndarray) -> np.ndarray:
+    """An array of Python's own numbers. NumPy's integers overflow, even inside a `Fraction`."""
+    if not is_exact(array):
+        return array.astype(object)
+    exact = np.empty(array.size, object)
+    exact[:] = [_unbounded(entry) for entry in array.flat]
+    return exact.reshape(array.shape)
+
+
+def _unbounded(number: object) -> object:
+    if isinstance(number, np.integer):
+        return int(number)
+    if isinstance(number, Fraction):
+        parts: tuple[Any, Any] = number.numerator, number.denominator
+        if isinstance(parts[0], np.integer) or isinstance(parts[1], np.integer):
+            return Fraction(int(parts[0]), int(parts[1]))
+    return number
+
+
+def is_whole(array: object) -> bool:
+    """Whether this is a NumPy array of integers."""
+    return isinstance(array, np.ndarray) and array.dtype.kind in "iu"
 
 
 def _as_tensors(arrays: Sequence[Array]) -> list[Array]:

@@ -6,6 +6,7 @@ the lexicon defines by a term. Any other is its own network.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -42,6 +43,7 @@ def read_source(diagram: Diagram, copying: Copying) -> Source:
     from catgut.diagram.to_network import to_network
 
     with bounded_depth("the diagram"):
+        _refuse_other_bases(diagram)
         if lcc.is_lcc(diagram) and not copying.is_linear:
             for box in all_boxes(diagram):
                 entry = lcc.note_on(box).entry
@@ -51,6 +53,19 @@ def read_source(diagram: Diagram, copying: Copying) -> Source:
     if not copying.is_linear and any(map(has_meaning, network.boxes())):
         return as_reduction(network) or network
     return network
+
+
+def _refuse_other_bases(diagram: Diagram) -> None:
+    """ZX's spiders are DisCoPy spiders in three bases, and a network has only the Z basis."""
+    from catgut.diagram.to_derivation import all_boxes
+
+    zx = sys.modules.get("discopy.quantum.zx")
+    is_zx = zx is not None and isinstance(diagram, zx.Diagram)
+    if zx and is_zx and any(isinstance(box, zx.X | zx.Y) for box in all_boxes(diagram)):
+        raise CatgutError(
+            "an X or Y spider of the ZX calculus copies another basis than catgut's spiders do: "
+            "use a box with its array"
+        )
 
 
 def read_derivation(diagram: Diagram) -> Analysis:
@@ -89,7 +104,8 @@ def declared_dimensions(diagram: Diagram) -> dict[str, int]:
     if not is_tensor_diagram(diagram):
         return {}
     types = [diagram.dom, *(box.cod for box, _ in placed_boxes(diagram))]
-    return {name: size for typ in types for name, size in own_dimensions(typ).items()}
+    sizes = {name: size for typ in types for name, size in own_dimensions(typ).items()}
+    return {name: size for name, size in sizes.items() if size > 1}  # ZX calls its wire 1.
 
 
 def _own_words(source: Source) -> list[Entry]:

@@ -107,6 +107,13 @@ class Composite(BoxFunctor):
         first, second = self.factors
         return second(first(other))
 
+    def then(self, other: Functor) -> Functor:
+        """Composed from the right, since our last factor may need to know what follows it."""
+        first, second = self.factors
+        if isinstance(second, BoxFunctor):
+            return Composite(first, second.then(other))
+        return Composite(self, other)
+
     def __repr__(self) -> str:
         return " >> ".join(map(repr, self.factors))
 

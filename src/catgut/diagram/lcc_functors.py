@@ -109,6 +109,7 @@ class CartesianCopying(BoxFunctor):
     """
 
     takes_lcc = True
+    copying = CARTESIAN
 
     def __init__(self) -> None:
         super().__init__(LCC, FUNCTIONS)
@@ -133,7 +134,10 @@ class CartesianCopying(BoxFunctor):
 
     def then(self, other: Functor) -> Functor:
         """The ``other`` functor on the resolved pregroup diagram."""
-        if getattr(other, "takes_lcc", False) or not isinstance(other, monoidal.Functor):
+        is_on_diagrams = isinstance(other, monoidal.Functor) and (
+            lcc.diagrams_of(other.dom) is not FUNCTIONS.diagrams
+        )
+        if getattr(other, "takes_lcc", False) or not is_on_diagrams:
             raise CatgutError("CartesianCopying can be followed by a functor on pregroup diagrams")
         return Composite(_Resolving(CARTESIAN), other)
 

@@ -33,6 +33,7 @@ class Semantics:
         passes: What is done to the diagram before it is contracted, in order. First come any
             functors, or functions from a DisCoPy diagram to a diagram, of your own. Then `Lift`, if
             a word's array is to be one vector or matrix whatever its type. Then `Double`, for CPM.
+            `CartesianCopying` or `FrobeniusCopying` before them all takes the place of ``copy``.
         semiring: ``"real"``, ``"boolean"``, ``"max-plus"`` or a `Semiring`.
         copy: A `Copying` or its name, such as ``"frobenius"``.
         words: A function from a `Lexeme` to its meaning, for the words that ``arrays`` lacks. It
@@ -63,7 +64,10 @@ class Semantics:
         self.contracts = True
         """Whether values come from contracting a network, as they do unless it is direct."""
 
-        steps = _flattened([passes] if callable(passes) else passes)
+        steps = _flattened([passes] if callable(passes) else _listed(passes))
+        if steps and hasattr(steps[0], "copying"):  # One of the two functors out of LCC.
+            self.copying = steps[0].copying
+            del steps[0]
         doublings: list[DoublePass] = []
         while steps and isinstance(last := _on_networks(steps[-1]), DoublePass):
             doublings.append(last)
@@ -75,6 +79,8 @@ class Semantics:
             steps.pop()
         self.rewrites: list[Rewrite] = []
         for step in steps:
+            if isinstance(step, type):
+                raise CatgutError(f"a pass is an object, not a class: write {step.__name__}()")
             if not callable(step):
                 raise CatgutError(f"a pass is Lift, Double or a function on diagrams, not {step!r}")
             self.rewrites.append(step)
@@ -125,11 +131,7 @@ class Semantics:
             changed.semiring = find_semiring(semiring)
         if rule is not None and self.lift is not None:
             changed.lift = LiftPass(rule if isinstance(rule, RuleChoice) else RuleChoice(rule))
-        elif rule not in (
-            None,
-            "mult",
-            {"default": "mult"},
-        ):  # Mult is the spider that lifts vectors.
+        elif rule is not None and not _is_mult(rule):
             raise CatgutError("a rule lifts density matrices, so it needs the cpm semantics")
         return changed
 
@@ -140,6 +142,17 @@ class Semantics:
 
     def __repr__(self) -> str:
         return f"<Semantics {self.name}>"
+
+
+def _is_mult(rule: RulesSource) -> bool:
+    """Mult is the spider that lifts vectors, so it is the one rule that needs no `Lift`."""
+    return isinstance(rule, str | dict) and rule in ("mult", {"default": "mult"})
+
+
+def _listed(passes: Iterable[Pass]) -> list[Pass]:
+    if isinstance(passes, str) or not isinstance(passes, Iterable):
+        raise CatgutError(f"passes is a list such as [Lift('mult'), Double()], not {passes!r}")
+    return list(passes)
 
 
 def _flattened(passes: Iterable[Pass]) -> list[Pass]:

@@ -11,11 +11,13 @@ from catgut.compr.catalogue import RuleSource
 from catgut.errors import CatgutError, excerpt, suggest
 from catgut.grammar.entries import Entry
 from catgut.grammar.terms import Value
+from catgut.semantics.functions import takes
 from catgut.semantics.lifting import Operand, is_transitive
 
 ROLES = ("subject", "object", "adjective", "adverb", "preposition")
 _KEYS = (*ROLES, "verb", "transitive", "default")
 _WORD = "word:"
+_Source: TypeAlias = RuleSource | Callable[..., Value]
 
 
 class RuleChoice:
@@ -30,9 +32,7 @@ class RuleChoice:
             choice = choice.named
         if not isinstance(choice, Mapping):
             choice = {"default": "mult" if choice is None else choice}
-        self.named: dict[str, Rule] = {
-            str(key): catalogue.rule(source) for key, source in choice.items()
-        }
+        self.named: dict[str, Rule] = {str(key): _rule(source) for key, source in choice.items()}
         """The rules as they were asked for."""
         for general in ("verb", "default"):
             if general in self.named and self.named[general].inputs == 3:
@@ -99,8 +99,17 @@ class RuleChoice:
         return word
 
 
-RulesSource: TypeAlias = RuleSource | Mapping[str, RuleSource] | RuleChoice | None
+RulesSource: TypeAlias = _Source | Mapping[str, _Source] | RuleChoice | None
 """What every ``rule=`` takes: a rule, or a mapping from roles and words to rules."""
+
+
+def _rule(source: _Source) -> Rule:
+    """A bare function is a rule of two inputs, or of three if it cannot take two."""
+    if isinstance(source, Rule) or not callable(source):
+        return catalogue.rule(source)
+    if not takes(source, 2) and not takes(source, 3):
+        raise CatgutError("a function that is a rule takes two matrices, or three")
+    return Rule.from_function(source, 2 if takes(source, 2) else 3)
 
 
 def _names(entry: Entry) -> list[str]:

@@ -16,6 +16,9 @@ from catgut.grammar.terms import Value, evaluate
 from catgut.semantics.functions import takes
 from catgut.semantics.sources import Meanings
 
+_MANY = 20
+"""More arguments than a function with named parameters would take."""
+
 
 def direct_value(analysis: Analysis, meanings: Meanings, copying: Copying) -> Value:
     """A derivation's value, with Python's functions for function types and pairs for products."""
@@ -50,9 +53,11 @@ def _checked(value: Value, formula: Formula, entry: Entry) -> Value:
     if not callable(value):
         raise _misfit(entry, "a function", value)
     most = len(spine(formula)[0])
-    count = next((count for count in range(1, most + 1) if takes(value, count)), None)
-    if count is None:
+    counts = [count for count in range(1, most + 1) if takes(value, count)]
+    if not counts:
         raise _misfit(entry, f"a function of {most} or fewer arguments", value)
+    takes_any_number = takes(value, 1) and takes(value, _MANY)  # As ``max`` does.
+    count = most if takes_any_number else counts[0]
     return _collecting(value, count, formula, entry, ())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from catgut._arrays import Array, as_array, require_psd, square, unify
+from catgut._arrays import Array, as_array, is_whole, require_psd, square, unify
 from catgut.compr.base import Rule
 from catgut.compr.channels import Channel
 from catgut.compr.partitions import SPACE
@@ -142,9 +142,10 @@ class Evaluator:
         if not array.ndim:
             raise ShapeError(f"{node.name!r} is given a number, and needs a vector or a matrix")
         if settings.rank == 2 and settings.semiring.is_real:
-            (array,) = square([array], [f"the density matrix of {node.name!r}"], exact=True)
+            (matrix,) = square([array], [f"the density matrix of {node.name!r}"], exact=True)
             if settings.check:
-                require_psd(array, f"the matrix of {node.name!r}")
+                require_psd(matrix, f"the matrix of {node.name!r}")
+            return array if is_whole(array) else matrix  # Integers stay exact beside fractions.
         return array
 
     def _reshaped(self, node: Node, meaning: Meaning, atoms: Sequence[str]) -> Array:

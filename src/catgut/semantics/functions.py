@@ -59,7 +59,18 @@ def call_on_arrays(
     function: Callable[..., Value], arrays: Sequence[Array], rank: int, outputs: int, name: str
 ) -> Array:
     """Call a function on each value of a batch. Each wire, in or out, has ``rank`` axes."""
-    result = map_batch(uncurried(function, len(arrays), name), arrays, rank, name)
+    function = uncurried(function, len(arrays), name)
+
+    def one_array(*arguments: Array) -> Value:
+        value = function(*arguments)
+        if outputs > 1 and isinstance(value, tuple):  # It could pass for the rows of one array.
+            raise ShapeError(
+                f"the function for {name} gave a tuple, where one array on all its {outputs} "
+                "outputs is needed: for separate values, give their outer product"
+            )
+        return value
+
+    result = map_batch(one_array, arrays, rank, name)
     batch_axes = max(array.ndim for array in arrays) - rank
     if result.ndim - batch_axes != rank * outputs:
         raise ShapeError(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from discopy import frobenius, tensor
+from discopy import closed, frobenius, tensor
 
 from catgut._arrays import Array, to_numpy
 from catgut._limits import check_count
@@ -42,13 +42,24 @@ class TensorFunctor(BoxFunctor):
 
     def __init__(self, dims: Mapping[Any, int], arrays: Arrays) -> None:
         super().__init__(FROBENIUS, TENSORS)
+        if not isinstance(dims, Mapping):
+            raise CatgutError(
+                f"dims maps atomic types to dimensions, as in {{'n': 3}}; it cannot be {dims!r}"
+            )
         self.dims, self.arrays = {str(atom): size for atom, size in dims.items()}, arrays
         self.semantics = SEMANTICS["tensor"]
 
     def on_object(self, ob: Any) -> Type:
-        if object_name(ob) not in self.dims:
-            raise ShapeError(f"the functor has no dimension for {object_name(ob)}")
-        return tensor.Dim(int(self.dims[object_name(ob)]))
+        atoms = [object_name(ob)]
+        if isinstance(ob, closed.Exp):  # A function type of LCC is several wires.
+            atoms = [atom for atom, _ in ports(closed.Ty(ob))]
+        return tensor.Dim().tensor(*map(self.on_atom, atoms))
+
+    def on_atom(self, atom: str) -> Type:
+        """The image of one atomic type."""
+        if atom not in self.dims:
+            raise ShapeError(f"the functor has no dimension for {atom}")
+        return tensor.Dim(check_count(self.dims[atom], f"the dimension of {atom}", 1))
 
     def on_box(self, box: Box) -> Diagram:
         return self.on_diagram(box)
@@ -93,8 +104,8 @@ class CPMFunctor(TensorFunctor):
         self.cod = without_nested_cups(TENSORS).category()
         self.semantics = SEMANTICS["cpm"].with_options(rule)
 
-    def on_object(self, ob: Any) -> Type:
-        return super().on_object(ob) ** 2
+    def on_atom(self, atom: str) -> Type:
+        return super().on_atom(atom) ** 2
 
     def in_wire_order(self, array: Array) -> Array:
         wires = array.ndim // 2

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
-from catgut._arrays import Array, numeric, unify
+from catgut._arrays import Array, as_array, as_exact, is_exact, is_whole, numeric, unify
 from catgut.compr.base import FunctionRule, Rule
 from catgut.errors import CatgutError, ShapeError
 from catgut.network.contraction import Contraction
 from catgut.network.graph import Network, Node
 from catgut.network.steps import Plan
-from catgut.semantics.functions import Meaning, call_on_arrays
+from catgut.semantics.functions import Meaning, call_on_arrays, is_function
 from catgut.semantics.stages import Mark, Result, cut
 from catgut.semantics.wiring import Apply, Call, Operation
 
@@ -40,6 +40,18 @@ def _argument(function: Node, part: Contraction, values: Operands) -> Array:
     return part(arrays)
 
 
+def _exact_together(operands: Operands) -> Operands:
+    """If one array is exact, so are those of integers, though a function keeps them apart."""
+    arrays = {
+        key: as_array(meaning, "an array")
+        for key, meaning in operands.items()
+        if not is_function(meaning)
+    }
+    if not any(map(is_exact, arrays.values())):
+        return operands
+    return {**operands, **{key: as_exact(one) for key, one in arrays.items() if is_whole(one)}}
+
+
 class Program:
     """Call it on the meaning of each box, by key.
 
@@ -57,7 +69,8 @@ class Program:
         self.last = contraction(network)
 
     def __call__(self, operands: Operands) -> Array:
-        values = dict(operands)
+        has_parts = bool(self.steps) and self.last.semiring.is_real
+        values = dict(_exact_together(operands) if has_parts else operands)
         for function, inputs, result in self.steps:
             arguments = [_argument(function, part, values) for part in inputs]
             if function.conjugate:

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import warnings
 import zlib
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from catgut._arrays import Array, is_tensor
+from catgut._arrays import Array, is_tensor, to_numpy
 from catgut.errors import CatgutError, UnknownWordError, suggest
 from catgut.grammar.entries import WIRED_ROLES, Entry, Tag
 from catgut.grammar.formulas import is_anaphor
 from catgut.grammar.terms import Const
-from catgut.network.graph import Node
+from catgut.network.graph import Node, Port
 from catgut.semantics.functions import Meaning
 from catgut.words.density import WordSpace
 from catgut.words.vectors import Vectors
@@ -27,6 +26,9 @@ Space = Vectors | WordSpace
 _Source: TypeAlias = Mapping[Any, Meaning] | Space | None
 Arrays: TypeAlias = _Source | Sequence[_Source]
 """What every ``arrays=`` takes: a mapping, a space, or a list of mappings and then a space."""
+
+_Signature: TypeAlias = tuple[str, tuple[Port, ...], int]
+"""A box's name, its wires, and how many of them are inputs."""
 
 _MAY_BE_MISSING = {Tag.NAME, Tag.UNBOUND, Tag.PLACEHOLDER}
 
@@ -70,7 +72,7 @@ class FromSpace(NamedTuple):
 class Meanings:
     """Where meanings are sought: the user's mappings, then ``words``, a box's data, and a space.
 
-    A mapping is asked for a box's name, for the box itself, and then for the name or the lemma in
+    A mapping is asked for the box itself, for its name, and then for the name or the lemma in
     any letter case. What it has wins over a word's wiring. A space is not asked about a wired word.
     """
 
@@ -84,8 +86,8 @@ class Meanings:
 
     def find(self, boxes: Sequence[Node]) -> list[Meaning | FromSpace | None]:
         """A meaning for each box, or None for a word that is to be wired."""
-        names = Counter(name for name, _, _ in {_signature(node) for node in boxes})
-        found = [self.given(node, is_ambiguous=names[node.name] > 1) for node in boxes]
+        names = {node.name for node in boxes}
+        found = [self.given(node, names) for node in boxes]
         wanted = [at for at, node in enumerate(boxes) if found[at] is None and _needs_one(node)]
         if self.space is not None:
             prepare(self.space, [boxes[at].entry for at in wanted if boxes[at].entry is not None])
@@ -101,10 +103,10 @@ class Meanings:
         """Every name that the mappings have."""
         return [name for source in self.mappings for name in source.names()]
 
-    def given(self, node: Node, is_ambiguous: bool = False) -> Meaning | None:
-        """What the user gave for a box, or its data. A space is not asked."""
+    def given(self, node: Node, names: Collection[str] = ()) -> Meaning | None:
+        """What the user gave for a box, or its data. ``names`` are those of the boxes beside it."""
         for source in self.mappings:
-            if (meaning := source.find(node, is_ambiguous)) is not None:
+            if (meaning := source.find(node, names)) is not None:
                 return meaning
         if node.data is None and self.words is not None and node.entry is not None:
             return self.words(Lexeme.of(node.entry))
@@ -119,7 +121,7 @@ class Meanings:
         if any(isinstance(t, Const) and t.name == entry.constant for t in entry.meaning.walk()):
             return None
         node = Node(entry.word, (), entry.wires, entry=entry)
-        found = (source.find(node, is_ambiguous=False, by_lemma=False) for source in self.mappings)
+        found = (source.find(node, by_lemma=False) for source in self.mappings)
         return next((meaning for meaning in found if meaning is not None), None)
 
     def overrides(self, entry: Entry, lifts: bool) -> bool:
@@ -157,7 +159,7 @@ def _rank(meaning: Meaning) -> int | None:
     return np.ndim(meaning) if is_array else None
 
 
-def _signature(node: Node) -> tuple[str, tuple[Any, ...], int]:
+def _signature(node: Node) -> _Signature:
     return node.name, node.ports, node.inputs
 
 
@@ -166,7 +168,7 @@ def _needs_one(node: Node) -> bool:
 
 
 class _Mapping:
-    """One of the user's mappings. Its keys are gone through only if a name is not in it."""
+    """One of the user's mappings. It is asked only for the arrays that are needed."""
 
     def __init__(self, mapping: Any) -> None:
         if isinstance(mapping, Space) and type(mapping) is not dict:
@@ -181,36 +183,63 @@ class _Mapping:
         return [key for key in self.mapping.keys() if isinstance(key, str)]  # noqa: SIM118
 
     @cached_property
-    def other_keys(self) -> dict[Hashable, Any]:
-        """Each name in lower case, and each box by its signature."""
-        return {
-            key.casefold() if isinstance(key, str) else _box_signature(key): key
-            for key in self.mapping.keys()  # noqa: SIM118
-            if self.mapping.get(key) is not None
-        }
+    def folded(self) -> dict[str, str]:
+        """Each name, under its lower case."""
+        return {key.casefold(): key for key in self.names() if self.mapping.get(key) is not None}
 
-    def find(self, node: Node, is_ambiguous: bool, by_lemma: bool = True) -> Meaning | None:
-        """Where a name has two types in one diagram, the box itself is the better key."""
-        if is_ambiguous and _signature(node) in self.other_keys:
-            return self.mapping[self.other_keys[_signature(node)]]
+    @cached_property
+    def boxes(self) -> dict[_Signature, list[Any]]:
+        """The keys that are DisCoPy boxes."""
+        found: dict[_Signature, list[Any]] = {}
+        for key in self.mapping.keys():  # noqa: SIM118
+            is_box = type(key) is not str and hasattr(key, "cod") and hasattr(key, "name")
+            if is_box and self.mapping.get(key) is not None:
+                found.setdefault(_box_signature(key), []).append(key)
+        return found
+
+    def find(
+        self, node: Node, names: Collection[str] = (), by_lemma: bool = True
+    ) -> Meaning | None:
+        """The meaning under the most exact key. ``names`` are those of the other boxes."""
+        # Only a diagram's node can be told from another of its name, so a reading spares the scan.
+        is_of_diagram = hasattr(node.key, "data_id")
+        if is_of_diagram and (meaning := self.under_box(node)) is not None:
+            return meaning
         if (meaning := self.mapping.get(node.name)) is not None:
             return meaning
-        names = [node.name]
-        if node.entry is not None:
-            names += [node.entry.lemma, node.entry.constant] if by_lemma else [node.entry.constant]
-        for key in (_signature(node), *(name.casefold() for name in names)):
-            if key in self.other_keys:
-                return self.mapping[self.other_keys[key]]
+        if (meaning := self.under_box(node)) is not None or node.data is not None:
+            return meaning
+        if node.entry is None:  # The array of ``f`` is not that of an ``F`` beside it.
+            key = self.folded.get(node.name.casefold())
+            return None if key is None or key in names else self.mapping[key]
+        others = [node.entry.lemma, node.entry.constant] if by_lemma else [node.entry.constant]
+        for name in (node.name, *others):
+            if name.casefold() in self.folded:
+                return self.mapping[self.folded[name.casefold()]]
         return None
 
+    def under_box(self, node: Node) -> Meaning | None:
+        """The meaning under a box with this name, these wires, and this data or else none."""
+        keys = self.boxes.get(_signature(node), [])
+        fitting = [key for key in keys if _has_data(key, node)]
+        fitting = fitting or [key for key in keys if key.data is None or node.data is None]
+        return self.mapping[fitting[-1]] if fitting else None
+
     def has_copy(self) -> bool:
-        boxes = (key for key in self.other_keys if isinstance(key, tuple))
-        return self.mapping.get("Copy") is not None or any(key[:1] == ("Copy",) for key in boxes)
+        has_box = any(name == "Copy" for name, _, _ in self.boxes)
+        return has_box or self.mapping.get("Copy") is not None
 
 
-def _box_signature(key: Any) -> Hashable:
-    if not hasattr(key, "cod") or not hasattr(key, "name"):
-        return key
+def _has_data(box: Any, node: Node) -> bool:
+    """Whether a box carries the same data as a node. In DisCoPy that tells two boxes apart."""
+    if box.data is node.data:
+        return True
+    if box.data is None or node.data is None:
+        return False
+    return np.array_equal(to_numpy(box.data).ravel(), to_numpy(node.data).ravel())
+
+
+def _box_signature(key: Any) -> _Signature:
     if getattr(key, "is_dagger", False) or getattr(key, "z", 0):
         raise CatgutError(f"{key} is a dagger or a rotation: give the array of the plain box")
     from catgut.diagram.category import ports
