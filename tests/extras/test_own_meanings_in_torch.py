@@ -87,3 +87,17 @@ def test_every_copying_map_is_trainable(rng):
         return tuple(value("al sees himself", words, copy=one, semantics="cpm") for one in maps)
 
     assert torch.autograd.gradcheck(sentences, [parameter(rng, 2, 2), parameter(rng, 2, 2)])
+
+
+def test_a_function_gets_tensors_when_any_meaning_has_them():
+    (reading,) = catgut.parse("big cats", lexicon=catgut.Lexicon.parse("big : s/n \n cats : n"))
+    layer = torch.nn.Linear(2, 3)
+    value = catgut.evaluate(reading, [torch.nn.ModuleDict({"big": layer}), {"cats": np.ones(2)}])
+    assert torch.allclose(value, layer.weight.sum(1) + layer.bias)
+    value.sum().backward()
+    assert layer.weight.grad.tolist() == [[1, 1]] * 3
+
+    lexicon = catgut.Lexicon.parse("big : n/n \n cats : n \n run : n\\s")
+    (reading,) = catgut.parse("big cats run", lexicon=lexicon)
+    arrays = {"big": torch.relu, "cats": np.array([-1.0, 2.0]), "run": torch.eye(2)}
+    assert catgut.evaluate(reading, arrays).tolist() == [0, 2]

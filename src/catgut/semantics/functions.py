@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from catgut._arrays import Array, map_batch
+from catgut._arrays import Array, is_tensor, map_batch
 from catgut.errors import CatgutError, ShapeError
 from catgut.grammar.terms import Value
 
@@ -23,6 +24,15 @@ def is_function(meaning: Meaning) -> bool:
     return isinstance(meaning, type) or not any(
         hasattr(meaning, sign) for sign in ("choi", "shape", "free_symbols")
     )
+
+
+def tensors_in(meaning: Meaning) -> list[Array]:
+    """The PyTorch tensors that a meaning is, or that it has as a module's parameters."""
+    if is_tensor(meaning):
+        return [meaning]
+    torch = sys.modules.get("torch")
+    is_module = torch is not None and isinstance(meaning, torch.nn.Module)
+    return list(meaning.parameters()) if is_module else []
 
 
 def takes(function: Callable[..., Value], count: int) -> bool:

@@ -11,7 +11,7 @@ from catgut.errors import CatgutError, ShapeError
 from catgut.network.contraction import Contraction
 from catgut.network.graph import Network, Node
 from catgut.network.steps import Plan
-from catgut.semantics.functions import Meaning, call_on_arrays, is_function
+from catgut.semantics.functions import Meaning, call_on_arrays, is_function, tensors_in
 from catgut.semantics.stages import Mark, Result, cut
 from catgut.semantics.wiring import Apply, Call, Operation
 
@@ -97,7 +97,9 @@ class Program:
         if not arguments:
             raise CatgutError(f"{name} is given a function, but it has no inputs: give it an array")
         if self.last.semiring.is_real:  # A function's arguments come in one library and one dtype.
-            arguments = unify(arguments, [name] * len(arguments), exact=True)
+            tensors = [tensor for meaning in operands.values() for tensor in tensors_in(meaning)]
+            together = [*arguments, *(tensor.new_zeros(()) for tensor in tensors)]
+            arguments = unify(together, [name] * len(together), exact=True)[: len(arguments)]
         outputs = len(node.wires) - node.inputs
         value = call_on_arrays(operands[node.key.key], arguments, self.rank, outputs, name)
         if self.last.semiring.is_real:

@@ -173,6 +173,8 @@ class _Mapping:
     def __init__(self, mapping: Any) -> None:
         if isinstance(mapping, Space) and type(mapping) is not dict:
             raise CatgutError("in a list of arrays, a space of words comes last")
+        if hasattr(mapping, "items") and not hasattr(mapping, "get"):  # PyTorch's ModuleDict.
+            mapping = dict(mapping.items())
         if not hasattr(mapping, "keys") or not hasattr(mapping, "get"):  # As a ParameterDict has.
             raise CatgutError(
                 f"arrays must be a mapping from box names to arrays, not {type(mapping).__name__}"
