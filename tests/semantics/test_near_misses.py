@@ -11,6 +11,7 @@ from discopy.quantum import zx
 
 import catgut
 from catgut import CartesianCopying, CatgutError, Double, Lift, Semantics, TensorFunctor, evaluate
+from catgut.experiments import score_entailment
 
 x = Ty("x")
 state, effect = Box("a", Ty(), x), Box("a", x, Ty())
@@ -149,3 +150,31 @@ def test_zx_spiders_are_right_or_refused():
 def test_a_slip_gets_a_message(call):
     with pytest.raises(CatgutError):
         call()
+
+
+@pytest.mark.parametrize("semantics", ["tensor", "direct"])
+def test_a_word_s_box_wins_over_its_name_in_a_reading(semantics):
+    (reading,) = catgut.parse(
+        "fish fish", lexicon=catgut.Lexicon.parse("fish : np \n fish : np\\s")
+    )
+    arrays = {"fish": np.array([1, 2]), reading.diagram.boxes[1]: lambda noun: 3 * noun}
+    assert evaluate(reading, arrays, semantics=semantics).tolist() == [3, 6]
+
+
+@pytest.mark.parametrize("model", ["tensor", "kartsaklis"])
+def test_no_model_ignores_an_array_for_copy(model):
+    arrays = {"alice": [1, 2], "bob": [3, 1], "drinks": np.eye(2), "Copy": np.ones((2, 2, 2))}
+    with pytest.raises(CatgutError, match="Copy takes no array"):
+        catgut.compose(read("alice drinks and bob does too"), model=model, arrays=arrays)
+
+
+def test_a_bare_function_is_scored_as_its_rule_is(tmp_path):
+    def product(noun, verb):
+        return noun * verb
+
+    path = tmp_path / "SV.csv"
+    path.write_text("cat run,animal move,T\nanimal move,cat run,F\ndog eat,cat move,F\n")
+    rules = ["mult", product, {"subject": product}]
+    rows = score_entailment(path, rules, measure="k_BA", bootstrap=0).rows
+    areas = {row["rule"]: row["auc"] for row in rows}
+    assert areas["product"] == areas["product for subject, mult elsewhere"] == areas["mult"]

@@ -83,15 +83,23 @@ def _with_name(source: RuleSource) -> tuple[str, PhraseRule]:
         for key in source:  # A key may not be a word: the phrases of a shape are composed as one.
             choose("role", key, _ROLES)
         name = str(RuleChoice(source))
-        return name, {role: catalogue.rule(own) for role, own in source.items()}
-    rule = catalogue.rule(source)
+        return name, {role: _one_rule(own) for role, own in source.items()}
+    rule = _one_rule(source)
     if rule.inputs not in (2, 3):
         raise CatgutError(
             f"the rule {rule.name} takes {rule.inputs} inputs, and a phrase needs two or three"
         )
-    if isinstance(source, Rule) or catalogue.named(str(source)) or not os.path.isfile(source):
+    if callable(source) or catalogue.named(str(source)) or not os.path.isfile(source):
         return rule.name, rule
     return Path(source).name, rule
+
+
+def _one_rule(source: Rule | PathLike) -> Rule:
+    """As ``rule=`` reads it, which also takes a bare function."""
+    if isinstance(source, Rule) or not callable(source):
+        return catalogue.rule(source)
+    (rule,) = RuleChoice(source).named.values()
+    return rule
 
 
 def by_role(rule: PhraseRule) -> dict[str, Rule]:

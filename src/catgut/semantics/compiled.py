@@ -89,7 +89,7 @@ class Compiled:
         if self._short_cut is not None and type(arrays) is dict:
             contraction, names = self._short_cut
             tensors = [arrays.get(name) for name in names]
-            is_by_name = type(self.source) is Analysis or set(map(type, arrays)) == {str}
+            is_by_name = set(map(type, arrays)) == {str}
             if is_by_name and set(map(type, tensors)) == {np.ndarray}:
                 return contraction(tensors)
         meanings = self.meanings(arrays)

@@ -193,8 +193,10 @@ class _Mapping:
     def boxes(self) -> dict[_Signature, list[Any]]:
         """The keys that are DisCoPy boxes."""
         found: dict[_Signature, list[Any]] = {}
+        if set(map(type, self.mapping.keys())) == {str}:  # A whole vocabulary is passed quickly.
+            return found
         for key in self.mapping.keys():  # noqa: SIM118
-            is_box = type(key) is not str and hasattr(key, "cod") and hasattr(key, "name")
+            is_box = hasattr(key, "cod") and hasattr(key, "name")
             if is_box and self.mapping.get(key) is not None:
                 found.setdefault(_box_signature(key), []).append(key)
         return found
@@ -203,13 +205,9 @@ class _Mapping:
         self, node: Node, names: Collection[str] = (), by_lemma: bool = True
     ) -> Meaning | None:
         """The meaning under the most exact key. ``names`` are those of the other boxes."""
-        # Only a diagram's node can be told from another of its name, so a reading spares the scan.
-        is_of_diagram = hasattr(node.key, "data_id")
-        if is_of_diagram and (meaning := self.under_box(node)) is not None:
+        if self.boxes and (meaning := self.under_box(node)) is not None:
             return meaning
-        if (meaning := self.mapping.get(node.name)) is not None:
-            return meaning
-        if (meaning := self.under_box(node)) is not None or node.data is not None:
+        if (meaning := self.mapping.get(node.name)) is not None or node.data is not None:
             return meaning
         if node.entry is None:  # The array of ``f`` is not that of an ``F`` beside it.
             key = self.folded.get(node.name.casefold())

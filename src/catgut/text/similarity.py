@@ -9,6 +9,7 @@ import numpy as np
 
 from catgut._arrays import Array, ArrayLike, inexact, numeric, require_finite, to_numpy
 from catgut._limits import MEMORY_BUDGET
+from catgut.diagram.boundary import has_copy
 from catgut.diagram.copying import Copying, CopyingSource, find_copying
 from catgut.diagram.sentences import word_node
 from catgut.errors import CatgutError, LimitError, ShapeError
@@ -230,6 +231,8 @@ class _Composer:
 
     def from_tensors(self, choice: Chosen, meanings: Meanings) -> Composed:
         """Table 1, with a coordinator that is not multilinear."""
+        if has_copy(choice.reading):
+            meanings.refuse_copy()
         for _, entry in choice.reading.analysis.tokens:
             if entry.meaning is not None and meanings.overrides(entry, lifts=False):
                 raise CatgutError(
