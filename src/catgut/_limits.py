@@ -26,6 +26,16 @@ MAX_WORK = 3_000_000
 """Steps of search for one text. Each reading found earns `WORK_PER_READING` more."""
 WORK_PER_READING = 5_000
 MAX_RULE_INPUTS = 6
+MAX_ENTITIES = 2_000
+"""Entities in one world."""
+MAX_FACTS = 1_000_000
+"""Entities and tuples listed in one world, over all its words."""
+MAX_RELATION_CELLS = 10**8
+"""Cells in one relation: the number of entities, to the power of how many are related at once."""
+MAX_SOLVER_STEPS = 200_000
+"""Z3's own count of its work on one question. Past it the answer is "unknown"."""
+MAX_SCOPES = 5_040
+"""Orders of the quantifiers in one text."""
 MEMORY_BUDGET = 2 * 2**30
 """Bytes that one contraction may allocate, unless the user sets another budget."""
 

@@ -24,6 +24,7 @@ from catgut.text.guides import GuideSource, is_guide, read_guide
 if TYPE_CHECKING:
     from catgut.english.network import Floats
     from catgut.grammar.proofs import Proof
+    from catgut.logic.first_order.printing import LogicalForm
 
 LexiconSource = Lexicon | PathLike | None
 
@@ -124,6 +125,22 @@ class Reading:
     def _head_chances(self, tokens: Tokens) -> Floats | None:
         attachments = self._reader and self._reader.ranking(tokens).attachments
         return attachments.heads if attachments else None
+
+    @cached_property
+    def formula(self) -> LogicalForm:
+        """What the reading says in logic, with its quantifiers in the order of the sentence."""
+        from catgut.logic.first_order.formulas import formula_of
+        from catgut.logic.first_order.printing import LogicalForm
+
+        return LogicalForm(formula_of(self.analysis))
+
+    @cached_property
+    def scopes(self) -> list[LogicalForm]:
+        """The formula for each order of the quantifiers and negations, `formula` first."""
+        from catgut.logic.first_order.formulas import scopes_of
+        from catgut.logic.first_order.printing import LogicalForm
+
+        return [LogicalForm(formula) for formula in scopes_of(self.analysis)]
 
     @cached_property
     def proof(self) -> Proof:

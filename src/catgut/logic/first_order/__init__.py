@@ -1,0 +1,1 @@
+"""Readings as formulas of first-order logic: `formulas` is the way in."""

@@ -1,0 +1,103 @@
+"""The words that join two phrases: "and", "or", "if", "because" and the like."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from catgut.english.features import Feature
+from catgut.grammar.entries import Tag
+from catgut.logic.first_order.binding import conjoin, imply, opaque
+from catgut.logic.first_order.clauses import Clause, Compound, State, has_scope, is_negative
+from catgut.logic.first_order.modifiers import neither
+from catgut.logic.first_order.phrases import Joined, Noun, NounPhrase, Wrapped
+from catgut.logic.first_order.propositions import Or, Proposition, negate
+from catgut.logic.first_order.words import Word
+from catgut.logic.vocabulary import Operator
+
+_STOPS = ".;!?"
+_BOOLEAN = (Operator.AND, Operator.OR, Operator.NOR)
+Combine = Callable[[Proposition, Proposition], Proposition]
+
+
+def connective_of(word: Word) -> Operator | None:
+    """What a word that joins two phrases means. One that a user's lexicon only wires is "and"."""
+    if word.operator is not None or word.entry.role != "coordinator":
+        return word.operator
+    is_bundled = word.entry.refined is not None and not word.has(Tag.OWN)
+    is_plain = word.text in _STOPS or not (is_bundled or word.has(Tag.PLACEHOLDER))
+    return Operator.AND if is_plain else Operator.OPAQUE
+
+
+def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
+    """Two clauses joined. The word introduces ``other``: it is the condition after "if"."""
+    operator = connective_of(word)
+    if word.text in _STOPS:
+        return Clause(State(conjoin(word.close(host), word.close(other))))
+    if operator == Operator.AND:
+        return Clause(Compound(conjoin, (other, host) if word.is_fronted else (host, other)))
+    if operator == Operator.NOR and any(map(is_negative, host.operators)):
+        return Clause(Compound(lambda left, right: conjoin(left, negate(right)), (host, other)))
+    said = word.close(other)
+    # In "every owl hunts if it is hungry" the quantifier reaches over the whole sentence.
+    binders = [
+        index + 1
+        for index, one in enumerate(host.operators)
+        if isinstance(one, NounPhrase) and has_scope(one) and one.variable in said.free
+    ]
+    count = max(binders, default=0)
+    outer, host = host.operators[:count], Clause(host.core, host.operators[count:])
+    if operator == Operator.OR:
+        return Clause(Compound(_either, (host, other)), outer)
+    if operator == Operator.NOR:
+        return Clause(Compound(neither, (host, other)), outer)
+    return Clause(Compound(lambda main: _subordinate(word, operator, said, main), (host,)), outer)
+
+
+def _either(left: Proposition, right: Proposition) -> Proposition:
+    return Or((left, right))
+
+
+def _subordinate(
+    word: Word, operator: Operator | None, said: Proposition, main: Proposition
+) -> Proposition:
+    if operator == Operator.IF:
+        return imply(said, main)
+    if operator == Operator.UNLESS:
+        return imply(negate(said), main)
+    if operator == Operator.WITHOUT:
+        return conjoin(main, negate(said))
+    whole = opaque(word.text, [said, main])
+    if operator == Operator.VERIDICAL:
+        both = conjoin(said, main) if word.is_fronted else conjoin(main, said)
+        return conjoin(both, whole)
+    return conjoin(main, whole) if word.text in ("before", "even if") else whole
+
+
+def of_nouns(word: Word, left: Noun, right: Noun, *, are_adjectives: bool) -> Noun | None:
+    """Two nouns joined, or one noun under two adjectives. It is None for any other connective."""
+    operator = connective_of(word)
+    if operator not in _BOOLEAN:
+        return None
+    if operator == Operator.AND and are_adjectives:
+        return left.restricted(right.holds)
+    union = Noun(
+        lambda term: Or((left.holds(term), right.holds(term))),
+        head="nor" if operator == Operator.NOR else right.head,
+        is_plural=right.is_plural,
+    )
+    return replace(union, conjuncts=(left, right)) if operator == Operator.AND else union
+
+
+def of_phrases(word: Word, left: NounPhrase, right: NounPhrase) -> NounPhrase | None:
+    """Two noun phrases joined. It is None for an apposition, or for any other connective."""
+    operator = connective_of(word)
+    if operator is None or operator not in _BOOLEAN or word.has(Feature.APPOSITION):
+        return None
+    if word.text == "," and isinstance(right, Joined):  # A, B or C
+        operator = right.connective
+        if operator == Operator.NOR:
+            right = replace(right, connective=Operator.OR)
+    if operator == Operator.NOR and is_negative(left):
+        operator, right = Operator.AND, Wrapped(right, negate)
+    return Joined(operator, left, right, position=word.position)
