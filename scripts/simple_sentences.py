@@ -21,6 +21,9 @@ from catgut.words.pack import Analysis, english_pack
 FORMS = {"past": Form.PAST, "ing": Form.ING}
 CONCRETE = ("artifact", "food", "plant", "object", "substance", "communication", "body")
 PREPOSITIONS = ("in", "on", "at", "with", "from", "to", "for", "near", "after", "through", "into")
+TIMES = ("day", "night", "week", "morning", "evening", "year", "month", "summer", "weekend")
+TIME_WORDS = ("every", "last", "next", "this", "all", "each")
+PRONOUNS = {True: ("we", "they", "you"), False: ("he", "she", "it")}
 DETERMINERS = {True: ("the", "some", "all", "no", "most", "many", "few", "these")}
 DETERMINERS[False] = ("the", "the", "a", "a", "every", "no", "this", "each", "some")
 
@@ -116,7 +119,10 @@ class Generator:
             noun.before(Word(self.pick("thing"), "NOUN"), "compound")
         if self.chance(0.25):
             noun.before(Word(self.pick("adjective"), "ADJ"), "amod")
-        if self.chance(0.1):
+        if self.chance(0.05):
+            owner = self.noun_phrase("agent", False, depth=1).after(Word("'s", "PART", "POS"), "case")
+            noun.before(owner, "nmod:poss")
+        elif self.chance(0.1):
             noun.before(self.one_of(("his", "her", "their", "my"), "PRON"), "nmod:poss")
         elif self.chance(0.35 if is_plural or is_mass else 0.9):
             noun.before(self.one_of(DETERMINERS[is_plural], "DET"), "det")
@@ -132,6 +138,32 @@ class Generator:
             noun.after(other.before(self.one_of(("and", "and", "or"), "CCONJ"), "cc"), "conj")
         return noun
 
+    def time(self) -> Word:
+        return self.one_of(TIMES, "NOUN").before(self.one_of(TIME_WORDS, "DET"), "det")
+
+    def subject(self, is_plural: bool, depth: int) -> Word:
+        """A subject with its relation, which for a clause is ``csubj``."""
+        draw = self.rng.random()
+        if is_plural or depth or draw > 0.12:
+            if self.chance(0.12):
+                subject = self.one_of(PRONOUNS[is_plural], "PRON")
+            else:
+                subject = self.noun_phrase("agent" if self.chance(0.8) else "thing", is_plural, depth)
+            subject.relation = "nsubj"
+            return subject
+        if draw < 0.04:
+            subject = self.clause(1).before(self.one_of(("that", "that", "whether"), "SCONJ"), "mark")
+        elif draw < 0.06:
+            subject = self.predicate(False, "base", 1).before(Word("to", "PART"), "mark")
+        elif draw < 0.1:
+            subject = self.predicate(False, "ing", 1)
+        else:
+            name = Word(self.rng.choice(list(GIVEN_NAMES)).title(), "PROPN", relation="nsubj")
+            other = self.noun_phrase("agent", False, 1).before(Word(",", "PUNCT"), "punct")
+            return name.after(other, "appos").after(Word(",", "PUNCT"), "punct")
+        subject.relation = "csubj"
+        return subject
+
     def prepositional(self, prepositions: Sequence[str]) -> Word:
         noun = self.noun_phrase("thing", self.chance(0.3), depth=1)
         return noun.before(self.one_of(prepositions, "ADP"), "case")
@@ -140,6 +172,9 @@ class Generator:
         pronoun = self.one_of(
             ("who", "that") if kind == "agent" else ("that", "which"), "PRON", "WDT"
         )
+        if self.chance(0.06):
+            owned = Word(self.pick("agent"), "NOUN").before(Word("whose", "PRON"), "nmod:poss")
+            return self.predicate(False, self.tense(), depth=1).before(owned, "nsubj")
         if self.chance(0.7):
             return self.predicate(is_plural, self.tense(), depth=1).before(pronoun, "nsubj")
         has_plural_subject = self.chance(0.5)
@@ -148,7 +183,7 @@ class Generator:
         return verb.before(pronoun, "obj")
 
     def tense(self) -> str:
-        return "past" if self.chance(0.2) else "present"
+        return "past" if self.chance(0.3) else "present"
 
     def verb(self, kind: str, is_plural: bool, tense: str) -> Word:
         if tense == "present":
@@ -170,6 +205,8 @@ class Generator:
             verb.after(Word(self.pick("adverb"), "ADV"), "advmod")
         if self.chance(0.2 if depth < 1 else 0.05):
             verb.after(self.prepositional(PREPOSITIONS), "obl")
+        if self.chance(0.05):
+            verb.after(self.time(), "obl:unmarked")
         if self.chance(0.08):
             verb.before(self.one_of(("never", "often", "always", "also"), "ADV"), "advmod")
         if depth < 1 and self.chance(0.15):
@@ -178,19 +215,20 @@ class Generator:
         return verb
 
     def clause(self, depth: int) -> Word:
-        is_plural, tense = self.chance(0.5), "ing" if self.chance(0.1) else self.tense()
-        verb = self.predicate(is_plural, tense, depth)
-        if tense == "ing":
-            verb.before(
-                self.one_of(["are"] if is_plural else ("is", "is", "'s"), "AUX", "VBZ"), "aux"
-            )
-        if self.chance(0.12):
-            subject = self.one_of(
-                ("we", "they", "you") if is_plural else ("he", "she", "it"), "PRON"
-            )
+        is_plural = self.chance(0.5)
+        tense = self.rng.choice(["ing", "base", "adjective"]) if self.chance(0.25) else self.tense()
+        copula = self.one_of(["are"] if is_plural else ("is", "is", "was", "'s"), "AUX", "VBZ")
+        if tense == "adjective":
+            head = Word(self.pick("adjective"), "ADJ").before(copula, "cop")
         else:
-            subject = self.noun_phrase("agent" if self.chance(0.8) else "thing", is_plural, depth)
-        return verb.before(subject, "nsubj")
+            head = self.predicate(is_plural, tense, depth)
+        if tense in ("ing", "base"):
+            modal = self.one_of(("can", "will", "must", "should", "may"), "AUX", "MD")
+            head.before(copula if tense == "ing" else modal, "aux")
+        subject = self.subject(is_plural, depth)
+        if copula.form == "'s" and (subject.right or subject.upos not in ("PRON", "PROPN")):
+            copula.form = "is"
+        return head.before(subject, subject.relation)
 
     def sentence(self) -> Tree:
         draw = self.rng.random()

@@ -282,7 +282,7 @@ def train(folder: Path, passes: int, target: Path) -> None:
     categories = list(pmb_examples(folder / "pmb-train.conll.gz"))
     encoder = Encoder(trees + categories)
     generator = Generator(rng)
-    generated = list(tree_examples(generator.sentence() for _ in range(20_000)))
+    generated = list(tree_examples(generator.sentence() for _ in range(30_000)))
     short = [
         example
         for example in trees + categories + generated[:3000]
@@ -296,7 +296,7 @@ def train(folder: Path, passes: int, target: Path) -> None:
     ]
     for number in range(passes):
         examples = trees + rng.sample(categories, 2 * len(categories) // 3)
-        examples += rng.sample(generated, 2500)
+        examples += rng.sample(generated, 3000)
         examples += [scrambled(example, rng) for example in rng.sample(short, 4000)]
         steps, total = batches([recased(example, rng) for example in examples], rng), 0.0
         for step, batch in enumerate(steps):

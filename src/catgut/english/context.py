@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from catgut.english.content import is_countable, rarities
 from catgut.english.cues import is_title
 from catgut.english.features import Feature
-from catgut.english.function_words import definitions
+from catgut.english.function_words import definitions, function_entries
 from catgut.english.names import GIVEN_NAMES, is_name
 from catgut.english.tokens import TITLES
 from catgut.grammar.entries import Entry
@@ -15,6 +15,8 @@ from catgut.grammar.ranking import Lattice
 
 SENTENCE = "s_fin_clauses_joined_paused"
 LONGEST_NAME = 7
+FUSSY = frozenset([Feature.OPENING, Feature.APPROXIMATING, Feature.MASS])
+"""The features of entries that `fits_place` may refuse."""
 
 
 def without_title_case(tokens: Sequence[str]) -> list[str]:
@@ -66,10 +68,18 @@ def _may_pause(entry: Entry) -> bool:
     return last.z >= 0 or last.name == "s" or (entry.role == "adjective" and last.name == "n")
 
 
+def _is_amount(token: str) -> bool:
+    word = token.lower()
+    is_numeral = any(Feature.COUNTED in entry.tags for entry in function_entries(word))
+    return is_numeral or word in ("a", "an", "half") or any(map(str.isdigit, word))
+
+
 def fits_place(entry: Entry, tokens: Sequence[str], start: int, stop: int) -> bool:
     """Whether a function word may stand here. "A little" goes before no noun like "girl"."""
     if Feature.OPENING in entry.tags:
         return start == 0 and not tokens[0].islower()
+    if Feature.APPROXIMATING in entry.tags:
+        return any(map(_is_amount, tokens[stop : stop + 2]))
     if Feature.MASS not in entry.tags:
         return True
     for token in tokens[stop : stop + 3]:

@@ -74,6 +74,7 @@ class Feature(StrEnum):
     AND = "and"  # A chain of these branches to the right.
     APPOSITION = "apposition"
     PARTICIPLE = "participle"  # It modifies a noun or a verb, and can have modifiers of its own.
+    APPROXIMATING = "approximating"  # It goes before a number, as "about" does.
     OPENING = "opening"  # It can only start a sentence, with a capital.
     SILENT = "silent"  # A wire in a meaning, which a paraphrase does not say.
     TENSE = "tense"  # A "do" that a paraphrase does not say: it gives a verb its tense.

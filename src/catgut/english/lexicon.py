@@ -17,6 +17,7 @@ from catgut.english.agreement import admits
 from catgut.english.antecedents import narrow
 from catgut.english.content import Lexeme, content_lexemes, name_lexeme, numeral_lexeme, rarities
 from catgut.english.context import (
+    FUSSY,
     SENTENCE,
     fits_place,
     name_stops,
@@ -130,7 +131,7 @@ class English(Lexicon):
                 for one in lexemes
                 if Tag.UNKNOWN not in one.tags
             ]
-        is_fussy = any(entry.tags & {Feature.OPENING, Feature.MASS} for entry in entries)
+        is_fussy = any(entry.tags & FUSSY for entry in entries)
         return Word(entries, lexemes, is_fussy)
 
     @staticmethod
@@ -184,6 +185,8 @@ class English(Lexicon):
         if len(tokens) > MAX_WORDS or not all(map(_is_plain_word, words)):
             return False
         if not _phrase_openings().isdisjoint(zip(words, words[1:])):
+            return False
+        if words[0] in ("and", "or"):
             return False
         if words != tokens and (is_title(tokens) or _has_long_name(tokens)):
             return False
@@ -280,7 +283,7 @@ class English(Lexicon):
 def _is_plain_word(word: str) -> bool:
     """A mark, a pronoun and a word that may have lost its noun are not."""
     return word not in (",", *STOPS) and not any(
-        entry.is_pronoun or may_lack_a_noun(entry) for entry in function_entries(word)
+        entry.is_pronoun or may_lack_a_noun(entry) or Feature.APPROXIMATING in entry.tags for entry in function_entries(word)
     )
 
 
@@ -304,7 +307,7 @@ def _lexemes(token: str, closed: Sequence[Entry], is_inside: bool) -> list[Lexem
     if not any(map(str.isalnum, token)):
         return [] if closed else [name_lexeme(word, 2)]
     if closed:
-        is_name_too = is_capital and (is_inside or word in _NAMES_TOO)
+        is_name_too = is_capital and (is_inside or word in _NAMES_TOO or token[1:].isupper())
         return [*_open_lexemes(word, closed), *([name_lexeme(word, 1)] if is_name_too else [])]
     pack, found = english_pack(), rarities(word)
     if (word in GIVEN_NAMES and (pack.is_proper(word) or not found)) or (is_capital and not found):
@@ -329,7 +332,7 @@ def _open_lexemes(word: str, closed: Sequence[Entry]) -> list[Lexeme]:
     tags = [Tag.PLACEHOLDER] if is_placeholder else []
     served = {Site.ARGUMENT, *(entry.use.site for entry in closed if isinstance(entry.use, Use))}
     unserved = tuple(one for paradigm in found for one in paradigm if one.use.site not in served)
-    return [Lexeme(word, word, unserved, 1.5, tags)]
+    return [Lexeme(word, word, unserved, 2.5, tags)]
 
 
 def near_spellings(word: str) -> str:

@@ -93,7 +93,7 @@ def name(features: frozenset[str], *, is_time: bool) -> Paradigm:
     _add_compounds(modifiers, [], cost=0.5)
     modifiers.add(r"n\n_post", "adjective", Site.AFTER_NOUN | Site.PART, cost=0.5)
     modifiers.add(r"np_head\np", "adjective", Site.AFTER_NOUN | Site.PART, cost=1)
-    modifiers.add_adjuncts(cost=1)
+    modifiers.add_adjuncts(cost=0.5 if is_time else 2.5)
     return (*build.found, *tagged(tuple(modifiers.found), frozenset([Tag.NAME])))
 
 

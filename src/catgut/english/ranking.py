@@ -36,6 +36,7 @@ _BUDGET, _BUDGET_PER_TOKEN = 13.0, 0.8
 _ORDERLY, _DISORDER_WEIGHT = -2.0, 4.0
 """The budget shrinks by this weight as the log odds of shuffled words rise above this level."""
 _LEAST_CUP = 0.1  # About the least that a token adds to any reading.
+_PHRASE_WEIGHT, _PHRASE_BONUS = 0.6, 1.2
 _SURPRISE = 6.0
 _GUIDE_TRUST = 0.99
 _PAUSE = Use(site=Site.PAUSE)
@@ -146,13 +147,17 @@ class LearnedRanking(Ranking):
             return cost + self.use_cost(start, use), start
         span = range(start, stop)
         if Tag.NAME not in entry.tags:  # A set phrase, which the treebank has as several words.
-            site_cost = self._costs[start][use.rows[1]]
-            return cost + min(site_cost, *(self.use_cost(token, use) for token in span)), None
+            site_cost = min(self._costs[token][use.rows[1]] for token in span)
+            return cost + _PHRASE_WEIGHT * site_cost - _PHRASE_BONUS, None
         inside = np.maximum(self._heads[start:stop, start:stop].sum(axis=1), _CUP_FLOOR)
         as_part = [-_CUP_WEIGHT * math.log(chance) for chance in inside.tolist()]
         if start == 0:  # Here a capital is no sign of a name.
             as_part[0] += self.use_cost(0, _IN_NAME)
-        as_head = [self.use_cost(token, use) - part for token, part in zip(span, as_part)]
+        _, site, takes = use.rows  # A run of capitals is a name whatever the class of its head.
+        as_head = [
+            self._costs[token][site] + self._costs[token][takes] - part
+            for token, part in zip(span, as_part)
+        ]
         return cost + sum(as_part) + min(as_head), start + as_head.index(min(as_head))
 
 

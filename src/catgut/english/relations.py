@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from catgut.english.features import Feature
 from catgut.english.tokens import NUMBER
+from catgut.english.uses import Site, Use, WordClass
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Formula, Function, spine
@@ -59,9 +60,14 @@ def part_of_speech(entry: Entry) -> str:
     if role == "transparent" and (entry.lemma in ("be", "have", "do") or Feature.AUXILIARY in tags):
         return "AUX"
     if role in _BY_ROLE:
-        if Feature.PARTICIPLE in tags and entry.lemma != word:
-            return "VERB"
-        is_closed = word in _CLASSES and _CLASSES[word] in ("PRON", "NUM", "DET")
+        kind = entry.use.word_class if isinstance(entry.use, Use) else WordClass(0)
+        if kind != ~WordClass(0) and kind & (WordClass.ING | WordClass.PASSIVE) and entry.lemma != word:
+            return "NOUN" if role == "noun" else "VERB"
+        if kind == WordClass.ADVERB | WordClass.NOUN:
+            return "NOUN"
+        if kind == WordClass.ADVERB:
+            return "ADV"
+        is_closed = word in _CLASSES and _CLASSES[word] in ("PRON", "NUM", "DET", "ADV")
         if is_closed or (Tag.PLACEHOLDER in tags and entry.lemma in ("person", "thing")):
             return _CLASSES.get(word, "PRON")
         return "ADP" if word in _PARTICLES and role == "adverb" else _BY_ROLE[role]
@@ -119,6 +125,8 @@ class WordTree:
         self.relations = [self._relation(word) for word in positions]
         for word in positions:
             self._flatten(word)
+            self._raise_question_word(word)
+            self._lower_modifier(word)
 
     def _flatten(self, word: int) -> None:
         """Every conjunct hangs on the first, and no sentence on another."""
@@ -127,6 +135,39 @@ class WordTree:
             self.heads[word] = self.heads[head]
         if self.relations[word] == "root":
             self.heads[word] = None
+
+    def _raise_question_word(self, word: int) -> None:
+        """In "Where is it?" the question word is the predicate, and so the head."""
+        copula = self.heads[word]
+        if copula is None or word > copula or self.entries[copula].lemma != "be":
+            return
+        if self.entries[word].word in ("where", "when", "how", "here") and (
+            self.classes[copula] == "AUX" or self.relations[word] == "expl"
+        ):
+            self.classes[word], self.classes[copula] = "ADV", "AUX"
+            for child in self._children[copula]:
+                self.heads[child] = word
+            self.heads[word], self.relations[word] = self.heads[copula], self.relations[copula]
+            self.heads[copula], self.relations[copula] = word, "cop"
+
+    def _lower_modifier(self, word: int) -> None:
+        """Where the grammar has one place for a modifier, the treebanks know a closer head."""
+        head, relation = self.heads[word], self.relations[word]
+        if head is None:
+            return
+        if word < head:
+            if relation == "advmod" and word + 1 < head and self.classes[word + 1] == "NUM":
+                self.heads[word] = word + 1  # *about* ten cats
+            return
+        earlier = [one for one in self._children[head] if head < one < word]
+        participles = [one for one in earlier if Feature.PARTICIPLE in self.entries[one].tags]
+        is_adjunct = relation in ("nmod", "obl", "advmod") or self._has_child(word, "PART")
+        if participles and is_adjunct and relation != "conj":  # a cat sleeping on the *mat*
+            self.heads[word] = participles[-1]
+            self.relations[word] = {"nmod": "obl", "acl": "advcl"}.get(relation, relation)
+        elif relation == "advmod" and (verb := self.heads[head]) is not None:
+            if Feature.EXISTENTIAL in self.entries[verb].tags:  # There is a cat *here*.
+                self.heads[word] = verb
 
     def _has_child(self, word: int, *classes: str) -> bool:
         return any(self.classes[child] in classes for child in self._children[word])
@@ -156,7 +197,8 @@ class WordTree:
         if is_carried and entry.role == "coordinator":
             if entry.word in (".", ";"):
                 return "root" if entry.word == "." else "parataxis"
-            if self.classes[functor] == "CCONJ" or Feature.AND in entry.tags:
+            joins = isinstance(entry.use, Use) and entry.use.site == Site.JOINS
+            if self.classes[functor] == "CCONJ" or joins:
                 return "conj"
             if entry.word == "," and not self._is_clause(word):
                 return "appos" if spine(formula)[1] != S else "parataxis"
@@ -164,6 +206,10 @@ class WordTree:
             return "nmod:poss"
         if is_carried and entry.role == "relative":
             return "acl" if self.classes[functor] in ("PART", "SCONJ", "PUNCT") else "acl:relcl"
+        last = spine(formula)[0][-1]
+        if word != functor and last.slash == "/" and isinstance(last.argument, Function):
+            if last.result == S and self.classes[word] in _NOMINAL:  # Which *cat* won?
+                return "nsubj" if last.argument.slash == "\\" else "obj"
         modifies_noun = spine(formula)[1] != S
         return self._modifier(word, head, modifies_noun, is_functor=word == functor)
 
@@ -173,6 +219,8 @@ class WordTree:
         taken: Formula = steps[step].argument
         if Tag.MEASURE in functor.tags and step == 0:
             return "obl:unmarked"
+        if Tag.HEAD in functor.tags and steps[step].result == NP:  # *June* 5
+            return "nummod" if self.classes[word] == "NUM" else "compound"
         if taken not in (N, NP):
             if (
                 steps[-1].result != S

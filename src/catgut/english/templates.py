@@ -93,7 +93,8 @@ def _displaced(template: Template) -> Iterator[Template]:
     yield moved(r"((np\s_vX)/np)\((np\s_X)/np_gap)", Site.AFTER_VERB, 0)  # what I read *today*
     if Tag.MEASURE not in template.tags:
         for site, complement in _BEFORE.items():
-            yield moved(rf"((np\s_vX)/{complement})\((np\s_X)/{complement})", site, 0.5)
+            taken = "X" if site == Site.BEFORE_CLAUSE else "vX"  # No adverb follows a clause.
+            yield moved(rf"((np\s_{taken})/{complement})\((np\s_X)/{complement})", site, 0.5)
         yield moved(r"(s_whole/np)\(s_whole_clauses/np)", Site.BEFORE_OBJECT, 0.5)
 
 

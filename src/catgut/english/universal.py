@@ -28,6 +28,8 @@ _PREFIX = re.compile(
 _INNER_RELATIONS = {"DET": "det", "ADV": "advmod", "PART": "advmod", "AUX": "aux", "PUNCT": "punct"}
 _INNER_RELATIONS |= {"CCONJ": "cc", "ADJ": "amod"}
 
+_OPEN_CLASSES = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+
 HeadChances = Callable[[Tokens], Floats | None]
 """For some tokens, the probability that each is the head of each, if there is a model of that."""
 
@@ -97,6 +99,10 @@ class _Builder:
         for group, top in zip(groups, tops):
             if top is not None:
                 self._raise_inner_noun([self._nodes[token] for token in group], top)
+            if top is not None and top.relation.startswith(("aux", "cop")):
+                for token in group:  # The "not" of "is not" hangs where "is" does.
+                    if self._nodes[token].head is top:
+                        self._nodes[token].head = top.head
 
     def _join(self, group: list[int], position: int) -> _Node | None:
         """Join the tokens of one entry, and give the one at their top."""
@@ -167,8 +173,8 @@ class _Builder:
                 nodes = []
             if node.lemma == ".":
                 node.attach(None, "punct")
-            nodes += _pieces(node, source)
             place = node.span[1]
+            nodes += _pieces(node, source)
         nodes += [
             _Node(mark.span(), mark[0], "PUNCT") for mark in _MARK.finditer(source, place, end)
         ]
@@ -191,8 +197,8 @@ def _closed_class(token: str) -> str:
     classes = [part_of_speech(entry) for entry in function_entries(word)]
     if classes:
         return "ADP" if "ADP" in classes else classes[0]
-    parts = {analysis.pos for analysis in rarities(word)}
-    return "NOUN" if "n" in parts else "ADJ" if "a" in parts else "VERB" if "v" in parts else "ADV"
+    parts = rarities(word)
+    return _OPEN_CLASSES[min(parts, key=parts.__getitem__).pos] if parts else "NOUN"
 
 
 def _join_phrase(words: list[_Node], entry: Entry) -> _Node:

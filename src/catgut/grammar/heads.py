@@ -31,6 +31,7 @@ from catgut.grammar.formulas import Atom, Formula, Function, spine
 from catgut.grammar.pregroup import split_wires, to_wires
 
 N, NP, S = Atom("n"), Atom("np"), Atom("s")
+_VERB_PHRASE = Function("\\", NP, S)
 _HIGHEST = 3  # The most steps from a word up to the head of its phrase.
 
 
@@ -39,6 +40,14 @@ def is_modifier(formula: Formula) -> bool:
     if not isinstance(formula, Function):
         return False
     return formula.argument == formula.result or (formula.argument, formula.result) == (N, NP)
+
+
+def _takes_modifier(step: Function) -> bool:
+    """A verb that still wants a verb phrase, as "went" does in "went on talking", is none."""
+    argument = step.argument
+    if not isinstance(argument, Function) or not is_modifier(argument):
+        return False
+    return not (step.slash == "\\" and argument.slash == "/" and argument.argument == _VERB_PHRASE)
 
 
 def modified_step(formula: Formula, role: str) -> int | None:
@@ -75,7 +84,7 @@ def _governors(formula: Formula, role: str, tags: frozenset[str]) -> tuple[bool,
     if modified is not None:
         found[:modified] = [has_complement_as_head] * modified
         found[modified] = True
-        if is_modifier(steps[modified].argument):  # "very" goes with "old", and so with "cat".
+        if _takes_modifier(steps[modified]):  # "very" goes with "old", and so with "cat".
             found[modified + 1] = True
     elif result == S and steps[-1].slash == "/":  # A question word, or a verb before its subject.
         found = [step.argument != NP for step in steps[:-1]] + [True]
@@ -195,7 +204,7 @@ def _links(
         argument, wires = split_wires(step, wires)
         rise = min(rise + 1, _HIGHEST) if governs else rise
         drop = 0 if governs else 1
-        if governs and is_modifier(step.argument):
+        if governs and _takes_modifier(step):
             drop = -1
         height = min(sum(pattern), _HIGHEST) if is_inverted and not governs else rise
         found[head_wire(step.argument, argument)] = Link(asks=True, rise=height, drop=drop)
