@@ -120,7 +120,9 @@ class Generator:
         if self.chance(0.25):
             noun.before(Word(self.pick("adjective"), "ADJ"), "amod")
         if self.chance(0.05):
-            owner = self.noun_phrase("agent", False, depth=1).after(Word("'s", "PART", "POS"), "case")
+            owner = self.noun_phrase("agent", False, depth=1).after(
+                Word("'s", "PART", "POS"), "case"
+            )
             noun.before(owner, "nmod:poss")
         elif self.chance(0.1):
             noun.before(self.one_of(("his", "her", "their", "my"), "PRON"), "nmod:poss")
@@ -148,11 +150,15 @@ class Generator:
             if self.chance(0.12):
                 subject = self.one_of(PRONOUNS[is_plural], "PRON")
             else:
-                subject = self.noun_phrase("agent" if self.chance(0.8) else "thing", is_plural, depth)
+                subject = self.noun_phrase(
+                    "agent" if self.chance(0.8) else "thing", is_plural, depth
+                )
             subject.relation = "nsubj"
             return subject
         if draw < 0.04:
-            subject = self.clause(1).before(self.one_of(("that", "that", "whether"), "SCONJ"), "mark")
+            subject = self.clause(1).before(
+                self.one_of(("that", "that", "whether"), "SCONJ"), "mark"
+            )
         elif draw < 0.06:
             subject = self.predicate(False, "base", 1).before(Word("to", "PART"), "mark")
         elif draw < 0.1:

@@ -1,4 +1,4 @@
-"""Coverage, ranking and false accepts on the model-labelled sentences beside this file, and on the data sets."""
+"""Coverage, ranking and false accepts, on the model-labelled sentences here and on data sets."""
 
 import itertools
 import random

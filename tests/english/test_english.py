@@ -183,8 +183,9 @@ def test_resolved_sentences(text, expected):
 
 def test_a_long_text_with_many_pronouns_stays_within_the_limit_on_work():
     text = (
-        "Mary went to the market in the morning. She bought some apples and a loaf of bread. Her brother stayed at "
-        "home because he was tired. He read a book about ships and his friend did too."
+        "Mary went to the market in the morning. She bought some apples and a loaf of bread. "
+        "Her brother stayed at home because he was tired. "
+        "He read a book about ships and his friend did too."
     )
     assert paraphrase(read(text)[0]).endswith("Mary's brother's friend read a book about ships")
 
@@ -240,8 +241,8 @@ def test_an_extension_with_pregroup_types_uses_pregroups():
 
 def test_parsing_imports_nothing_heavy():
     code = (
-        "import sys; from catgut.english.lexicon import english; from catgut.grammar.parser import analyses;"
-        "next(analyses('cats climb', english())); print({'scipy', 'discopy', 'matplotlib'} & set(sys.modules))"
+        "import sys, catgut; catgut.parse('cats climb')[0].conllu;"
+        "print({'scipy', 'discopy', 'matplotlib', 'torch'} & set(sys.modules))"
     )
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout

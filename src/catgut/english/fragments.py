@@ -9,8 +9,7 @@ from catgut.english.sentences import Sentence, parses
 from catgut.errors import ParseError
 from catgut.grammar.lexicon import Lattice, SentenceReader
 
-_GOALS = ("np", r"np\s_adj_ing_pass_to", "n", r"np\s", "s/s")
-""""A new plan", "very good" or "in the garden", "new plan", "arrived late", "yes"."""
+_GOALS = ("np", r"np\s", "n", "s/s")  # "A new plan", "very good", "new plan", "yes".
 
 
 def fragment_parses(

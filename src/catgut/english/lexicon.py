@@ -41,7 +41,7 @@ from catgut.english.uses import Site, Use
 from catgut.errors import CatgutError, UnknownWordError, excerpt, suggest
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry, Tag
-from catgut.grammar.formulas import Atom, Formula
+from catgut.grammar.formulas import Atom, Formula, parse_formula
 from catgut.grammar.lexicon import Lexicon, SentenceReader
 from catgut.grammar.ranking import Guide, Lattice, Outline, Ranking
 from catgut.grammar.tokens import Tokens
@@ -52,6 +52,10 @@ OUTRANKED = 6
 _LONGEST = 4
 _CACHED_WORDS = 20_000
 _BYTES_PER_TOKEN = 1000
+_GOALS = {
+    Atom("s"): Atom(SENTENCE),
+    parse_formula(r"np\s"): parse_formula(r"np\s_fin_adj_ing_pass_to"),
+}
 _NAMES_TOO = ("may", "will")  # Function words that are names even at the start of a sentence.
 
 
@@ -92,7 +96,7 @@ class English(Lexicon):
     def __init__(self, extend: Iterable[Entry] = (), telegraphic: bool | None = None) -> None:
         super().__init__(map(adopt, extend))
         self.longest = max(self.longest, _LONGEST)
-        self.telegraphic = telegraphic
+        self.telegraphic, self._is_extended = telegraphic, any(self)
         self.word = functools.lru_cache(_CACHED_WORDS)(self._word)
         self._column = functools.lru_cache(_CACHED_WORDS)(self._serving)
         self._sorted = functools.lru_cache(1024)(self._sorted_entries)
@@ -140,7 +144,7 @@ class English(Lexicon):
         return Word((), [name_lexeme(name, 0)])
 
     def tokenize(self, text: str) -> Tokens:
-        return tokenize(text, self.has_part if self._entries else None)
+        return tokenize(text, self.has_part if self._is_extended else None)
 
     def analyses(self, tokens: Tokens, reader: SentenceReader) -> Iterator[Analysis]:
         return text_analyses(tokens, reader)
@@ -164,7 +168,7 @@ class English(Lexicon):
         found: list[Outline | None] = [None] * len(texts)
         by_length = defaultdict(list)
         for number, tokens in enumerate(texts):
-            if self._entries or not self._is_plain(tokens):
+            if self._is_extended or not self._is_plain(tokens):
                 continue
             if self.reads_telegraphically(tokens):
                 found[number] = Outline(self.lattice(tokens, TelegraphicRanking()))
@@ -268,7 +272,7 @@ class English(Lexicon):
         return UnknownWordError(f"{excerpt(token)} is not in the English lexicon, and is no word")
 
     def refine(self, goal: Formula, lattice: Lattice) -> Formula:
-        return refine(Atom(SENTENCE) if goal == Atom("s") else goal, "any")
+        return refine(_GOALS.get(goal, goal), "any")
 
     def narrow(self, entries: Sequence[Entry]) -> list[Formula]:
         return narrow(entries)
@@ -283,7 +287,8 @@ class English(Lexicon):
 def _is_plain_word(word: str) -> bool:
     """A mark, a pronoun and a word that may have lost its noun are not."""
     return word not in (",", *STOPS) and not any(
-        entry.is_pronoun or may_lack_a_noun(entry) or Feature.APPROXIMATING in entry.tags for entry in function_entries(word)
+        entry.is_pronoun or may_lack_a_noun(entry) or Feature.APPROXIMATING in entry.tags
+        for entry in function_entries(word)
     )
 
 
@@ -316,9 +321,17 @@ def _lexemes(token: str, closed: Sequence[Entry], is_inside: bool) -> list[Lexem
     if pack.is_proper(word) or (is_capital and (is_inside or is_name(word))):
         return [name_lexeme(word, 0), *content_lexemes(word, 0.8)]
     if is_capital:
-        is_inflected = any(analysis.inflection != "base" for analysis in found)
-        return [*content_lexemes(word), name_lexeme(word, 4 if is_inflected else 2)]
+        return [*content_lexemes(word), name_lexeme(word, _cost_as_name(word))]
     return [*content_lexemes(word), *([name_lexeme(word, 1)] if is_name(word) else [])]
+
+
+def _cost_as_name(word: str) -> float:
+    """At the start of a sentence "Dogs" is no name, but "Smith", a rare word for a person, is."""
+    pack = english_pack()
+    if any(analysis.inflection != "base" for analysis in rarities(word)):
+        return 4
+    is_rare = sum(senses.tags for senses in pack.senses(word).values()) < 8
+    return 0.3 if is_rare and pack.noun_class(word) == "person" else 2
 
 
 def _open_lexemes(word: str, closed: Sequence[Entry]) -> list[Lexeme]:

@@ -61,7 +61,11 @@ def part_of_speech(entry: Entry) -> str:
         return "AUX"
     if role in _BY_ROLE:
         kind = entry.use.word_class if isinstance(entry.use, Use) else WordClass(0)
-        if kind != ~WordClass(0) and kind & (WordClass.ING | WordClass.PASSIVE) and entry.lemma != word:
+        if (
+            kind != ~WordClass(0)
+            and kind & (WordClass.ING | WordClass.PASSIVE)
+            and entry.lemma != word
+        ):
             return "NOUN" if role == "noun" else "VERB"
         if kind == WordClass.ADVERB | WordClass.NOUN:
             return "NOUN"
@@ -80,7 +84,13 @@ def _function_class(entry: Entry, steps: list[Function]) -> str:
     if word.split()[-1] == "to" and isinstance(first, Function):
         return "AUX" if word == "ought to" else "PART"
     if entry.role == "relative":
-        return "SCONJ" if word in ("that", "whether") and first == S else usual or "PRON"
+        return (
+            "SCONJ"
+            if word in ("that", "whether") and first == S
+            else "ADV"
+            if usual == "ADV"
+            else "PRON"
+        )
     if word == "that" and first == S:
         return "SCONJ"
     if usual or Tag.MEASURE in entry.tags:
@@ -159,15 +169,18 @@ class WordTree:
             if relation == "advmod" and word + 1 < head and self.classes[word + 1] == "NUM":
                 self.heads[word] = word + 1  # *about* ten cats
             return
+        verb = self.heads[head]
         earlier = [one for one in self._children[head] if head < one < word]
         participles = [one for one in earlier if Feature.PARTICIPLE in self.entries[one].tags]
         is_adjunct = relation in ("nmod", "obl", "advmod") or self._has_child(word, "PART")
         if participles and is_adjunct and relation != "conj":  # a cat sleeping on the *mat*
             self.heads[word] = participles[-1]
             self.relations[word] = {"nmod": "obl", "acl": "advcl"}.get(relation, relation)
-        elif relation == "advmod" and (verb := self.heads[head]) is not None:
-            if Feature.EXISTENTIAL in self.entries[verb].tags:  # There is a cat *here*.
-                self.heads[word] = verb
+        elif relation == "advmod" and verb is not None and self._is_existential(verb):
+            self.heads[word] = verb  # There is a cat *here*.
+
+    def _is_existential(self, word: int) -> bool:
+        return Feature.EXISTENTIAL in self.entries[word].tags
 
     def _has_child(self, word: int, *classes: str) -> bool:
         return any(self.classes[child] in classes for child in self._children[word])
@@ -207,9 +220,9 @@ class WordTree:
         if is_carried and entry.role == "relative":
             return "acl" if self.classes[functor] in ("PART", "SCONJ", "PUNCT") else "acl:relcl"
         last = spine(formula)[0][-1]
-        if word != functor and last.slash == "/" and isinstance(last.argument, Function):
-            if last.result == S and self.classes[word] in _NOMINAL:  # Which *cat* won?
-                return "nsubj" if last.argument.slash == "\\" else "obj"
+        is_asked_for = word != functor and last.result == S and self.classes[word] in _NOMINAL
+        if is_asked_for and last.slash == "/" and isinstance(last.argument, Function):
+            return "nsubj" if last.argument.slash == "\\" else "obj"  # Which *cat* won?
         modifies_noun = spine(formula)[1] != S
         return self._modifier(word, head, modifies_noun, is_functor=word == functor)
 
@@ -273,6 +286,8 @@ class WordTree:
         first = formula.argument if isinstance(formula, Function) else None
         if upos == "PRON" and entry.role == "possessive":
             return "nmod:poss"
+        if first == N and upos in ("ADJ", "ADV", "NUM"):  # *last* week
+            return "nummod" if upos == "NUM" else "amod"
         if upos == "PRON" and isinstance(first, Function):
             return "nsubj" if first.slash == "\\" else "obj"
         if upos == "PRON":

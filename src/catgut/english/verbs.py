@@ -114,7 +114,7 @@ def _with_frame(form: Form, frame: Frame, is_listed: bool) -> Paradigm:
         tags = (Feature.PARTICIPLE,)
         add(r"n\n_post", "adjective", Use(word_class, Site.AFTER_NOUN, takes), 0, tags)
         add(r"np_head\np", "adjective", Use(word_class, Site.AFTER_NOUN, takes), 0.5, tags)
-        add(r"(np\s_vX)\(np\s_X)", "adverb", Use(word_class, Site.AFTER_VERB, takes), 0.5, tags)
+        add(r"(np\s_vX)\(np\s_X)", "adverb", Use(word_class, Site.AFTER_VERB, takes), 1.5, tags)
         add("s/s", "adverb", Use(word_class, Site.FRONTED, takes), 0.5, tags)
 
     predicate = Use(form.word_class, Site.PREDICATE, frame.takes)

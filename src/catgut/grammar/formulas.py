@@ -15,7 +15,10 @@ ATOM = r"[^\W\dʳˡ][^\Wʳˡ]*"
 
 @dataclass(frozen=True)
 class Atom:
-    """Atoms of one name meet if their bit sets of ``features`` overlap. Only the search sees those."""
+    """A basic type. Atoms of one name meet if their bit sets of ``features`` overlap.
+
+    Only the search sees features: no result has them.
+    """
 
     name: str
     features: int = field(default=-1, repr=False)
@@ -26,7 +29,7 @@ class Atom:
 
 @dataclass(frozen=True)
 class Function:
-    r"""Takes ``argument`` on its left (``\``), on its right (``/``) or from an antecedent (``|``)."""
+    r"""Takes ``argument`` on its left (``\``), its right (``/``) or from an antecedent (``|``)."""
 
     slash: str
     argument: Formula
@@ -52,6 +55,8 @@ class Function:
 
 @dataclass(frozen=True)
 class Product:
+    """Two phrases side by side."""
+
     left: Formula
     right: Formula
 
@@ -67,6 +72,7 @@ def _operand(formula: Formula) -> str:
 
 
 def is_anaphor(formula: Formula | None) -> bool:
+    """Whether a formula is an ``A|B``."""
     return isinstance(formula, Function) and formula.slash == "|"
 
 
@@ -103,6 +109,7 @@ def without_anaphora(formula: Formula) -> Formula:
 
 @functools.lru_cache(maxsize=4096)
 def without_features(formula: Formula) -> Formula:
+    """The formula as results show it."""
     if isinstance(formula, Atom):
         return Atom(formula.name)
     if isinstance(formula, Product):
@@ -125,7 +132,9 @@ def wire_features(formula: Formula) -> tuple[int, ...]:
 
 
 def parse_formula(text: str) -> Formula:
-    r"""Read a formula. ``*`` binds tightest and ``|`` loosest; ``a\b\c/d/e`` is ``((a\(b\c))/d)/e``.
+    r"""Read a formula.
+
+    ``*`` binds tightest and ``|`` loosest, and ``a\b\c/d/e`` is ``((a\(b\c))/d)/e``.
 
     >>> print(parse_formula(r"np | np\s/np"))
     np|((np\s)/np)

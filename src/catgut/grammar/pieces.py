@@ -16,6 +16,7 @@ from catgut.grammar.tokens import Tokens
 _PHRASES = ("s", "np", "n", r"np\s")
 _STOPS = (".", ";")
 _MOST_FAILURES = 60
+_MOST_DOUBT = 7.0
 
 
 class Piece(NamedTuple):
@@ -59,8 +60,7 @@ def _candidates(tokens: Tokens, reader: Reader) -> list[tuple[int, int, str]]:
     check_sentence_length(tokens)
     ranking = reader.ranking(tokens)
     choices = ranking.choices(reader.lexicon.lattice(tokens, ranking))
-    first_round = ranking.stages(choices)[0]
-    likely = [choice for choice in choices if choice.doubt <= first_round.doubt]
+    likely = [choice for choice in choices if choice.doubt <= _MOST_DOUBT]
     chart = Chart(likely, len(tokens), Goal(()), Work("the search for pieces"), ranking.attachments)
     goals: Sequence[str] = list(dict.fromkeys([reader.goal, *_PHRASES]))
     ranked = []
@@ -68,6 +68,6 @@ def _candidates(tokens: Tokens, reader: Reader) -> list[tuple[int, int, str]]:
         type_ = parse_type(goal)
         stretches = chart.stretches(type_ if isinstance(type_, tuple) else to_wires(type_))
         for (start, stop), cost in stretches.items():
-            if cost <= first_round.cost:
+            if not ranking.attachments or cost <= _MOST_DOUBT + stop - start:
                 ranked.append((start - stop, cost + order / 2, start, stop, goal))
     return [(start, stop, goal) for _, _, start, stop, goal in sorted(ranked)]

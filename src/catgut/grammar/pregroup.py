@@ -12,7 +12,10 @@ from catgut.grammar.formulas import ATOM, Atom, Formula, Function, Product, pars
 
 
 class Simple(NamedTuple):
-    """An atom with ``z`` right adjoints, or ``-z`` left ones. ``(x, z) (x, z + 1)`` reduces by a cup."""
+    """An atom with ``z`` right adjoints, or ``-z`` left ones.
+
+    A cup reduces ``(x, z) (x, z + 1)``.
+    """
 
     name: str
     z: int = 0
@@ -27,14 +30,17 @@ _Item = TypeVar("_Item")
 
 
 def show(wires: Wires) -> str:
+    """A pregroup type as text. The unit is ``1``."""
     return " ".join(map(str, wires)) or "1"
 
 
 def right_adjoint(wires: Wires) -> Wires:
+    """The type that cancels this one from the right."""
     return tuple(Simple(name, z + 1) for name, z in reversed(wires))
 
 
 def left_adjoint(wires: Wires) -> Wires:
+    """The type that cancels this one from the left."""
     return tuple(Simple(name, z - 1) for name, z in reversed(wires))
 
 
@@ -70,7 +76,7 @@ def split_wires(
 
 @functools.lru_cache(maxsize=4096)
 def to_formula(wires: Wires) -> Formula | None:
-    r"""A product-free formula with these wires, if there is one. It takes its right arguments first.
+    r"""A product-free formula with these wires, if any. It takes its right arguments first.
 
     >>> print(to_formula(parse_wires("n.r n s.l n")))
     (n\n)/(n\s)

@@ -31,7 +31,8 @@ Tagger = Callable[[Sequence[str]], Sequence[Mapping[str, float]]]
 
 GUIDE_FLOOR = 1e-4
 """How likely an attachment is that the guide does not have."""
-_TIE_BREAK = 0.01  # The weight of a lexicon's own ranking beside a tagger's.
+_TAGGER_WEIGHT = 100.0  # Beside the lexicon's own ranking.
+_UNRANKED = 15.0  # The cost there of an entry that it would never have tried.
 
 
 class Choice(NamedTuple):
@@ -179,14 +180,17 @@ class TaggedRanking(Ranking):
         return lattice
 
     def choices(self, lattice: Lattice) -> list[Choice]:
-        return [
-            choice._replace(
-                cost=(self._cost(choice.start, choice.entry) or 0) + _TIE_BREAK * choice.cost
-            )
-            if self._costs[choice.start]
-            else choice
-            for choice in self._base.choices(lattice)
-        ]
+        ranked = {(one.start, one.stop, id(one.entry)): one for one in self._base.choices(lattice)}
+        choices = []
+        for plain in super().choices(lattice):
+            choice = ranked.get((plain.start, plain.stop, id(plain.entry)))
+            cost = self._cost(plain.start, plain.entry)
+            if cost is not None:
+                choice = choice or plain._replace(cost=_UNRANKED)
+                choices.append(choice._replace(cost=choice.cost + _TAGGER_WEIGHT * cost))
+            elif choice is not None:
+                choices.append(choice)
+        return choices
 
     def _cost(self, token: int, entry: Entry) -> float | None:
         costs = self._costs[token]

@@ -11,7 +11,13 @@ from catgut.errors import FormatError, LimitError, excerpt
 
 
 class Scanner:
-    """Names, as ``pattern`` defines them, and single other characters. The end is the empty string."""
+    """Names and single other characters. The end is the empty string.
+
+    Args:
+        text: What is to be read.
+        what: Its name in errors, such as "type".
+        pattern: The regular expression of a name.
+    """
 
     def __init__(self, text: str, what: str, pattern: str) -> None:
         self.text, self.what, self.pattern = check_text(text, f"the {what}"), what, pattern

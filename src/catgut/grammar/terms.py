@@ -1,7 +1,7 @@
 """Lambda terms with pairs (Definitions 2 and 3 of the LCC paper).
 
-A term is interpreted with Python's own functions and tuples, so every model of a term is a choice of values
-for its constants. Normal forms come from the model in which each constant stands for itself.
+A term is interpreted with Python's own functions and tuples, so every model of a term is a choice
+of values for its constants. Normal forms come from the model in which each stands for itself.
 """
 
 from __future__ import annotations
@@ -28,6 +28,9 @@ _PROJECTIONS = {"fst": 0, "snd": 1, "π1": 0, "π2": 1}
 class Term:
     r"""A lambda term. Terms that differ only in the names of bound variables are equal (α).
 
+    Args:
+        parts: The terms just below this one. `parse` is the usual way to make a term.
+
     >>> Term.parse(r"(\f. \x. f x) (fst <drinks, bob>)").normal()
     Term('drinks')
     """
@@ -44,21 +47,40 @@ class Term:
 
     @staticmethod
     def parse(text: str) -> Term:
-        r"""Read ``\x y. f <x, fst y>``. A name that no lambda binds is a constant."""
+        r"""Read a term. A name that no lambda binds is a constant.
+
+        Args:
+            text: Such as ``\x y. f <x, fst y>``.
+
+        >>> Term.parse(r"\x. loves x x") == Term.parse(r"\y. loves y y")
+        True
+        """
         scanner = Scanner(text, "term", r"[^\s()<>⟨⟩,.\\λ]+")
         term = _application(scanner, frozenset())
         scanner.expect("")
         return term
 
     def normal(self) -> Term:
-        """The βη-normal form."""
+        r"""The βη-normal form.
+
+        >>> print(Term.parse(r"(\x. loves x x) alice").normal())
+        (loves alice alice)
+        """
         with bounded_depth("the term"):
             return quote(
                 evaluate(self, lambda constant: constant, Work("normalising the term", 1_000_000))
             )
 
     def substitute(self, name: str, value: Term) -> Term:
-        """``self[value/name]``, with binders renamed so that none captures anything in ``value``."""
+        """``self[value/name]``, with binders renamed so that none captures a part of ``value``.
+
+        Args:
+            name: A constant or a free variable.
+            value: The term to put in its place.
+
+        >>> print(Term.parse("drinks alice").substitute("alice", Term.parse("bob")))
+        (drinks bob)
+        """
 
         def walk(term: Term, renamed: Mapping[str, Var]) -> Term:
             if isinstance(term, Var) and term.name in renamed:
@@ -94,9 +116,10 @@ class Term:
         return head, arguments[::-1]
 
     def mentions(self, variable: str) -> bool:
+        """Whether a variable of this name occurs in the term."""
         return any(isinstance(term, Var) and term.name == variable for term in self.walk())
 
-    def __call__(self, argument: Any) -> Term:
+    def __call__(self, argument: Value) -> Term:
         return Apply(self, quote(argument))
 
     def __str__(self) -> str:
@@ -118,6 +141,8 @@ class Term:
 
 
 class Var(Term):
+    """A variable."""
+
     __slots__ = ("name",)
 
     def __init__(self, name: str) -> None:
@@ -125,7 +150,7 @@ class Var(Term):
 
 
 class Const(Term):
-    """A word. ``position`` is its place in the sentence, unless it comes from another word's meaning."""
+    """A word. ``position`` is its place in the sentence, unless another word's meaning has it."""
 
     __slots__ = ("entry", "name", "position")
 
@@ -135,6 +160,8 @@ class Const(Term):
 
 
 class Lambda(Term):
+    """An abstraction over the variable ``name``. Its one part is its body."""
+
     __slots__ = ("name",)
 
     def __init__(self, name: str, body: Term) -> None:
@@ -146,14 +173,20 @@ class Lambda(Term):
 
 
 class Apply(Term):
+    """Its first part applied to its second."""
+
     __slots__ = ()
 
 
 class Pair(Term):
+    """Its two parts side by side."""
+
     __slots__ = ()
 
 
 class Project(Term):
+    """The first half of a pair if ``index`` is 0, and else the second."""
+
     __slots__ = ("index",)
 
     def __init__(self, index: int, pair: Term) -> None:
@@ -165,10 +198,12 @@ class Project(Term):
 
 
 def fresh_variable() -> Var:
+    """A variable whose name no other has."""
     return Var(f"_{next(_fresh)}")
 
 
-def project(index: int, pair: Any) -> Any:
+def project(index: int, pair: Value) -> Value:
+    """One half of a pair, which is a tuple or a term."""
     if callable(pair) and not isinstance(pair, Term):
         raise CatgutError("the term takes a projection of a function")
     return Project(index, pair) if isinstance(pair, Term) else pair[index]
@@ -209,7 +244,7 @@ def evaluate(
     return value(term, {})
 
 
-def quote(value: Any) -> Term:
+def quote(value: Value) -> Term:
     """The βη-normal term of a value that is built from terms, tuples and functions."""
     if isinstance(value, Term):
         return value

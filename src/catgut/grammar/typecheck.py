@@ -21,7 +21,11 @@ def check_meaning(
 ) -> Term:
     """The normal form of a well-typed meaning, with an entry for each constant.
 
-    A constant that ``lookup`` knows must have one of its types. Any other has the type that its place forces.
+    Args:
+        meaning: The term.
+        formula: The type that it must have.
+        lookup: The entries of a word. A constant that has some must have one of their types, and
+            any other has the type that its place forces.
     """
     constants = [term for term in meaning.walk() if isinstance(term, Const)]
     options = [
@@ -61,17 +65,15 @@ def _constant(name: str, entry: Entry | None, formula: Formula) -> Const:
 
 
 def _oriented(formula: Formula) -> Formula:
-    """Slashes for the arrows that only application shows: as in English, a subject is on the left, and no more."""
+    """Slashes for the arrows that only application shows: a subject alone is on the left."""
     if isinstance(formula, Atom):
         return formula
     first, second = map(_oriented, _sides(formula))
     if isinstance(formula, Product):
         return Product(first, second)
-    return Function(
-        formula.slash if formula.slash != _ARROW else "\\" if second == Atom("s") else "/",
-        first,
-        second,
-    )
+    if formula.slash != _ARROW:
+        return Function(formula.slash, first, second)
+    return Function("\\" if second == Atom("s") else "/", first, second)
 
 
 def _replace(term: Term, constants: Mapping[int, Const]) -> Term:

@@ -21,11 +21,19 @@ _SPLIT_WORD = re.compile(
 
 
 class CatgutParser:
-    """A ``lambeq.Reader`` with the diagram methods of ``BobcatParser``. It gives each sentence's first reading.
+    """A ``lambeq.Reader`` with the diagram methods of ``BobcatParser``. It gives first readings.
 
-    ``root_cats`` are the CCG categories to try, in order: ``S``, ``NP`` and ``N`` by default. ``lexicon`` and
-    ``grammar`` are as in `catgut.parse`. With ``copy="cartesian"`` an elliptical sentence arrives resolved, and its
-    repeated words share weights under any ansatz; with ``"frobenius"`` each word occurs once, and spiders copy it.
+    Args:
+        root_cats: The CCG categories to try, in order: ``S``, ``NP`` and ``N`` by default.
+        verbose: ``"progress"``, ``"text"`` or ``"suppress"``, as in lambeq.
+        lexicon: A `Lexicon` or a file; English by default.
+        grammar: ``"lcc"`` or ``"pregroup"``, as for `catgut.parse`.
+        copy: With ``"cartesian"`` an elliptical sentence arrives resolved, and its repeated words
+            share weights under any ansatz. With ``"frobenius"`` each word occurs once, and spiders
+            copy it.
+
+    >>> CatgutParser().sentence2diagram("Cats chase mice").cod  # doctest: +SKIP
+    Ty(s)
     """
 
     def __init__(
@@ -37,9 +45,8 @@ class CatgutParser:
         grammar: str | None = None,
         copy: CopyingSource = "cartesian",
     ) -> None:
-        lambeq_module().Reader.register(
-            CatgutParser
-        )  # Not a base class, which would import lambeq with this module.
+        # It is no base class, for that would import lambeq with this module.
+        lambeq_module().Reader.register(CatgutParser)
         self.verbose = choose("verbosity", verbose, _VERBOSITY)
         find_copying(copy)
         self.copy = copy
@@ -58,10 +65,14 @@ class CatgutParser:
         collapse_noun_phrases: bool = True,
         suppress_exceptions: bool = False,
     ) -> Any:
-        """The diagram of a string, or of a list of tokens if ``tokenised``.
+        """The lambeq diagram of one sentence. One with no reading is a `ParseError`.
 
-        A sentence with no reading is a `ParseError`, and so is one whose wires cross if ``planar`` is asked for.
-        With ``suppress_exceptions`` it gives None.
+        Args:
+            sentence: A string, or a list of tokens.
+            tokenised: Whether it is a list of tokens.
+            planar: Whether to refuse a diagram whose wires cross.
+            collapse_noun_phrases: Whether ``np`` becomes ``n``.
+            suppress_exceptions: Whether to give None in place of an error.
         """
         text = _text(sentence, tokenised)
         try:
@@ -89,7 +100,13 @@ class CatgutParser:
         suppress_exceptions: bool = False,
         verbose: str | None = None,
     ) -> list[Any]:
-        """`sentence2diagram` on each sentence. ``verbose`` overrides the parser's own."""
+        """The lambeq diagram of each of several sentences.
+
+        Args:
+            sentences: The sentences.
+            tokenised, planar, collapse_noun_phrases, suppress_exceptions: As for one sentence.
+            verbose: Overrides the parser's own.
+        """
         if isinstance(sentences, str) or not isinstance(sentences, Iterable):
             raise CatgutError(
                 "sentences2diagrams takes a list of sentences; for one, use sentence2diagram"
@@ -107,9 +124,8 @@ class CatgutParser:
 
     def _read(self, text: str) -> Reading:
         errors = []
-        for goal in self._goals[
-            : 1 if text.rstrip().endswith("?") else None
-        ]:  # A question is no noun phrase.
+        is_question = text.rstrip().endswith("?")  # A question is no noun phrase.
+        for goal in self._goals[:1] if is_question else self._goals:
             try:
                 return next(
                     iter_readings(text, grammar=self.grammar, lexicon=self.lexicon, goal=goal)

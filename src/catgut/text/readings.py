@@ -159,7 +159,7 @@ class Reading:
 
     @cached_property
     def diagram(self) -> Any:
-        """A `discopy.grammar.pregroup` diagram, or for LCC a closed diagram with currying and `Copy`."""
+        """A `discopy.grammar.pregroup` diagram, or for LCC a closed one with `Copy`."""
         from catgut.diagram.derivations import derivation_diagram
         from catgut.diagram.sentences import words_network
         from catgut.diagram.to_diagram import to_diagram
@@ -175,7 +175,7 @@ class Reading:
 
     @cached_property
     def frobenius(self) -> Any:
-        """The pregroup diagram under Frobenius copying: each word once, and a spider on each copied wire."""
+        """The pregroup diagram under Frobenius copying: a spider on each copied wire."""
         return self._pregroup_diagram("frobenius")
 
     def _pregroup_diagram(self, copy: str) -> Any:
@@ -213,7 +213,15 @@ def _note(token: Token) -> str | None:
 
 
 class Readings(list[Reading]):
-    """A list of readings."""
+    """A list of readings, as `parse` gives it.
+
+    Args:
+        iterable: The readings.
+
+    >>> readings = parse("Gary loves his code and Bob does too", limit=1)
+    >>> len(readings), readings.truncated, readings.partial
+    (1, True, False)
+    """
 
     truncated = False
     """Whether there are more than the limit."""

@@ -1,7 +1,8 @@
 """Sorting texts into groups whose networks differ only in their words.
 
 A text is parsed only if no earlier one had the same *signature*: all that the parser sees of its
-words, which is its `Outline`. Different signatures may still give one network, and then they share a group.
+words, which is its `Outline`. Different signatures may still give one network, and then they share
+a group.
 """
 
 from __future__ import annotations

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 UNCHANGED_PAST = frozenset(
     """
-    beat beset bet bid broadcast burst cast come become cost cut fit forecast hit hurt knit let misread
-    offset outrun overcome overrun put quit read reread reset rid run set shed shut slit split spread
-    thrust upset wed wet
+    beat beset bet bid broadcast burst cast come become cost cut fit forecast hit hurt knit let
+    misread offset outrun overcome overrun put quit read reread reset rid run set shed shut slit
+    split spread thrust upset wed wet
     """.split()
 )
-"""Verbs whose past tense or past participle is spelled as the base is. WordNet does not list them."""
+"""Verbs whose past tense or participle is spelled as the base is. WordNet does not list them."""
 
 UNCHANGED_PLURAL = frozenset(
     """
@@ -24,7 +24,7 @@ UNCHANGED_PLURAL = frozenset(
 )
 
 UNGRADED = frozenset("back down home inside off out outside own past".split())
-"""Adjectives and adverbs with no comparative, from which "offer" and "outsider" would seem to come."""
+"""Words with no comparative, from which "offer" and "outsider" would seem to come."""
 
 _SUFFIXES = (
     ("ed", "v", "past"),
@@ -43,8 +43,10 @@ _SIBILANT = ("s", "x", "z", "sh", "ch")
 def regular_stems(form: str) -> Iterator[tuple[str, str, str]]:
     """Each (stem, part of speech, inflection) that a rule turns into ``form``, be it a word or not.
 
-    >>> [stem for stem, _, _ in regular_stems("hoped")], [stem for stem, _, _ in regular_stems("hopped")]
-    (['hope'], ['hoppe', 'hopp', 'hop'])
+    >>> [stem for stem, _, _ in regular_stems("hoped")]
+    ['hope']
+    >>> [stem for stem, _, _ in regular_stems("hopped")]
+    ['hoppe', 'hopp', 'hop']
     """
     for stem in _before_s(form):
         yield stem, "n", "plural"
@@ -84,9 +86,8 @@ def _before_s(form: str) -> Iterator[str]:
 
 
 def _before_vowel(stem: str, suffix: str) -> Iterator[str]:
-    if suffix != "ing" or not (
-        stem.endswith(("e", "i", "dy")) or len(stem) < 2
-    ):  # "dyeing" keeps its e.
+    keeps_e = stem.endswith(("e", "i", "dy")) or len(stem) < 2  # As "dyeing" does.
+    if suffix != "ing" or not keeps_e:
         yield stem + "e"
     unchanged = suffix == "ing" or not (stem.endswith("e") or _CONSONANT_Y.fullmatch(stem))
     if unchanged and not _MUST_DOUBLE.fullmatch(stem):

@@ -24,8 +24,8 @@ NOUN_CLASSES = dict(
     enumerate(
         """
         tops act animal artifact attribute body cognition communication event feeling food group
-        location motive object person phenomenon plant possession process quantity relation shape state
-        substance time
+        location motive object person phenomenon plant possession process quantity relation shape
+        state substance time
         """.split(),
         start=3,
     )
@@ -41,7 +41,7 @@ _TOP_NOUNS = {
 
 
 class Senses(NamedTuple):
-    """How many senses a lemma has in one part of speech, and how often they were tagged in a corpus."""
+    """How many senses a lemma has in one part of speech, and how often a corpus has them."""
 
     number: int
     tags: int
@@ -50,8 +50,9 @@ class Senses(NamedTuple):
 class Analysis(NamedTuple):
     """A form as an inflection of a lemma.
 
-    The inflection is ``base``; ``plural`` for a noun; ``s``, ``past`` (tense or participle), ``ing`` or
-    ``present`` (am, are) for a verb; ``comparative`` or ``superlative`` for an adjective or adverb.
+    The inflection is ``base``; ``plural`` for a noun; ``s``, ``past`` (tense or participle),
+    ``ing`` or ``present`` (am, are) for a verb; ``comparative`` or ``superlative`` for an adjective
+    or adverb.
     """
 
     lemma: str
@@ -60,7 +61,7 @@ class Analysis(NamedTuple):
 
 
 class EnglishPack:
-    """Lemmas, in any letter case, with their parts of speech (``n``, ``v``, ``a``, ``r``) and verb frames.
+    """Lemmas in any letter case, with their parts of speech (n, v, a, r) and verb frames.
 
     ``word in pack`` and iteration cover lemmas only. `analyses` leads to them from inflected forms.
     """
@@ -144,14 +145,14 @@ class EnglishPack:
             for stem in regular_stems(form)
             if stem[1] not in uninflected and self._plausible(*stem, rivalled=bool(found))
         ]
-        # "singed" is of "singe" and not of "sing", whose past is irregular; but "burned" is of "burn".
+        # "singed" is of "singe" and not of "sing", whose past is irregular. "burned" is of "burn".
         pasts = [analysis for analysis in found + regular if analysis.inflection == "past"]
         if not all(self._is_strong(analysis.lemma) for analysis in pasts):
             regular = [one for one in regular if one not in pasts or not self._is_strong(one.lemma)]
         return list(dict.fromkeys(found + regular))
 
     def _exceptions(self, form: str) -> Iterator[tuple[str | None, str]]:
-        """The (lemma, part of speech) pairs of an irregular form. None stands for the form itself."""
+        """Each lemma and part of speech of an irregular form. None is the form itself."""
         row = find(self._forms, form)
         for code in [] if row is None else self._irregular[row]:
             lemma, pos = divmod(code, len(PARTS_OF_SPEECH))
@@ -162,7 +163,7 @@ class EnglishPack:
         return row is not None and bool(self._arrays["strong"][row])
 
     def _plausible(self, stem: str, pos: str, inflection: str, rivalled: bool) -> bool:
-        """Whether a stem takes the ending. It needs more evidence if the form has other readings."""
+        """Whether a stem takes the ending. It needs more evidence if the form has a rival."""
         senses = self.senses(stem).get(pos)
         if senses is None or len(stem) < 2:
             return False
