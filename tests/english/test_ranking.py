@@ -13,7 +13,8 @@ from catgut.english.lexicon import english
 from catgut.english.network import FARTHEST, LAYERS, ROOT, WEIGHTS, bundled_network
 from catgut.english.uses import FIELDS, LABELS
 from catgut.grammar.assignments import Chart, Goal
-from catgut.grammar.heads import Attachments, dependencies
+from catgut.grammar.attachments import Attachments
+from catgut.grammar.dependencies import dependencies
 from catgut.grammar.pregroup import parse_wires
 from catgut.grammar.prover import Prover
 from catgut.grammar.ranking import Ranking

@@ -16,8 +16,8 @@ import numpy as np
 from catgut.english.features import Feature
 from catgut.english.network import Prediction
 from catgut.english.uses import FIELDS, LABEL_SETS, Use
+from catgut.grammar.attachments import Attachments
 from catgut.grammar.entries import Entry
-from catgut.grammar.heads import Attachments
 from catgut.grammar.ranking import Choice, Lattice, Ranking, Stage
 
 _SURE = (0.6, 0.85, 0.6)  # The least probability of a word class, a site and the complements.

@@ -19,9 +19,10 @@ from catgut.english.network import Floats, Prediction, bundled_network
 from catgut.english.outlines import Shortcut, verdicts
 from catgut.english.treebank import annotate
 from catgut.english.uses import FIELDS, LABEL_SETS, LABELS, Site, Use, WordClass
+from catgut.grammar.attachments import Attachments
 from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, spine
-from catgut.grammar.heads import Attachments, modified_step
+from catgut.grammar.heads import modified_step
 from catgut.grammar.ranking import GUIDE_FLOOR, Choice, Guide, Lattice, Ranking, Stage
 from catgut.grammar.tokens import Tokens
 

@@ -6,9 +6,10 @@ from catgut.english.features import Feature
 from catgut.english.tokens import NUMBER
 from catgut.english.uses import Site, Use, WordClass
 from catgut.grammar.analysis import Analysis
+from catgut.grammar.dependencies import dependencies
 from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Formula, Function, spine
-from catgut.grammar.heads import NP, N, S, dependencies, governors, modified_step
+from catgut.grammar.heads import NP, N, S, modified_step
 
 _WORDS = {
     "CCONJ": "and or but nor and/or",
@@ -199,7 +200,7 @@ class WordTree:
         if word not in self._found:
             return "root"
         head, functor, step = self._found[word]
-        entry, pattern = self.entries[functor], governors(self.entries[functor])
+        entry, pattern = self.entries[functor], self.entries[functor].governors
         if step >= len(pattern):
             return "nsubj"
         formula = entry.unbound.formula

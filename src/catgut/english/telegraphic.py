@@ -28,19 +28,19 @@ _PLAIN_SITES = Site.ARGUMENT | Site.PREDICATE | Site.AUXILIARY | Site.JOINS | Si
 
 
 def is_telegraphic(tokens: Sequence[str]) -> bool:
-    """Whether every token is an uninflected lower-case content word, or one that joins them.
+    """Whether every token is an uninflected content word or joins such, with no capital first.
 
     >>> is_telegraphic(["dog", "chase", "cat"]), is_telegraphic(["dogs", "chase", "it"])
     (True, False)
     """
-    return all(map(_is_telegraphic_word, tokens))
+    return tokens[0].islower() and all(_is_telegraphic_word(token.lower()) for token in tokens)
 
 
 @functools.lru_cache(maxsize=50_000)
 def _is_telegraphic_word(token: str) -> bool:
     if token in _JOINING_WORDS:
         return True
-    if not token.islower() or token not in english_pack():
+    if token not in english_pack():
         return False
     return token not in definitions() or token == "be" or _is_open(token)
 

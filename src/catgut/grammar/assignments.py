@@ -13,7 +13,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from catgut._limits import Work
-from catgut.grammar.heads import Attachments, head_wire, links
+from catgut.grammar.attachments import Attachments
+from catgut.grammar.heads import head_wire
 from catgut.grammar.pregroup import Simple, Wires, right_adjoint, to_formula
 from catgut.grammar.ranking import Choice
 from catgut.grammar.reductions import Cups
@@ -105,7 +106,7 @@ class Chart:
         entry, cost, head = choice.entry, choice.cost, choice.head
         owner = None if entry.use is None else number
         wires = entry.unbound.wires
-        parts = links(entry) if attachments else [None] * len(wires)
+        parts = entry.links if attachments else [None] * len(wires)
         trace: _Trace = (number,)
         for place, (wire, link) in enumerate(zip(wires, parts)):
             asks = slot = None

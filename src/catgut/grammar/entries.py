@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
+from catgut.grammar import heads
 from catgut.grammar.formulas import (
     Atom,
     Formula,
@@ -55,22 +56,23 @@ class Tag(StrEnum):
 class Entry:
     r"""One type of one word.
 
-    Args:
-        word: The word, or several with spaces between them.
-        type: A formula, or a pregroup type.
-        meaning: A term that takes the word's place in a reading.
-        lemma: The name of the word's vector or matrix. It defaults to the word.
-        role: One of `CONTENT_ROLES` or `WIRED_ROLES`, by default what word and type suggest.
-        cost: Among the ways to type a sentence, those of least total cost come first.
-        tags: Members of `Tag`, and any features of the lexicon's language.
-        refined: The type with features on its atoms, which narrow the search and show in no result.
-        spelling: The refined type as it was written.
-        use: What the lexicon's `Ranking` scores in context. With None the cost alone counts.
+        Args:
+            word: The word, or several with spaces between them.
+            type: A formula, or a pregroup type.
+            meaning: A term that takes the word's place in a reading.
+            lemma: The name of the word's vector or matrix. It defaults to the word.
+            role: One of `CONTENT_ROLES` or `WIRED_ROLES`, by default what word and type suggest.
+            cost: Among the ways to type a sentence, those of least total cost come first.
+            tags: Members of `Tag`, and any features of the lexicon's language.
+            refined: The type with features on its atoms, which narrow the search and show in no result.
+            spelling: The refined type as it was written.
+            use: What the lexicon's `Ranking` scores in context. With None the cost alone counts.
 
-    >>> from catgut.grammar.formulas import parse_formula
-    >>> entry = Entry("chases", parse_formula(r"(np\s)/np"), lemma="chase")
-    >>> entry.role, show(entry.wires)
-    ('verb', 'np.r s np.l')
+        >>> from catgut.grammar import heads
+    from catgut.grammar.formulas import parse_formula
+        >>> entry = Entry("chases", parse_formula(r"(np\s)/np"), lemma="chase")
+        >>> entry.role, show(entry.wires)
+        ('verb', 'np.r s np.l')
     """
 
     word: str
@@ -113,6 +115,23 @@ class Entry:
     def features(self) -> tuple[int, ...]:
         """The features of each wire of the unbound entry."""
         return wire_features(self.refined) if self.refined else (-1,) * len(self.unbound.wires)
+
+    @cached_property
+    def governors(self) -> tuple[bool, ...]:
+        """For each argument of the unbound entry, whether it is the head of the phrase so far."""
+        plain = self.unbound
+        if plain.formula is None:
+            return ()
+        role = "verb" if self.role == "verb" or Tag.HEAD in self.tags else plain.role
+        return heads.governors(plain.formula, role, Tag.MEASURE in self.tags)
+
+    @cached_property
+    def links(self) -> tuple[heads.Link | None, ...]:
+        """The part that each wire of the unbound entry plays in a dependency tree."""
+        formula = self.unbound.formula
+        if formula is None:
+            return (None,) * len(self.unbound.wires)
+        return heads.links(formula, self.governors)
 
     @cached_property
     def is_identity(self) -> bool:

@@ -17,10 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catgut.errors import CatgutError, excerpt
+from catgut.grammar.attachments import Attachments
 from catgut.grammar.conllu import Tree
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Formula
-from catgut.grammar.heads import Attachments
 from catgut.grammar.pregroup import Wires, parse_type
 from catgut.grammar.tokens import Tokens
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
@@ -28,7 +29,7 @@ from catgut.grammar.lexicon import Lexicon
 from catgut.grammar.pregroup import Wires, show, to_formula, to_wires
 from catgut.grammar.prover import Prover
 from catgut.grammar.ranking import Choice, Lattice, Ranking
-from catgut.grammar.reductions import reductions
+from catgut.grammar.reductions import Cups, reductions
 
 _HOPELESS = 15.0
 """How much dearer than its best cups a choice of entries may get before the next one is tried."""
@@ -183,20 +184,12 @@ class Search:
         self, words: tuple[Token, ...], choices: Sequence[Choice], all_types: bool
     ) -> Iterator[Analysis]:
         """The admitted readings, from the cheapest cups up."""
-        chart = Chart(
-            choices,
-            len(self._tokens),
-            self._target,
-            self._work,
-            self._ranking.attachments,
-            self._features(words),
-        )
         unbound = tuple(Token(text, entry.unbound) for text, entry in words)
         # The ranking knows nothing of how an entry that it does not score should be attached.
         is_scored = all(one.head is not None or one.entry.use is not None for one in choices)
         tolerance = self._ranking.tolerance if is_scored else math.inf
         least, limit, refusals = math.inf, math.inf, 0
-        for cost, cups in chart.reductions():
+        for cost, cups in self._ranked_cups(words, choices):
             least = min(least, cost)
             is_hopeless = (is_scored and cost > least + _HOPELESS) or refusals > _MOST_REFUSALS
             if not all_types and (cost > limit or is_hopeless):
@@ -213,11 +206,25 @@ class Search:
             else:
                 refusals += 1
 
+    def _ranked_cups(
+        self, words: Sequence[Token], choices: Sequence[Choice]
+    ) -> Iterator[tuple[float, Cups]]:
+        """Most choices of entries have one reduction, and then no chart is needed to rank it."""
+        features = self._features(words)
+        some = list(itertools.islice(self._cups(words, features), 2))
+        if len(some) < 2:
+            return iter([(0.0, cups) for cups in some])
+        attachments, length = self._ranking.attachments, len(self._tokens)
+        return Chart(choices, length, self._target, self._work, attachments, features).reductions()
+
+    def _cups(self, words: Sequence[Token], features: Sequence[Sequence[int]]) -> Iterator[Cups]:
+        wires = tuple(wire for _, entry in words for wire in entry.unbound.wires)
+        row = [bits for word in (*features, self._target.features) for bits in word]
+        return reductions(wires, self._target.wires, row)
+
     def _reduce(self, words: Sequence[Token]) -> Iterator[Analysis]:
         unbound = tuple(Token(text, entry.unbound) for text, entry in words)
-        wires = tuple(wire for _, entry in unbound for wire in entry.wires)
-        features = [bits for row in (*self._features(words), self._target.features) for bits in row]
-        for cups in reductions(wires, self._target.wires, features):
+        for cups in self._cups(words, self._features(words)):
             yield Analysis.from_cups(unbound, self._plain_goal, cups)
 
     def _prove(self, words: tuple[Token, ...]) -> Iterator[Analysis]:

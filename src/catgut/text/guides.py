@@ -53,7 +53,9 @@ GuideSource = str | Parsed
 
 def is_guide(text: object) -> bool:
     """Whether what was given as a text is a tree."""
-    return bool(_FIRST_WORD.search(text)) if isinstance(text, str) else isinstance(text, Parsed)
+    if isinstance(text, str):
+        return "\t" in text and bool(_FIRST_WORD.search(text))
+    return isinstance(text, Parsed)
 
 
 def read_guide(source: GuideSource) -> Tree:

@@ -297,7 +297,7 @@ def _prepare(
         return tokenize(text, lexicon), Advice(tagger)
     tree = read_guide(text if guide is None else guide)
     guided = Guide(tree, tokenize(tree.text, lexicon))
-    tokens = guided.tokens if guide is None else tokenize(text, lexicon)
+    tokens = tokenize(read_guide(text).text if is_guide(text) else text, lexicon)
     if 2 * align(tokens, guided.tokens).count(None) >= len(tokens):
         raise CatgutError(
             f"the guide is a tree of {excerpt(tree.text)}, not of {excerpt(tokens.source)}"
