@@ -20,9 +20,9 @@ from catgut.grammar.attachments import Attachments
 from catgut.grammar.entries import Entry
 from catgut.grammar.ranking import Choice, Lattice, Ranking, Stage
 
-_SURE = (0.6, 0.85, 0.6)  # The least probability of a word class, a site and the complements.
+_SURE = (0.6, 0.88, 0.6)  # The least probability of a word class, a site and the complements.
 _SURE_HEAD = 0.5
-_DEAREST = 1.35  # The most that an entry may cost of its own.
+_DEAREST = 1.85  # The most that an entry may cost of its own.
 _BROKEN_CUP = 1000.0
 
 Labels = tuple[int, int, int]

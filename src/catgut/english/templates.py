@@ -25,8 +25,8 @@ _ADVERB = r"((np\s_vX)\(np\s_X))"
 _ADJUNCTS = {
     "ADVERB": 0.0,
     r"(np\s_adj)": 0.0,
-    r"(n\n_post)": 0.9,
-    r"(np_head\np)": 1.2,
+    r"(n\n_post)": 1.4,
+    r"(np_head\np)": 1.7,
     "(s/s)": 0.0,
     r"((np\s_mX)/(np\s_X))": 0.5,
 }

@@ -56,23 +56,22 @@ class Tag(StrEnum):
 class Entry:
     r"""One type of one word.
 
-        Args:
-            word: The word, or several with spaces between them.
-            type: A formula, or a pregroup type.
-            meaning: A term that takes the word's place in a reading.
-            lemma: The name of the word's vector or matrix. It defaults to the word.
-            role: One of `CONTENT_ROLES` or `WIRED_ROLES`, by default what word and type suggest.
-            cost: Among the ways to type a sentence, those of least total cost come first.
-            tags: Members of `Tag`, and any features of the lexicon's language.
-            refined: The type with features on its atoms, which narrow the search and show in no result.
-            spelling: The refined type as it was written.
-            use: What the lexicon's `Ranking` scores in context. With None the cost alone counts.
+    Args:
+        word: The word, or several with spaces between them.
+        type: A formula, or a pregroup type.
+        meaning: A term that takes the word's place in a reading.
+        lemma: The name of the word's vector or matrix. It defaults to the word.
+        role: One of `CONTENT_ROLES` or `WIRED_ROLES`, by default what word and type suggest.
+        cost: Among the ways to type a sentence, those of least total cost come first.
+        tags: Members of `Tag`, and any features of the lexicon's language.
+        refined: The type with features on its atoms, which narrow the search and show in no result.
+        spelling: The refined type as it was written.
+        use: What the lexicon's `Ranking` scores in context. With None the cost alone counts.
 
-        >>> from catgut.grammar import heads
-    from catgut.grammar.formulas import parse_formula
-        >>> entry = Entry("chases", parse_formula(r"(np\s)/np"), lemma="chase")
-        >>> entry.role, show(entry.wires)
-        ('verb', 'np.r s np.l')
+    >>> from catgut.grammar.formulas import parse_formula
+    >>> entry = Entry("chases", parse_formula(r"(np\s)/np"), lemma="chase")
+    >>> entry.role, show(entry.wires)
+    ('verb', 'np.r s np.l')
     """
 
     word: str
