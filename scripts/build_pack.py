@@ -22,7 +22,14 @@ from catgut.words._storage import DATA, Ragged, encode
 from catgut.words.counts import count_space, tokenise
 from catgut.words.inflection import irregular_inflection
 from catgut.words.taxonomy import Graph
-from catgut.words.wordnet import FILE_NAMES, PARTS_OF_SPEECH, Synset, WordNet, read_wordnet
+from catgut.words.wordnet import (
+    FILE_NAMES,
+    PARTS_OF_SPEECH,
+    Synset,
+    SynsetId,
+    WordNet,
+    read_wordnet,
+)
 
 DIM = 50
 MIN_GLOSS_COUNT = 3
@@ -163,6 +170,50 @@ def irregular_arrays(wordnet: WordNet, lemmas: list[str], folder: Path) -> Array
     return {"irregular_forms": encode(forms), "strong": strong, **table.to_arrays("irregular")}
 
 
+def relation_arrays(wordnet: WordNet, folder: Path) -> Arrays:
+    """Every lemma's senses with their tag counts, and the links of each sense that proofs use.
+
+    A sense is ``above`` another if it is its hypernym, what a verb entails, or the head of a
+    satellite adjective. An adjective that has an antonym is a head.
+    """
+    counts = tag_counts(folder)
+    number = {sense: index for index, sense in enumerate(wordnet.synsets)}
+    spelt = {lemma.replace("_", " "): lemma for lemma in wordnet.senses}
+    words = sorted(spelt)
+
+    def tags(lemma: str, sense: SynsetId) -> int:
+        synset = wordnet.synsets[sense]
+        index = [word.lower() for word in synset.lemmas].index(lemma)
+        return counts[SenseKey(lemma, sense[0], synset.lexfile, synset.lex_ids[index])]
+
+    def linked(synset: Synset, *symbols: str) -> list[int]:
+        return sorted({number[other] for symbol, other in synset.pointers if symbol in symbols})
+
+    def is_name(lemma: str, sense: SynsetId) -> bool:
+        return sense[0] == "n" and lemma not in wordnet.synsets[sense].lemmas
+
+    senses = []
+    for word in words:
+        every = wordnet.senses[spelt[word]]
+        senses.append([sense for sense in every if not is_name(spelt[word], sense)] or every)
+    synsets = wordnet.synsets.values()
+    opposites = [linked(synset, "!") for synset in synsets]
+    above = [
+        linked(synset, "@", "@i", "*") + ([] if opposite else linked(synset, "&"))
+        for synset, opposite in zip(synsets, opposites)
+    ]
+    tagged = [tags(spelt[word], sense) for word, row in zip(words, senses) for sense in row]
+    return {
+        "words": encode(words),
+        **Ragged.of([[number[sense] for sense in row] for row in senses]).to_arrays("senses"),
+        "tags": np.array(tagged, np.uint16),
+        "pos": np.array([PARTS_OF_SPEECH.index(pos) for pos, _ in wordnet.synsets], np.uint8),
+        "lexfile": np.array([synset.lexfile for synset in synsets], np.uint8),
+        **Ragged.of(above).to_arrays("above"),
+        **Ragged.of(opposites).to_arrays("opposites"),
+    }
+
+
 def write(path: Path, arrays: Arrays, compression: int = zipfile.ZIP_STORED) -> None:
     """An ``.npz`` file with no time stamps. Uncompressed, it is quicker to read."""
     with write_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -175,13 +226,14 @@ def write(path: Path, arrays: Arrays, compression: int = zipfile.ZIP_STORED) -> 
 
 
 def build(folder: Path, output: Path) -> None:
-    """Write the pack's three files in ``output``, from the WordNet in ``folder``."""
+    """Write the pack's four files in ``output``, from the WordNet in ``folder``."""
     wordnet = read_wordnet(folder)
     lemmas = sorted(filter(is_single_word, wordnet.senses))
     output.mkdir(parents=True, exist_ok=True)
     write(output / "english-taxonomy.npz", Graph.from_wordnet(wordnet, lemmas).to_arrays())
     lexicon = lexicon_arrays(wordnet, lemmas, folder) | irregular_arrays(wordnet, lemmas, folder)
     write(output / "english-lexicon.npz", lexicon, zipfile.ZIP_DEFLATED)
+    write(output / "english-relations.npz", relation_arrays(wordnet, folder), zipfile.ZIP_DEFLATED)
     write(output / "english-vectors.npz", vector_arrays(wordnet, lemmas))
 
 

@@ -15,6 +15,7 @@ from catgut._limits import bounded_depth, check_text
 from catgut.compr.base import Rule
 from catgut.diagram.copying import CARTESIAN, FROBENIUS, Copying, CopyingSource, find_copying
 from catgut.drawing.canvas import Canvas, bounds_of, stacked, written
+from catgut.drawing.chains import chain
 from catgut.drawing.lettering import Text, plain, text_width
 from catgut.drawing.picture import Picture
 from catgut.drawing.plots import heat_map, spectrum_plot
@@ -28,12 +29,13 @@ from catgut.grammar.proofs import Proof
 from catgut.semantics.compression import RulesSource
 from catgut.text.copying_laws import formula_of_copy
 from catgut.text.entailment import Entailment
+from catgut.text.proving import Judgement
 from catgut.text.readings import Reading, Readings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers")
+VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "polarity")
 SUFFIXES = ("svg", "png", "pdf", "tex", "tikz")
 MAX_PARTS = 500
 """The most readings or rules in one figure."""
@@ -95,15 +97,16 @@ def draw(
 
     Args:
         thing: A `Reading`, a DisCoPy diagram, a `Rule` that has a diagram, a `Copying`, a proof, a
-            matrix of shape ``(m, m)``, the result of `entails`, or a picture that `draw` returned.
-            A list of up to 500 is drawn one under another, and a list of rules as a sheet.
+            matrix of shape ``(m, m)``, the result of `entails` or `prove`, or a picture that
+            `draw` returned. A list of up to 500 is drawn one under another, and a list of rules as
+            a sheet.
         path: The file to write. Its suffix is the format: svg, png, pdf, tex (a whole document)
             or tikz (a fragment for a document that loads TikZ).
         ax: A matplotlib axis to draw on. Text and lines scale with it.
         view: How to show a reading or a diagram. ``"reading"``, the default, has the words in a
             row, and an arrow to each anaphor. ``"resolved"`` and ``"frobenius"`` are the diagrams
             under Cartesian and Frobenius copying. ``"wiring"`` opens each word to show how it is
-            lifted. ``"layers"`` goes box by box.
+            lifted. ``"layers"`` goes box by box. ``"polarity"`` has an arrow on each word.
         rule: The rule that lifts the words, as for `evaluate`. It implies ``view="wiring"``.
         copy: A way to copy, under which to show a reading. It takes the place of a ``view``.
         title: Text in place of the figure's own title. ``""`` leaves the title out.
@@ -236,6 +239,8 @@ def _lay_out(thing: object, view: _View, rule: RulesSource) -> Canvas:
         return copying_view(thing)
     if isinstance(thing, Proof):
         return proof_tree(thing)
+    if isinstance(thing, Judgement):
+        return chain(thing)
     if isinstance(thing, Entailment):
         return spectrum_plot(thing)
     if _is_matrix(thing):

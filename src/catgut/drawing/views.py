@@ -21,10 +21,12 @@ from catgut.drawing.canvas import Canvas
 from catgut.drawing.layers import Layout, kind_of
 from catgut.drawing.rules import require_diagram
 from catgut.drawing.sentences import is_row, sentence
+from catgut.errors import CatgutError
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.entries import WIRED_ROLES
 from catgut.grammar.formulas import Atom
 from catgut.grammar.pregroup import Simple
+from catgut.logic.polarity import marked_words
 from catgut.network.graph import Network, Node
 from catgut.semantics.compression import RuleChoice, RulesSource
 from catgut.semantics.passes import LiftPass
@@ -37,6 +39,8 @@ def reading_view(reading: Reading, view: str, rule: RulesSource) -> Canvas:
     analysis = reading.analysis
     if view == "layers":
         return Layout(reading.diagram).canvas
+    if view == "polarity":
+        return _polarity_view(reading)
     if view == "reading" and analysis.grammar == "lcc":
         return _lcc_view(reading.diagram, [_spelling(token) for token in analysis.tokens])
     if view == "frobenius" and analysis.grammar == "lcc":
@@ -48,6 +52,8 @@ def reading_view(reading: Reading, view: str, rule: RulesSource) -> Canvas:
 
 def diagram_view(diagram: Diagram, view: str, rule: RulesSource) -> Canvas:
     """A diagram of words is drawn as a sentence, unless that would hide something that is in it."""
+    if view == "polarity":
+        raise CatgutError("the view 'polarity' is for readings, not for diagrams")
     if view == "wiring":
         return _wiring_view(diagram_network(diagram, "cartesian"), rule)
     if view == "resolved":
@@ -111,6 +117,16 @@ def _as_typed(network: Network, analysis: Analysis) -> Network:
         return replace(node, name=_spelling(analysis.tokens[node.key]))
 
     return network.substitute(renamed)
+
+
+def _polarity_view(reading: Reading) -> Canvas:
+    """The reading with an arrow on each word."""
+    analysis = reading.analysis
+    names = marked_words(analysis)
+    if analysis.grammar == "lcc":
+        return _lcc_view(reading.diagram, names)
+    tokens = tuple(token._replace(text=name) for token, name in zip(analysis.tokens, names))
+    return _network_view(_as_typed(words_network(analysis), replace(analysis, tokens=tokens)))
 
 
 def _frobenius_view(analysis: Analysis) -> Canvas:

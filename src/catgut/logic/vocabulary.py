@@ -168,6 +168,10 @@ def _words(
     return {" ".join(word.split()): logic for word in words.split(",")}
 
 
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _DETERMINERS = {
     **_words("a, an, some, a little, a bit", Operator.SOME),
     **_words("every, each, all", Operator.EVERY),
@@ -179,6 +183,8 @@ _DETERMINERS = {
     **_words("most", Operator.MOST),
     **_words("many, much, a lot of, lots of, a lot, plenty of, a great many", Operator.MANY),
     **_words("few", Operator.FEW),
+    **_words("another, such, too many, so many, too much, so much", Operator.VERIDICAL, UP, UP),
+    **_words("enough", Operator.OPAQUE, UP, UP),
     **_words("several, a few, a couple of", Operator.NUMBER, number=2),
 }
 _PRONOUNS = {
@@ -297,6 +303,19 @@ _VERBS_OF_OBJECTS = {
 }
 """Verbs whose object need not exist."""
 
+CHANGE_WITH_OBJECT = _set(
+    """bake begin bend boil bounce break burn burst change close cool crack crash drop drown dry end
+    explode fill float fly freeze fry grow hang increase melt move open roll run shake shatter shut
+    sink smell spin split spread start stop taste tear turn wake walk work"""
+)
+"""Verbs whose object cannot be dropped: who breaks a cup does not break."""
+COLLECTIONS = _set("group crowd bunch pair herd flock pack team piece slice bit")
+"""Nouns before "of" that leave the thing what it is: a group of people is people."""
+TRUTH_NOUNS = {"case": True, "truth": True, "fact": True, "lie": False, "myth": False}
+"""Whether "it is the … that" says that its clause is true."""
+RANKS = _set("first second third last next best worst favorite favourite main")
+"""Like superlatives, these imply their noun and are not monotone in it."""
+
 _N, _NP, _S = Atom("n"), Atom("np"), Atom("s")
 _DECLARED = ("logic=", "monotone=")
 
@@ -381,7 +400,7 @@ def _english(entry: Entry) -> Logic | None:
     if first == _N and word in _DETERMINERS and _is_determiner(formula, entry):
         return _DETERMINERS[word]
     if entry.role == "verb":
-        return _verb(lemma, [step.argument for step in steps[:-1]])
+        return verb_logic(lemma, [step.argument for step in steps[:-1]])
     if word in _BEFORE_NOUN_PHRASES and formula == Function("/", _NP, _NP):
         return _BEFORE_NOUN_PHRASES[word]
     if word in _NEGATIONS:
@@ -391,12 +410,16 @@ def _english(entry: Entry) -> Logic | None:
     if word in _CONNECTIVES and len(steps) > 1 and _is_connective(entry, first):
         return _CONNECTIVES[word]
     if entry.role == "adjective" and result == _S and len(steps) > 1 and first != _NP:
-        return _verb(lemma, [first])
+        return verb_logic(lemma, [first])
     if first in (_N, _NP) and len(steps) == 1 and result != _S:
         return _ADJECTIVES.get(word)
     if entry.role == "adjective" and first == _NP and len(steps) == 1:
         logic = _ADJECTIVES.get(word)
         return logic if logic is not None and logic.operator == Operator.RELATIVE else None
+    if lemma == "have" and "placeholder" in entry.tags:  # Has to.
+        return _MODIFIERS_OF_VERBS["must"]
+    if entry.role == "preposition" and first == _NP and result == _S and len(steps) == 2:
+        return _MODIFIERS_OF_VERBS.get(word)  # Is probably a cat.
     if first == _S or isinstance(first, Function):
         return _MODIFIERS_OF_VERBS.get(word)
     return None
@@ -415,7 +438,16 @@ def _is_connective(entry: Entry, first: Formula) -> bool:
     return entry.role == "coordinator" or (first == _S and entry.role != "relative")
 
 
-def _verb(lemma: str, complements: list[Formula]) -> Logic | None:
+def verb_logic(lemma: str, complements: list[Formula]) -> Logic | None:
+    """What an English verb is, in any of its forms.
+
+    Args:
+        lemma: The verb.
+        complements: The types of what it takes beside its subject.
+
+    >>> verb_logic("doubt", [Atom("s")]).signs[0].arrow
+    '↓'
+    """
     if any(complement == _S or isinstance(complement, Function) for complement in complements):
         return _VERBS_OF_CLAUSES.get(lemma, Logic(Operator.OPAQUE, (NONE,)))
     return _VERBS_OF_OBJECTS.get(lemma) if complements else None

@@ -142,6 +142,17 @@ class Reading:
 
         return [LogicalForm(formula) for formula in scopes_of(self.analysis)]
 
+    @property
+    def polarity(self) -> list[tuple[str, str]]:
+        """Each word with ``up``, ``down`` or ``none``. An ellipsis is followed by its copies.
+
+        >>> parse("every cat sleeps")[0].polarity
+        [('every', 'up'), ('cat', 'down'), ('sleeps', 'up')]
+        """
+        from catgut.logic.polarity import polarity
+
+        return [(mark.text, mark.sign.value) for mark in polarity(self.analysis)]
+
     @cached_property
     def proof(self) -> Proof:
         """The natural-deduction proof of an LCC reading. It has passed the independent checker."""

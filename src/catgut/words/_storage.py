@@ -16,7 +16,7 @@ DATA = Path(__file__).parent / "data"
 
 
 def bundled(part: str) -> dict[str, np.ndarray]:
-    """The arrays of one part of the English pack: ``vectors``, ``taxonomy`` or ``lexicon``."""
+    """One part of the English pack: ``vectors``, ``taxonomy``, ``lexicon`` or ``relations``."""
     return read_arrays(DATA / f"english-{part}.npz")
 
 

@@ -17,7 +17,10 @@ SynsetId = tuple[str, int]
 
 @dataclass(frozen=True, slots=True)
 class Synset:
-    """One sense. ``frames`` pairs a verb frame with a lemma's place (from 1), or with 0 for all."""
+    """One sense. ``frames`` pairs a verb frame with a lemma's place (from 1), or with 0 for all.
+
+    ``pointers`` are all its links within its part of speech, each with WordNet's symbol.
+    """
 
     lexfile: int
     lemmas: tuple[str, ...]
@@ -26,6 +29,7 @@ class Synset:
     hypernyms: tuple[SynsetId, ...]
     frames: tuple[tuple[int, int], ...]
     gloss: str
+    pointers: tuple[tuple[str, SynsetId], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,11 @@ def _add_synset(wordnet: WordNet, pos: str, line: str) -> None:
         hypernyms=tuple((pos, int(offset)) for symbol, offset in pointers if symbol in ("@", "@i")),
         frames=tuple((int(fields[i + 1]), int(fields[i + 2], 16)) for i in frames),
         gloss=gloss.strip(),
+        pointers=tuple(
+            (fields[i], (pos, int(fields[i + 1])))
+            for i in range(words_end + 1, pointers_end, 4)
+            if fields[i + 2].replace("s", "a") == pos  # "s" marks a satellite adjective.
+        ),
     )
 
 

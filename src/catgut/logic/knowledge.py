@@ -1,0 +1,128 @@
+"""What a proof may assume about words: WordNet's relations, or a user's taxonomy."""
+
+from __future__ import annotations
+
+import functools
+from typing import Literal
+
+from catgut.words.relations import english_relations
+from catgut.words.taxonomy import Taxonomy, TaxonomySource
+
+_PLURALS = {"people": "person", "men": "man", "folk": "person", "folks": "person"}
+"""Lemmas that WordNet files as groups, though what is said of them is said of their members."""
+_LITERAL = frozenset(
+    [
+        "black",
+        "white",
+        "red",
+        "green",
+        "blue",
+        "yellow",
+        "brown",
+        "grey",
+        "gray",
+        "pink",
+        "big",
+        "small",
+        "little",
+        "old",
+        "young",
+    ]
+)
+"""Before a noun these mean what they say, even where WordNet lists the two as an idiom."""
+
+
+class Knowledge:
+    """Relations between lemmas. Each answer is the assumption in words, or None.
+
+    A part of speech is ``n``, ``v``, ``a`` or ``r``.
+
+    Args:
+        taxonomy: A user's own, which then takes WordNet's place.
+
+    >>> find_knowledge().implies("poodle", "dog", "n")
+    "'poodle' implies 'dog' (WordNet)"
+    >>> find_knowledge([("wug", "dog")]).implies("poodle", "dog", "n") is None
+    True
+    """
+
+    def __init__(self, taxonomy: Taxonomy | None = None) -> None:
+        self.taxonomy = taxonomy
+        self.source = "WordNet" if taxonomy is None else taxonomy.name
+        self._hyponyms: dict[tuple[str, str], frozenset[str]] = {}
+
+    def implies(self, narrow: str, broad: str, pos: str) -> str | None:
+        """The assumption that whatever is ``narrow`` is ``broad``, if it is known."""
+        if not self._is_below(narrow, broad, pos):
+            return None
+        if self._is_below(broad, narrow, pos):
+            return f"{narrow!r} and {broad!r} mean the same ({self.source})"
+        return f"{narrow!r} implies {broad!r} ({self.source})"
+
+    def excludes(self, one: str, other: str, pos: str) -> str | None:
+        """The assumption that nothing is both, if the two are antonyms."""
+        if self.taxonomy is not None or one == other or not _are_opposite(one, other, pos):
+            return None
+        if self._is_below(one, other, pos) or self._is_below(other, one, pos):
+            return None
+        return f"{one!r} and {other!r} exclude each other ({self.source})"
+
+    def relation(self, one: str, other: str, pos: str) -> Literal["below", "disjoint"] | None:
+        """`implies` and `excludes` in one answer. Opposite verbs can hold at different times."""
+        if self._is_below(one, other, pos):
+            return "below"
+        return "disjoint" if pos != "v" and self.excludes(one, other, pos) else None
+
+    def compound(self, words: str, head: str, pos: str) -> Literal["literal", "idiom"] | None:
+        """Whether several words are one lemma, and if so whether it is a kind of its head."""
+        if self.taxonomy is not None:
+            is_listed = words in self.taxonomy or words.replace(" ", "_") in self.taxonomy
+            return "literal" if is_listed else None
+        relations = english_relations()
+        if not relations.tagged(words, pos):
+            return None
+        if not relations.above(words, pos).isdisjoint(relations.tagged(head, pos)):
+            return "literal"
+        return None if words.split()[0] in _LITERAL else "idiom"
+
+    def _is_below(self, narrow: str, broad: str, pos: str) -> bool:
+        if self.taxonomy is None:
+            narrow, broad = _PLURALS.get(narrow, narrow), _PLURALS.get(broad, broad)
+            return narrow == broad or not _above(narrow, pos).isdisjoint(_familiar(broad, pos))
+        if (broad, pos) not in self._hyponyms:
+            spellings = {broad, broad.replace(" ", "_")}
+            below = [word for one in spellings for word in self.taxonomy.hyponyms(one, pos, None)]
+            self._hyponyms[broad, pos] = frozenset(word.replace("_", " ") for word in below)
+        return narrow in self._hyponyms[broad, pos]
+
+
+def find_knowledge(taxonomy: TaxonomySource = None) -> Knowledge:
+    """The knowledge that a ``taxonomy=`` stands for. None and ``"english"`` are WordNet.
+
+    Args:
+        taxonomy: What `Taxonomy.resolve` takes.
+    """
+    if taxonomy is None or (isinstance(taxonomy, str) and taxonomy == "english"):
+        return Knowledge()
+    own = Taxonomy.resolve(taxonomy)
+    is_bundled = own.name == "english" and own is Taxonomy.resolve()
+    return Knowledge(None if is_bundled else own)
+
+
+@functools.lru_cache(maxsize=8192)
+def _above(lemma: str, pos: str) -> frozenset[int]:
+    return english_relations().above(lemma, pos)
+
+
+@functools.lru_cache(maxsize=8192)
+def _familiar(lemma: str, pos: str) -> frozenset[int]:
+    return english_relations().familiar(lemma, pos)
+
+
+@functools.lru_cache(maxsize=8192)
+def _are_opposite(one: str, other: str, pos: str) -> bool:
+    """Only antonyms proper count: WordNet's satellites of "good" do not all exclude "bad"."""
+    relations = english_relations()
+    return not relations.opposites(relations.usual(one, pos)).isdisjoint(
+        relations.usual(other, pos)
+    )

@@ -1,0 +1,96 @@
+"""Reading one sentence as another is read, where they differ by a few words.
+
+A parser may attach the same words differently in two sentences. If one sentence is the other with
+some modifiers left out or some words exchanged, the other's tree gives it a reading too.
+"""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import replace
+
+from catgut.grammar.analysis import Analysis
+from catgut.logic.modifiers import conjuncts
+from catgut.logic.trees import Tree, Word
+
+_OPEN_ROLES = ("noun", "verb", "adjective", "adverb")
+
+
+def read_alike(tree: Tree, source: Analysis, target: Analysis) -> Tree | None:
+    """A tree for ``target`` that is the ``tree`` of ``source`` but for what differs, if there is one.
+
+    Args:
+        tree: The tree of the source.
+        source: A reading of one sentence.
+        target: Any reading of the other, which gives its words.
+    """
+    places: dict[int, int] = {}
+    exchanged = set()
+    matcher = difflib.SequenceMatcher(None, _spellings(source), _spellings(target), autojunk=False)
+    for kind, start, stop, first, last in matcher.get_opcodes():
+        if kind == "insert" or (kind == "replace" and stop - start < last - first):
+            return None
+        if kind != "delete":  # Of words that give way to fewer, the last are the heads.
+            kept = range(stop - (last - first), stop)
+            places |= dict(zip(kept, range(first, last)))
+            exchanged |= set(kept) if kind == "replace" else set()
+    for position in exchanged:
+        old, new = source.tokens[position].entry, target.tokens[places[position]].entry
+        if old.role != new.role or old.role not in _OPEN_ROLES:
+            return None
+    gone = set(range(len(source.tokens))) - set(places)
+    pruned = _without(tree, gone)
+    if any(word.position in gone for word in pruned.words()):
+        return None
+    return _reworded(pruned, places, exchanged, target)
+
+
+def _spellings(analysis: Analysis) -> list[str]:
+    spellings = [entry.word.lower() for _, entry in analysis.tokens]
+    return ["a" if spelling == "an" else spelling for spelling in spellings]
+
+
+def _without(tree: Tree, gone: set[int]) -> Tree:
+    """The tree without the modifiers and conjuncts whose words are all gone."""
+    word = tree.word
+
+    def is_gone(*parts: Tree) -> bool:
+        return all(one.position in gone for part in parts for one in part.words())
+
+    if word is not None and word.position in gone:
+        parts, place = tree.arguments, word.modifies
+        if conjuncts(tree):
+            for lost, kept in ((0, 1), (1, 0)):
+                if is_gone(parts[lost]):
+                    return _without(parts[kept](*parts[2:]), gone)
+        elif word.has("bare") and len(parts) == 1 and word.entry.role == "adjective":
+            return _as_bare(_without(parts[0], gone))
+        elif place is not None and word.entry.role != "verb" and is_gone(*parts[:place]):
+            return (
+                tree if place >= len(parts) else _without(parts[place](*parts[place + 1 :]), gone)
+            )
+    return replace(tree, arguments=tuple(_without(part, gone) for part in tree.arguments))
+
+
+def _as_bare(noun: Tree) -> Tree:
+    """A noun that stands as a noun phrase, once the adjective that made it one is gone."""
+    if noun.word is None:
+        return noun
+    entry = replace(noun.word.entry, tags=noun.word.entry.tags | {"bare"})
+    return replace(noun, word=replace(noun.word, entry=entry))
+
+
+def _reworded(tree: Tree, places: Mapping[int, int], exchanged: set[int], target: Analysis) -> Tree:
+    word = tree.word
+    if word is not None and word.position is not None and word.position in places:
+        position, entry = places[word.position], word.entry
+        text, theirs = target.tokens[position]
+        if word.position in exchanged:
+            tags = theirs.tags - {"bare"} | entry.tags & {"bare"}
+            entry = replace(entry, word=theirs.word, lemma=theirs.lemma, tags=tags)
+        word = Word(entry, text, position, None if word.site is None else places.get(word.site))
+    elif word is not None:
+        word = replace(word, position=None)
+    parts = tuple(_reworded(part, places, exchanged, target) for part in tree.arguments)
+    return replace(tree, word=word, arguments=parts)

@@ -1,0 +1,207 @@
+"""`prove`: a verdict on a premise and a conclusion, with the steps that lead to it."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from catgut._limits import bounded_depth, check_count
+from catgut.errors import CatgutError, LimitError
+from catgut.grammar.lexicon import Lexicon
+from catgut.logic.arguments import Argument, Verdict, argue
+from catgut.logic.knowledge import Knowledge, find_knowledge
+from catgut.logic.steps import Step, steps_of
+from catgut.logic.trees import Tree, tree_of
+from catgut.logic.variants import read_alike
+from catgut.text.readings import LexiconSource, Reading, find_lexicon, iter_readings
+from catgut.words.taxonomy import TaxonomySource
+
+READINGS = 4
+MAX_READINGS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """What `prove` found.
+
+    Args:
+        verdict: ``entailment``, ``contradiction`` or ``unknown``.
+        steps: The proof. It is empty if the verdict is unknown.
+        premise, conclusion: The readings that were used.
+        notes: Which readings those are, and any limit that was met.
+        lexicon: The lexicon that read them.
+
+    >>> judgement = prove("every dog barks", "every poodle barks")
+    >>> judgement.verdict, judgement.assumptions
+    ('entailment', ["'poodle' implies 'dog' (WordNet)"])
+    """
+
+    verdict: Verdict
+    steps: list[Step]
+    premise: Reading
+    conclusion: Reading
+    notes: list[str]
+    lexicon: Lexicon | None = field(default=None, repr=False)
+
+    @property
+    def assumptions(self) -> list[str]:
+        """All that the steps take on trust."""
+        return list(dict.fromkeys(step.assumption for step in self.steps if step.assumption))
+
+    @property
+    def reason(self) -> str:
+        """The proof in one line, or why there is none."""
+        if self.verdict == "unknown":
+            return "no proof was found either way"
+        reasons = [step.reason for step in self.steps if step.kind != "same"]
+        return "; ".join(reasons)
+
+    def stages(self) -> list[tuple[list[Step], Reading]]:
+        """The sentences that the proof passes through, each after the steps that lead to it.
+
+        The last is the conclusion. One that has no reading is passed over.
+        """
+        stages: list[tuple[list[Step], Reading]] = []
+        waiting: list[Step] = []
+        for step in self.steps[:-1]:
+            waiting.append(step)
+            if step.sentence is None:
+                continue
+            with contextlib.suppress(CatgutError):
+                grammar = self.premise.grammar
+                found = iter_readings(step.sentence, grammar=grammar, lexicon=self.lexicon)
+                stages.append((waiting, next(found)))
+                waiting = []
+        return [*stages, ([*waiting, *self.steps[-1:]], self.conclusion)]
+
+    def lines(self) -> list[str]:
+        """The verdict, and then each step."""
+        lines = [self.verdict if self.steps else f"{self.verdict}: {self.reason}"]
+        return lines + [f"  {number}. {step}" for number, step in enumerate(self.steps, 1)]
+
+    def to_dict(self) -> dict[str, object]:
+        """The judgement as plain data, for JSON."""
+        return {
+            "verdict": self.verdict,
+            "reason": self.reason,
+            "steps": [asdict(step) for step in self.steps],
+            "assumptions": self.assumptions,
+            "premise": {"text": self.premise.text, "term": self.premise.term},
+            "conclusion": {"text": self.conclusion.text, "term": self.conclusion.term},
+            "notes": self.notes,
+        }
+
+    def __str__(self) -> str:
+        return "\n".join([*self.lines(), *(f"Note: {note}." for note in self.notes)])
+
+    def _repr_svg_(self) -> str:
+        from catgut.drawing.figures import shown
+
+        return shown(self)
+
+    def __repr__(self) -> str:
+        return f"<Judgement {self.verdict}: {self.reason}>"
+
+
+def prove(
+    premise: str | Reading | Sequence[str],
+    conclusion: str | Reading,
+    *,
+    lexicon: LexiconSource = None,
+    grammar: str | None = None,
+    taxonomy: TaxonomySource = None,
+    readings: int = READINGS,
+) -> Judgement:
+    """Decide whether a premise implies a conclusion, contradicts it, or neither as far as is known.
+
+    Args:
+        premise: One or more sentences, as a text, a list of texts or a `Reading`.
+        conclusion: A text or a `Reading`.
+        lexicon: A `Lexicon` or a file, and English by default.
+        grammar: ``lcc`` or ``pregroup``, as for `parse`.
+        taxonomy: What may be assumed about words, as `Taxonomy.resolve` takes it. The default is
+            WordNet. With ``[]`` nothing is assumed.
+        readings: How many readings of each text to try, best first. The first proof is given.
+
+    Returns:
+        The verdict, its steps and the readings that it is about.
+
+    >>> print(prove("no mammals fly", "no black cats fly"))
+    entailment
+      1. 'mammals' to 'cats', downward under 'no': no cats fly  \
+[assuming 'cat' implies 'mammal' (WordNet)]
+      2. add 'black', downward under 'no': no black cats fly
+    """
+    limit = check_count(readings, "the number of readings", 1, MAX_READINGS)
+    knowledge, words = find_knowledge(taxonomy), find_lexicon(lexicon)
+    sides = []
+    for text in (_one_text(premise), conclusion):
+        found = (
+            iter([text])
+            if isinstance(text, Reading)
+            else iter_readings(text, grammar=grammar, lexicon=words)
+        )
+        sides.append(list(itertools.islice(found, limit)))
+    return replace(_judge(sides[0], sides[1], knowledge), lexicon=words)
+
+
+def _one_text(premise: str | Reading | Sequence[str]) -> str | Reading:
+    if not isinstance(premise, list | tuple):
+        return premise  # type: ignore[return-value]
+    if not premise or not all(isinstance(text, str) and text.strip() for text in premise):
+        raise CatgutError("a premise must be a text, or a list of one or more texts")
+    texts = [text.strip() for text in premise]
+    return " ".join(text if text[-1] in ".!?" else f"{text}." for text in texts)
+
+
+def _judge(premises: list[Reading], conclusions: list[Reading], knowledge: Knowledge) -> Judgement:
+    notes: list[str] = []
+    with bounded_depth("the proof"):
+        for premise, conclusion, trees, note in _candidates(premises, conclusions):
+            try:
+                argument = argue(*trees, knowledge)
+            except LimitError as error:
+                notes = [str(error)]
+                break
+            if argument.verdict != "unknown":
+                return _proved(argument, premise, conclusion, note)
+    return Judgement("unknown", [], premises[0], conclusions[0], notes)
+
+
+def _candidates(
+    premises: list[Reading], conclusions: list[Reading]
+) -> Iterator[tuple[Reading, Reading, tuple[Tree, Tree], list[str]]]:
+    """Pairs of readings, the best first, each with its trees and the notes that say which it is."""
+    ours, theirs = ([tree_of(one.analysis) for one in side] for side in (premises, conclusions))
+    pairs = sorted(itertools.product(range(len(ours)), range(len(theirs))), key=sum)
+    for i, j in pairs:
+        notes = [
+            f"reading {index + 1} of the {name} was used: {side[index].term}"
+            for name, side, index in (("premise", premises, i), ("conclusion", conclusions, j))
+            if len(side) > 1
+        ]
+        yield premises[i], conclusions[j], (ours[i], theirs[j]), notes
+    premise, conclusion = premises[0], conclusions[0]
+    if (alike := read_alike(ours[0], premise.analysis, conclusion.analysis)) is not None:
+        yield (
+            premise,
+            conclusion,
+            (ours[0], alike),
+            [f"the conclusion was read as the premise is: {alike.key}"],
+        )
+    if (alike := read_alike(theirs[0], conclusion.analysis, premise.analysis)) is not None:
+        yield (
+            premise,
+            conclusion,
+            (alike, theirs[0]),
+            [f"the premise was read as the conclusion is: {alike.key}"],
+        )
+
+
+def _proved(
+    argument: Argument, premise: Reading, conclusion: Reading, notes: list[str]
+) -> Judgement:
+    texts = ([text for text, _ in one.analysis.tokens] for one in (premise, conclusion))
+    return Judgement(argument.verdict, steps_of(argument, *texts), premise, conclusion, notes)
