@@ -171,7 +171,7 @@ def test_a_wrong_array_is_named(change, message, rng):
 def test_what_has_no_value_is_refused():
     for diagram, message in [
         (Id(x), "no array shows the dimension of the wire x"),
-        (Spider(1, 1, x, 0.5), "phase"),
+        (Spider(1, 1, x, 0.5j), "phase"),
         (catgut.discard(x), "only in CPM"),
         (Box("f", x, x).bubble(), "bubble"),
         ("cats", "expected a DisCoPy diagram"),

@@ -19,6 +19,7 @@ from discopy.closed import Curry as Curry, Eval as Eval
 from discopy.grammar import categorial, pregroup
 
 from catgut._arrays import ArrayLike, to_numpy
+from catgut._limits import check_count
 from catgut.errors import CatgutError
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Atom, Formula, Function, Product
@@ -196,6 +197,48 @@ def is_discard(box: Box) -> bool:
     return isinstance(box, _Discard)
 
 
+class AddingSpider(frobenius.Box):
+    """The spider that adds: the indices of its inputs and of its outputs have one sum, modulo m.
+
+    It is the copying spider of the Fourier basis, up to a scalar. With two inputs and one output it
+    is circular convolution. It is never built as an array.
+
+    Args:
+        inputs: How many legs go in.
+        outputs: How many legs go out.
+        typ: The type of each leg: one wire of a DisCoPy frobenius type.
+
+    Example:
+        >>> import catgut
+        >>> x = frobenius.Ty("x")
+        >>> a, b = (frobenius.Box(name, frobenius.Ty(), x) for name in "ab")
+        >>> arrays = {"a": [1, 2, 3], "b": [0, 1, 0]}
+        >>> catgut.evaluate(a @ b >> AddingSpider(2, 1, x), arrays).round(9)
+        array([3., 1., 2.])
+    """
+
+    def __init__(self, inputs: int, outputs: int, typ: Type) -> None:
+        if not isinstance(typ, self.ty_factory) or len(typ) != 1:
+            raise CatgutError(f"an adding spider's type is one frobenius wire, not {typ!r}")
+        legs = [check_count(count, "a number of legs", 0) for count in (inputs, outputs)]
+        self.typ = typ
+        name = f"AddingSpider({inputs}, {outputs}, {typ})"
+        super().__init__(name, typ ** legs[0], typ ** legs[1])
+
+    def dagger(self) -> Box:
+        return type(self)(len(self.cod), len(self.dom), self.typ)
+
+    def rotate(self, left: bool = False) -> Box:
+        return type(self)(len(self.cod), len(self.dom), self.typ.l if left else self.typ.r)
+
+    def __repr__(self) -> str:
+        return f"AddingSpider({len(self.dom)}, {len(self.cod)}, {self.typ!r})"
+
+
+class PregroupAddingSpider(AddingSpider, pregroup.Box):
+    """The same, on a pregroup type."""
+
+
 def is_lcc(diagram: object) -> bool:
     """Whether this is a diagram of a closed category whose wires do not bend."""
     return isinstance(diagram, closed.Diagram) and not isinstance(diagram, rigid.Diagram)
@@ -229,6 +272,8 @@ class Note(NamedTuple):
     """The lexical entry of a word."""
     mixed: bool = False
     """Whether the box lives in CPM already."""
+    coherent: bool = False
+    """Whether a sum is one of linear maps, which is doubled whole."""
 
 
 class _NotedName(str):
@@ -237,11 +282,13 @@ class _NotedName(str):
     note = Note()
 
 
-def annotate(box: Box, entry: Entry | None = None, mixed: bool = False) -> Box:
+def annotate(
+    box: Box, entry: Entry | None = None, mixed: bool = False, coherent: bool = False
+) -> Box:
     """Put a `Note` on a new box. It does not affect ``==``."""
-    if entry is not None or mixed:
+    if entry is not None or mixed or coherent:
         box.name = _NotedName(box.name)
-        box.name.note = Note(entry, mixed)
+        box.name.note = Note(entry, mixed, coherent)
     return box
 
 

@@ -75,9 +75,10 @@ class _Writer:
         ends = list(zip(node.wires, node.ports))
         above, below = ends[: node.inputs], ends[node.inputs :]
         box = self.box(node)
-        if node.conjugate and (node.flipped or self.adjoints):
+        is_turned = node.conjugate and not (node.adds or node.phase)
+        if is_turned and (node.flipped or self.adjoints):
             box, above, below = box.dagger(), below, above
-        elif node.conjugate:
+        elif is_turned:
             box, above, below = box.r.dagger(), above[::-1], below[::-1]
         wires = [wire for wire, _ in above]
         for wire in dict.fromkeys(wires):
@@ -95,7 +96,15 @@ class _Writer:
             return discard(dom)
         if node.terms is not None:
             terms = [to_diagram(term, self.adjoints, self.atoms) for term in node.terms]
-            return category.sum_of(self.kind, terms, dom, cod)
+            return annotate(category.sum_of(self.kind, terms, dom, cod), coherent=node.coherent)
+        if node.adds:
+            spider = category.PregroupAddingSpider if self.adjoints else category.AddingSpider
+            return spider(len(dom), len(cod), (dom @ cod)[:1])
+        if node.phase:
+            turns = -node.data if node.conjugate else node.data
+            if not is_tensor(turns):
+                turns = tuple(turns.tolist()) if turns.ndim else float(turns)
+            return self.boxes.Spider(1, 0, dom, turns)
         data = node.data
         if not (data is None or isinstance(data, numbers.Number | Values) or is_tensor(data)):
             data = Values(data)

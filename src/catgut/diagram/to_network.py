@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 from discopy import cat, frobenius, monoidal, rigid, symmetric, tensor, traced
 
-from catgut._arrays import ArrayLike, as_array
+from catgut._arrays import ArrayLike, as_array, inexact, is_complex, require_finite, to_numpy
 from catgut.diagram import category as lcc
 from catgut.diagram.category import Box, Diagram, ports
 from catgut.errors import CatgutError
 from catgut.grammar.entries import Entry
 from catgut.grammar.pregroup import Simple, Wires
-from catgut.network.graph import Builder, Network, Node, discard
+from catgut.network.graph import Builder, Network, Node, adder, discard
 
 _Row = tuple[int, ...]
 """Some wires of the network, from left to right."""
@@ -98,10 +98,11 @@ class _Reader:
         if isinstance(box, symmetric.Swap):
             return above[::-1]
         if isinstance(box, frobenius.Spider | rigid.Cup | rigid.Cap):
-            if has_phase(box):
-                raise CatgutError("a spider with a phase has no meaning here: use a box beside it")
             (port,) = ports(box.typ if isinstance(box, frobenius.Spider) else box.left)
-            return (builder.join(builder.wire(port.name), *above),) * len(box.cod)
+            wire = builder.join(builder.wire(port.name), *above)
+            if has_phase(box):
+                builder.add(_phase_node(box, wire, port.name))
+            return (wire,) * len(box.cod)
         if lcc.is_discard(box):
             (port,) = ports(box.dom @ box.cod)
             wire = builder.join(builder.wire(port.name), *above)
@@ -118,7 +119,11 @@ class _Reader:
         if lcc.is_sum(box):
             terms = tuple(to_network(term, self.copy) for term in box.terms)
             sides = ports(box.dom) + ports(box.cod)
-            builder.add(Node("sum", above + below, sides, inputs=len(above), terms=terms))
+            node = Node("sum", above + below, sides, inputs=len(above), terms=terms)
+            builder.add(node.but(coherent=lcc.note_on(box).coherent))
+        elif isinstance(box, lcc.AddingSpider):
+            if above or below:  # With no legs it is the number 1.
+                builder.add(adder(above, below, ports(box.typ)[0].name))
         elif lcc.is_quantum(box):
             builder.add(_gate(box, above, below))
         else:
@@ -137,6 +142,16 @@ def has_phase(box: Box) -> bool:
     """Whether this is a spider with a phase other than 0. The phase may be an array."""
     phase = box.data if isinstance(box, frobenius.Spider) else None
     return phase is not None and (np.ndim(phase) > 0 or bool(phase != 0))
+
+
+def _phase_node(box: Box, wire: int, atom: str) -> Node:
+    """A phase α weighs index k by ``exp(2πi α k)``, and a tuple of phases by ``exp(2πi α[k])``."""
+    turns = inexact(box.data, "a spider's phase")
+    require_finite(turns, "a spider's phase")
+    if turns.ndim > 1 or is_complex(turns):
+        raise CatgutError("a spider's phase is a real number of turns, or a tuple of them")
+    shown = ", ".join(f"{turn:g}" for turn in to_numpy(turns).ravel())
+    return Node(f"Z({shown})", (wire,), ((atom, 0),), inputs=1, data=turns, phase=True)
 
 
 def _gate(box: Box, above: _Row, below: _Row) -> Node:

@@ -103,7 +103,7 @@ def _graph(network: Network, colours: dict[Hashable, int]) -> networkx.Graph:
 def _label(node: Node) -> Hashable:
     data = None if node.data is None else tuple(to_numpy(node.data).ravel().tolist())
     atoms = tuple(atom for atom, _ in node.ports)
-    return node.name, node.conjugate, node.discard, node.mixed, atoms, node.inputs, data
+    return node.name, node.conjugate, node.discard, node.mixed, node.adds, atoms, node.inputs, data
 
 
 def closed_form(network: Network) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 
-from catgut._arrays import Array, ArrayLike, as_array, is_exact
+from catgut._arrays import Array, ArrayLike, as_array, is_exact, namespace
 from catgut._limits import MEMORY_BUDGET, check_count
 from catgut.errors import CatgutError, LimitError, ShapeError
-from catgut.network.graph import Network, Node, show_port
+from catgut.network.graph import Network, Node, show_port, size_of_atom
 from catgut.network.planner import make_plan
 from catgut.network.products import MAX_AXES
 from catgut.network.semirings import EXACT, REAL, Semiring
@@ -45,6 +45,10 @@ class Contraction:
                 return node
             key = ("data", id(node.data))
             data[key] = as_array(node.data, repr(node.name))
+            if node.phase:
+                if semiring is not REAL:
+                    raise CatgutError(f"a phase means nothing in the semiring {semiring.name}")
+                data[key] = namespace(data[key]).exp(2j * np.pi * data[key])
             return node.but(key=key)
 
         self.network = network.substitute(keyed)
@@ -117,6 +121,9 @@ class _Dimensions:
         for atom, size in given.items():
             if atom in self.classes:
                 self.learn(atom, size, f"{atom} is given dimension {size}")
+        for atom in self.classes:
+            if fixed := size_of_atom(atom):
+                self.learn(atom, fixed, f"a rule has dimension {fixed} on that wire")
 
     def learn(self, atom: str, size: int, source: str) -> None:
         first_size, first_source = self.seen.setdefault(self.classes[atom], (size, source))
@@ -131,6 +138,8 @@ class _Dimensions:
         together: Shape = ()
         for node in sorted(self.network.boxes(), key=lambda node: len(node.ports)):
             shape = shapes[node.key]
+            if node.phase and not shape:  # One phase serves any dimension.
+                continue
             batch = shape[: len(shape) - len(node.ports)]
             if len(shape) < len(node.ports) or batches.setdefault(node.key, batch) != batch:
                 raise ShapeError(

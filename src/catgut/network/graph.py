@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ Label = Any
 """What a word's node knows of the word. The network carries it along and never looks inside."""
 
 DISCARD = "discard"
+_SIZED = "dimension "
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,12 @@ class Node:
     discard: bool = False
     terms: tuple[Network, ...] | None = None
     """If there are terms, the node is their sum and has no array."""
+    coherent: bool = False
+    """A sum of linear maps, and not of channels: it is doubled whole, and not term by term."""
+    adds: bool = False
+    """It is an adding spider, and has no array: its inputs' indices add up to its outputs'."""
+    phase: bool = False
+    """Its data is a spider's phase in turns: one for each index, or one that is times the index."""
     entry: Label = None
     """A word's lexical entry."""
 
@@ -68,8 +75,22 @@ class Network:
                 yield from term.parts()
 
     def boxes(self) -> Iterator[Node]:
-        """The nodes that are not sums, at any depth."""
-        return (node for part in self.parts() for node in part.nodes if node.terms is None)
+        """The nodes that are neither sums nor adding spiders, at any depth."""
+        nodes = (node for part in self.parts() for node in part.nodes)
+        return (node for node in nodes if node.terms is None and not node.adds)
+
+    def renamed(self, names: Mapping[str, str]) -> Network:
+        """The same network, with other names for some of its atoms."""
+
+        def ports(old: Sequence[Port]) -> tuple[Port, ...]:
+            return tuple((names.get(atom, atom), adjoints) for atom, adjoints in old)
+
+        nodes = []
+        for node in self.nodes:
+            terms = node.terms and tuple(term.renamed(names) for term in node.terms)
+            nodes.append(node.but(ports=ports(node.ports), terms=terms))
+        atoms = tuple(frozenset(names.get(atom, atom) for atom in wire) for wire in self.atoms)
+        return Network(atoms, tuple(nodes), self.boundary, ports(self.ports), self.inputs)
 
     def substitute(self, image: Callable[[Node], Network | Node]) -> Network:
         """Put a network or another node in the place of each box: a functor that keeps wires."""
@@ -176,6 +197,23 @@ def scalar(value: ArrayLike) -> Node:
     return Node(f"{to_numpy(value).item():.4g}", (), (), data=value, mixed=True)
 
 
+def sized_atom(size: int) -> str:
+    """The atom that has this dimension wherever it occurs."""
+    return f"{_SIZED}{size}"
+
+
+def size_of_atom(atom: str) -> int | None:
+    """The dimension of an atom that `sized_atom` named."""
+    size = atom.removeprefix(_SIZED)
+    return int(size) if size != atom and size.isdecimal() else None
+
+
+def adder(inputs: Sequence[int], outputs: Sequence[int], atom: str) -> Node:
+    """The adding spider on these wires."""
+    wires = (*inputs, *outputs)
+    return Node("+", wires, ((atom, 0),) * len(wires), inputs=len(inputs), adds=True)
+
+
 def discard(wire: int, atom: str) -> Node:
     """The node that traces a wire out, once it is doubled."""
     return Node(DISCARD, (wire,), ((atom, 0),), inputs=1, discard=True)
@@ -185,8 +223,8 @@ def doubled(network: Network, is_mixed: Callable[[Node], bool] = lambda _: False
     """The image in CPM. Each wire becomes a ket wire and, on its right, a bra wire.
 
     A pure box gets a conjugate twin on the bra wires. A mixed box has all its ket axes and then all
-    its bra axes. Discarding joins a wire's ket to its bra. A sum is the sum of its doubled terms.
-    ``is_mixed`` picks out more boxes to be mixed than those that say so themselves.
+    its bra axes. Discarding joins a wire's ket to its bra. A sum is the sum of its doubled terms,
+    unless it is coherent. ``is_mixed`` picks out more boxes to be mixed than those that say so.
     """
     builder = Builder(atoms for atoms in network.atoms for _ in ("ket", "bra"))
     for node in network.nodes:
@@ -194,6 +232,9 @@ def doubled(network: Network, is_mixed: Callable[[Node], bool] = lambda _: False
         bras = tuple([2 * wire + 1 for wire in node.wires])
         if node.discard:
             builder.join(*kets, *bras)
+        elif node.terms is not None and node.coherent:
+            builder.add(node.but(wires=kets))
+            builder.add(node.but(wires=bras, terms=tuple(t.conjugated() for t in node.terms)))
         elif node.terms is not None:
             wires, ports = _ket_and_bra(node.wires), _each_twice(node.ports)
             terms = tuple(doubled(term, is_mixed) for term in node.terms)

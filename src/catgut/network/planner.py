@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catgut.network import steps
+from catgut.network import adding, steps
 from catgut.network.graph import Network, Node
-from catgut.network.products import Factor, Indices, StepWriter
+from catgut.network.products import Factor, Indices, StepWriter, connected
 from catgut.network.semirings import Semiring
 from catgut.network.steps import Layout, Plan, Shape
 
@@ -86,6 +86,8 @@ class _Planner:
 
     def batch_indices(self, node: Node) -> Indices:
         """The batch axes along which a node varies."""
+        if node.adds:
+            return ()
         boxes = [node] if node.terms is None else [b for term in node.terms for b in term.boxes()]
         varying: set[int] = set()
         for box in boxes:
@@ -103,8 +105,15 @@ class _Planner:
             if node.terms is not None:
                 sums.append(_Sum(node, indices))
                 continue
+            if node.adds:
+                signs = tuple(1 if leg < node.inputs else -1 for leg in range(len(indices)))
+                factors.append(Factor(0, indices, node.name, signs))
+                continue
             operand = self.operands[node.key]
             factor = Factor(operand.number, indices, node.name)
+            if node.phase and not node.data.ndim:
+                size = writer.size(indices)
+                factor = writer.emit(functools.partial(steps.powers, size), [factor], indices, size)
             if 1 in operand.batch:
                 squeeze = functools.partial(steps.arrange, Layout(None, writer.shape(indices)))
                 factor = writer.emit(squeeze, [factor], indices)
@@ -122,7 +131,7 @@ class _Planner:
         loops = scope.difference(output, *(f.indices for f in factors), *(s.indices for s in sums))
         while sums:
             factors, sums = self.remove_a_sum(factors, sums, output)
-        return self.writer.finish(self.writer.product(factors, set(output)), output, loops)
+        return self.writer.finish(adding.product(self.writer, factors, set(output)), output, loops)
 
     def remove_a_sum(
         self, factors: list[Factor], sums: list[_Sum], output: Indices
@@ -136,7 +145,8 @@ class _Planner:
         others = sums[:smallest] + sums[smallest + 1 :]
 
         branches = self.branches * len(chosen.node.terms or ())
-        unavoidable = max(map(self.writer.size, [output, *(f.indices for f in factors)]))
+        arrays = [factor.indices for factor in factors if factor.signs is None]
+        unavoidable = max(map(self.writer.size, [output, *arrays]))
         allowed = _MANY_BRANCHES if self._widest(sums) > _HUGE_ARRAY else _FEW_BRANCHES
         if sizes[smallest] > max(_SMALL_ARRAY, unavoidable) and branches <= allowed:
             before, self.branches = self.branches, branches
@@ -149,7 +159,7 @@ class _Planner:
             if number not in reach.groups:
                 rest += group
             elif self.writer.size(edge) <= unavoidable:  # Then once does for all the terms.
-                given.append(self.writer.product(group, edge))
+                given.append(adding.product(self.writer, group, edge))
             else:
                 given += group
         return [*rest, self.add_terms(chosen, given, [], reach.open_indices)], others
@@ -200,7 +210,7 @@ class _Surroundings:
 
     def __init__(self, factors: list[Factor], sums: list[_Sum], output: Indices) -> None:
         shared = set(output).union(*(item.indices for item in sums))
-        self.groups = _connected(factors, shared)
+        self.groups = connected(factors, shared)
         self.edges = [
             {index for factor in group for index in factor.indices if index in shared}
             for group in self.groups
@@ -220,17 +230,3 @@ class _Surroundings:
         local = Counter([*set(item.indices), *(i for at in inside for i in self.edges[at])])
         needed = (index for index in local if index < 0 or self.uses[index] > local[index])
         return _Reach(groups=inside, open_indices=tuple(sorted(needed)))
-
-
-def _connected(factors: list[Factor], shared: set[int]) -> list[list[Factor]]:
-    """The factors, grouped by the indices that are not ``shared``."""
-    owner: dict[int, int] = {}
-    groups: dict[int, list[Factor]] = {}
-    for number, factor in enumerate(factors):
-        group = [factor]
-        for other in sorted({owner[index] for index in factor.indices if index in owner}):
-            group += groups.pop(other)
-        groups[number] = group
-        for member in group:
-            owner.update((index, number) for index in member.indices if index not in shared)
-    return list(groups.values())

@@ -12,6 +12,7 @@ import math
 import string
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from catgut._arrays import Array
@@ -34,6 +35,8 @@ class Factor(NamedTuple):
     value: int
     indices: Indices
     name: str
+    signs: tuple[int, ...] | None = None
+    """An adding spider has no value, but a sign for each index: 1 going in, and -1 going out."""
 
     def __str__(self) -> str:
         return f"{self.name}[{' '.join(map(index_name, self.indices))}]"
@@ -95,6 +98,13 @@ class StepWriter:
     def constant(self, make: Callable[[Array], Array], indices: Indices, name: str) -> Factor:
         """An array that ``make`` builds, given the first operand to show what kind is wanted."""
         return self.emit(make, [Factor(0, (), name)], indices, cost=self.size(indices))
+
+    def count_twice(self, first_step: int) -> None:
+        """Double the memory that is reckoned for the steps from this one on."""
+        self.steps[first_step:] = [
+            replace(step, size=2 * step.size, scratch=2 * step.scratch)
+            for step in self.steps[first_step:]
+        ]
 
     def add(self, first: Factor, second: Factor) -> Factor:
         """The sum of two factors on the same indices."""
@@ -205,3 +215,17 @@ class StepWriter:
             order=None if list(axes) == sorted(axes) else axes,
             shape=None if shape == self.shape(order) else shape,
         )
+
+
+def connected(factors: Sequence[Factor], shared: set[int]) -> list[list[Factor]]:
+    """The factors, grouped by the indices that are not ``shared``."""
+    owner: dict[int, int] = {}
+    groups: dict[int, list[Factor]] = {}
+    for number, factor in enumerate(factors):
+        group = [factor]
+        for other in sorted({owner[index] for index in factor.indices if index in owner}):
+            group += groups.pop(other)
+        groups[number] = group
+        for member in group:
+            owner.update((index, number) for index in member.indices if index not in shared)
+    return list(groups.values())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catgut._arrays import Array, namespace, permute
+from catgut._arrays import Array, constant, namespace, permute
 from catgut.network.semirings import Semiring
 
 Shape = tuple[int, ...]
@@ -56,6 +56,11 @@ def identity(semiring: Semiring, size: int, like: Array) -> Array:
 def zeros(semiring: Semiring, shape: Shape, like: Array) -> Array:
     """The value of an empty sum."""
     return semiring.indicator(np.zeros(shape, bool), like)
+
+
+def powers(size: int, number: Array) -> Array:
+    """The first powers of a number, from the 0th."""
+    return number ** constant(np.arange(size), number)
 
 
 def spread(semiring: Semiring, layout: Layout, shape: Shape, loops: Shape, array: Array) -> Array:
