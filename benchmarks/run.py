@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import cases
 import numpy as np
+from convolution import convolution
 from growth import GROWTH, Growth
 from measure import Contenders, Cost, measure, show
 
@@ -59,6 +60,8 @@ RACES = [
     Race("all 295 LCC readings with four elided clauses", cases.all_readings, [10]),
     Race("the first LCC reading of 40 words", cases.first_reading, [1]),
     Race("listing the 2430 five-input rules, whole process", cases.list_rules, [1]),
+    Race("convolution, m = 50", lambda: convolution(50), [1 / 1.5]),
+    Race("convolution, m = 300", lambda: convolution(300), [1 / 1.5]),
 ]
 CLOSED_FORMS = "closed forms, 1,000 matrices, m = 50: the worst of 22"
 CLOSED_FORMS_TARGET = 1 / 1.5

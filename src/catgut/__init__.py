@@ -16,13 +16,14 @@ if TYPE_CHECKING:
     from catgut.compr.catalogue import rule as rule
     from catgut.compr.channels import Channel as Channel
     from catgut.compr.laws import Law as Law, Laws as Laws, check_laws as check_laws
+    from catgut.compr.listing import rules as rules
     from catgut.compr.structural import (
         Identified as Identified,
         StructuralRule as StructuralRule,
         identify as identify,
-        rules as rules,
     )
     from catgut.diagram.category import (
+        AddingSpider as AddingSpider,
         Bar as Bar,
         Copy as Copy,
         Curry as Curry,
@@ -110,8 +111,9 @@ _HOMES = {
     "compr.catalogue": ["rule"],
     "compr.channels": ["Channel"],
     "compr.laws": ["Law", "Laws", "check_laws"],
-    "compr.structural": ["Identified", "StructuralRule", "identify", "rules"],
-    "diagram.category": ["Bar", "Copy", "Curry", "Eval", "Swap", "Word", "discard"],
+    "compr.listing": ["rules"],
+    "compr.structural": ["Identified", "StructuralRule", "identify"],
+    "diagram.category": ["AddingSpider", "Bar", "Copy", "Curry", "Eval", "Swap", "Word", "discard"],
     "diagram.copying": ["Copying"],
     "diagram.equality": ["equivalent", "simplify"],
     "diagram.lcc_functors": ["CartesianCopying", "FrobeniusCopying", "LCCFunctor"],

@@ -25,6 +25,7 @@ _MATHS = _table(
     Ι I        Κ K        Λ \Lambda  Μ M        Ν N             Ξ \Xi     Ο O      Π \Pi
     Ρ P        Σ \Sigma   Τ T        Υ \Upsilon Φ \Phi          Χ X       Ψ \Psi   Ω \Omega
 
+    ⊛ \bigcirc\mkern-14mu\ast\mkern5mu
     ⊙ \odot    ⊗ \otimes  ⊕ \oplus   × \times   · \cdot         • \bullet ∘ \circ  ÷ \div
     ≤ \leq     ≥ \geq     ≠ \neq     ≈ \approx  ± \pm           ∞ \infty  ∈ \in    † \dagger
     ⊤ \top     ⊥ \bot     ¬ \neg     ∧ \wedge   ∨ \vee          ∀ \forall ∃ \exists ⊢ \vdash

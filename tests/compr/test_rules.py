@@ -221,3 +221,45 @@ def test_the_checker_tells_the_laws_apart():
         False,
         True,
     ]
+
+
+@pytest.mark.parametrize("k", [3, 8, 15])
+def test_a_law_that_fails_only_at_larger_sizes_is_caught(k):
+    rule = Rule.from_function(lambda n, v: (k * diag(n) - n) * np.trace(v))
+    laws = catgut.check_laws(rule, trials=50)
+    assert [bool(law) for law in vars(laws).values()] == [False, True, False, False]
+    assert laws.positivity.dims[-1] == k + 1 and max(laws.dims) >= 16
+    assert np.linalg.eigvalsh(rule(*laws.positivity.counterexample.values()))[0] < 0
+    assert catgut.check_laws(rule, trials=50, dims=[2, k])
+
+
+def test_a_map_that_is_positive_on_small_corners_is_not_completely_positive():
+    rule = Rule.from_function(lambda n, v: (7 * np.trace(n) * np.eye(len(n)) - n) * np.trace(v))
+    laws = catgut.check_laws(rule, trials=20, dims=[7, 8])
+    assert laws.positivity and laws.hyponymy and laws.complete_positivity.dims == (7, 8)
+    assert not laws.complete_positivity
+
+
+@pytest.mark.parametrize("size", [5, 50])
+def test_a_function_for_one_size_is_tried_at_that_size(size, rng):
+    box = rng.normal(size=(size, size))
+    rule = Rule.from_function(lambda n, v: box @ n @ box.T * v)
+    laws = catgut.check_laws(rule, trials=20)
+    assert laws and laws.dims == (size,) and f"Sizes tried: {size}." in str(laws)
+    with pytest.raises(catgut.CatgutError, match="fails on matrices of size 3"):
+        catgut.check_laws(rule, dims=[3, size])
+
+
+def test_a_function_that_clips_is_not_taken_for_a_diagram(rng):
+    rule = Rule.from_function(lambda n, v: n * v / max(1, abs(n).max() / 100))
+    words = {word: 1000 * random_psd(rng, 2) for word in ("cats", "run", "jump")}
+    cats, run, jump = words.values()
+    reading = catgut.parse("cats run and jump")[0]
+    value = catgut.evaluate(reading, words, semantics="cpm", rule=rule)
+    np.testing.assert_allclose(value, rule(cats, run) * rule(cats, jump))
+
+
+def test_the_laws_of_a_diagram_hold_by_construction():
+    laws = catgut.check_laws("traced-addition")
+    assert laws.by_construction and str(laws).count("holds by construction") == 4
+    assert not catgut.check_laws("mult + fuzz", dims=2).by_construction

@@ -199,7 +199,7 @@ def test_bad_json_is_refused():
     for text, message in [
         ("{", "not JSON"),
         ("[1]", "not a catgut diagram"),
-        (json.dumps(tree | {"version": 2}), "version 2"),
+        (json.dumps(tree | {"version": 3}), "version 3"),
         (json.dumps(tree | {"layers": tree["layers"][::-1]}), "does not fit"),
         ("[" * 100_000, "nested too deeply"),
     ]:

@@ -72,6 +72,13 @@ def test_exact_and_tropical_convolution():
     assert catgut.evaluate(diagram, arrays, semiring="max-plus").tolist() == [21, 22, 20]
 
 
+def test_adding_spiders_and_phases_are_saved_as_version_2():
+    for diagram in (AddingSpider(2, 1, x), Spider(1, 1, x, 0.25), Spider(0, 1, x, (0.0, 0.5))):
+        text = catgut.to_json(diagram)
+        assert '"version": 2' in text and catgut.from_json(text) == diagram
+    assert '"version": 1' in catgut.to_json(Spider(2, 1, x))
+
+
 def test_phases_are_in_turns_and_add():
     def value(diagram):
         return catgut.evaluate(diagram, dims={"x": 3})

@@ -172,8 +172,8 @@ def test_a_rule_for_each_role_and_three_inputs_for_transitive_verbs(rng):
         cpm("al sees the old cat", w, {"verb": mixed, "adjective": kraus}),
         mixed(w.al, mixed(kraus(w.cat, w.old), w.sees)),
     )
-    with pytest.raises(catgut.CatgutError, match="takes 4 inputs"):
-        cpm("al runs", w, "nvops")
+    with pytest.raises(catgut.CatgutError, match="takes 5 inputs"):
+        cpm("al runs", w, "nvopqs")
 
 
 def test_relative_pronouns_and_coordination_are_spiders(rng):

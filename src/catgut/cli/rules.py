@@ -4,18 +4,28 @@ from __future__ import annotations
 
 import dataclasses
 import re
+from tokenize import TokenError
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_table, say
+from catgut.errors import CatgutError, FormatError, excerpt
 
 if TYPE_CHECKING:
+    from catgut.compr.kraus_diagrams import BoxArray
     from catgut.compr.laws import Law
-    from catgut.compr.structural import Properties, StructuralRule
+    from catgut.compr.listing import ListedRule
+    from catgut.compr.properties import Properties
 
 _SHOWN_ITERATIONS = 2
+_TWO_COLOURS = (
+    "⊛ is circular convolution, rev negates each index, and E has a single 1, in its corner. Two "
+    "spiders share at most one wire, once those of one colour have fused. With up to three inputs "
+    "and four spiders, the count holds for every m that has no prime factor below 7. At other m "
+    "each rule still has its value, but some are equal, and an even m allows a few more."
+)
 
 
 def rules(
@@ -26,6 +36,18 @@ def rules(
     spiders: Annotated[
         int | None, option("--spiders", "N", "Only the rules with this many spiders.")
     ] = None,
+    colours: Annotated[
+        int, option("--colours", "1|2", "With 2, adding spiders too: 0 to 4 spiders by default.")
+    ] = 1,
+    box: Annotated[
+        list[str] | None,
+        option("--box", "shift|NAME=FILE", "A box for the legs, or a matrix in .npy; repeat it."),
+    ] = None,
+    uses: Annotated[int, option("--uses", "K", "The most boxes on one rule.")] = 1,
+    where: Annotated[
+        list[str] | None,
+        option("--where", "PROPERTY", "Only such rules: keeps-all, sees-order, 'not diagonal', …"),
+    ] = None,
     properties: Annotated[
         bool, typer.Option("--properties", help="Show each rule's properties.")
     ] = False,
@@ -35,9 +57,12 @@ def rules(
     import catgut
 
     is_number = re.fullmatch(r"-?\d{1,9}", env) is not None
-    found = list(catgut.rules(inputs, int(env) if is_number else env.lower(), spiders))
+    legs, boxes = int(env) if is_number else env.lower(), _read_boxes(box) if box else None
+    listed = catgut.rules(inputs, legs, spiders, colours=colours, boxes=boxes, uses=uses)
+    found = list(listed.where(*(where or ())))
     if json:
-        print_json({"rules": [_describe_rule(rule, properties) for rule in found]})
+        described: dict[str, object] = {"rules": [_describe_rule(r, properties) for r in found]}
+        print_json(described | {"note": _TWO_COLOURS} if colours == 2 else described)
         return
 
     header = ["eq.", "id", "spiders", "closed form", "model"]
@@ -54,9 +79,32 @@ def rules(
         f"\n{len(found)} rules. "
         "m is the dimension, J is the all-ones matrix, and sum adds all the entries."
     )
+    if colours == 2:
+        say(_TWO_COLOURS)
 
 
-def _describe_rule(rule: StructuralRule, with_properties: bool) -> dict[str, object]:
+def _read_boxes(texts: list[str]) -> dict[str, BoxArray]:
+    from catgut.compr.boxed import find_boxes
+
+    boxes: dict[str, BoxArray] = {}
+    for text in texts:
+        name, equals, path = text.partition("=")
+        if name in boxes:
+            raise CatgutError(f"--box names {excerpt(name)} twice")
+        boxes |= {name: _read_matrix(path)} if equals else find_boxes(name)
+    return boxes
+
+
+def _read_matrix(path: str) -> BoxArray:
+    import numpy as np
+
+    try:
+        return np.lib.format.open_memmap(path, mode="r")
+    except (OSError, ValueError, EOFError, SyntaxError, TokenError) as error:
+        raise FormatError(f"cannot read {path} as a matrix in a .npy file: {error}") from None
+
+
+def _describe_rule(rule: ListedRule, with_properties: bool) -> dict[str, object]:
     record: dict[str, object] = {
         "id": rule.id,
         "spiders": rule.spiders,
@@ -71,7 +119,7 @@ def _describe_rule(rule: StructuralRule, with_properties: bool) -> dict[str, obj
     return record
 
 
-def _equation_cell(rule: StructuralRule) -> str | None:
+def _equation_cell(rule: ListedRule) -> str | None:
     """The rule's equation in the Compr paper, which lists rules of two inputs only."""
     if rule.equation:
         return f"({rule.equation})"
@@ -92,6 +140,10 @@ def laws(
     trials: Annotated[
         int, option("--trials", "N", "Random inputs for each law, size and field.")
     ] = 200,
+    dims: Annotated[
+        list[int] | None,
+        option("--dims", "M", "A size to try; repeat it. [default: 2 to 16, 24 and 32]"),
+    ] = None,
     seed: common.Seed = 0,
     json: common.Json = False,
 ) -> None:
@@ -100,9 +152,10 @@ def laws(
     """
     import catgut
 
-    checked = catgut.check_laws(rule, trials=trials, seed=seed)
+    checked = catgut.check_laws(rule, trials=trials, seed=seed, dims=dims or None)
     if json:
-        print_json({"laws": {name: _describe_law(law) for name, law in vars(checked).items()}})
+        each = {name: _describe_law(law) for name, law in vars(checked).items()}
+        print_json({"laws": each, "dims": checked.dims, "by_construction": checked.by_construction})
     else:
         say(checked)
 

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from catgut._files import PathLike
 from catgut._limits import check_text
 from catgut.compr import paper
-from catgut.compr.base import FunctionRule, KrausRule, Mixture, Rule
+from catgut.compr.base import DiagramRule, FunctionRule, KrausRule, Mixture, Rule
 from catgut.compr.baselines import BASELINES
+from catgut.compr.boxed import PlainRule, read_placing
+from catgut.compr.kraus_diagrams import BoxArrays
 from catgut.compr.partitions import Partition, partitions
 from catgut.compr.storage import SavedTerm, read_rule
 from catgut.compr.structural import StructuralRule
+from catgut.compr.two_colours import TwoColourRule
+from catgut.compr.wirings import Wiring
 from catgut.errors import CatgutError, FormatError, excerpt, suggest
 
 RuleSource = Rule | PathLike
-"""A rule, or its name, its id, a sum of those, or its file."""
+"""A rule, or its name, its id, a sum of those, or its file. A Kraus diagram will do too."""
 AnyRule = Any
 """A `Rule` of whichever kind the source names, so that a structural one's attributes type-check."""
 
@@ -28,12 +33,14 @@ NAMES = (*BASELINES, *paper.MODELS, *paper.ADDITIONS)
 _TERM = re.compile(r"\s*(?:(?P<weight>-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*\*)?(?P<name>[^*]*)")
 
 
-def rule(source: RuleSource) -> AnyRule:
+def rule(source: RuleSource, arrays: BoxArrays | None = None) -> AnyRule:
     """Find a composition rule.
 
     Args:
         source: A name in the paper (``"mult"``), an id (``"ne-vs"``), a sum of those
-            (``"0.5*mult + 0.5*diag"``), the path of a saved rule, or a `Rule`, which is returned.
+            (``"0.5*mult + 0.5*diag"``), the path of a saved rule, a Kraus diagram, or a
+            `Rule`, which is returned.
+        arrays: The arrays of a Kraus diagram's boxes, as for `Rule.from_diagram`.
 
     Returns:
         A `Rule`, to be called on matrices of shape (m, m).
@@ -42,6 +49,10 @@ def rule(source: RuleSource) -> AnyRule:
         >>> rule("traced-noun"), rule("n-vs")
         (<Rule traced-noun: tr(n) v / m>, <Rule n-vs: sum(n) v / m>)
     """
+    if is_diagram(source):
+        return Rule.from_diagram(source, arrays)
+    if arrays is not None:
+        raise CatgutError("arrays are for the boxes of a Kraus diagram, and this rule is none")
     if isinstance(source, Rule):
         return source
     if isinstance(source, os.PathLike):
@@ -54,6 +65,12 @@ def rule(source: RuleSource) -> AnyRule:
     return _sum(text) if re.search(r"[+*]", text) else _built_in(text)
 
 
+def is_diagram(source: object) -> bool:
+    """Whether this is a DisCoPy diagram. DisCoPy is not imported for the answer."""
+    monoidal = sys.modules.get("discopy.monoidal")
+    return monoidal is not None and isinstance(source, monoidal.Diagram)
+
+
 def named(text: str) -> Rule | None:
     """The built-in rule with this name or id, if there is one."""
     name = re.sub(r"[ _]", "-", text.lower())
@@ -62,6 +79,14 @@ def named(text: str) -> Rule | None:
     if name in paper.ADDITIONS:
         addition = paper.ADDITIONS[name]
         return Mixture([(addition.weight, _built_in(term)) for term in addition.terms], name)
+    plain_name, at, placing = name.partition("@")
+    plain = _plain(plain_name)
+    return read_placing(plain, placing) if plain and at else plain
+
+
+def _plain(name: str) -> PlainRule | None:
+    if wiring := Wiring.read(name):
+        return TwoColourRule(wiring)
     rule_id = paper.MODELS[name].id if name in paper.MODELS else name
     partition = Partition.read(rule_id)
     if partition is None or str(partition) != rule_id:
@@ -79,7 +104,8 @@ def _built_in(text: str) -> Rule:
     raise FormatError(
         f"unknown rule {excerpt(text)}{near}. A rule is a name ({', '.join(NAMES)}); an id such as "
         "nvs or ne-vs, whose blocks hold each of the legs n, v, (o,) s once and in order, and may "
-        "end in e; a sum such as 0.5*mult+0.5*diag; or a saved .npz file"
+        "end in e; another id that catgut rules lists, such as nv~s; "
+        "a sum such as 0.5*mult+0.5*diag; or a saved .npz file"
     )
 
 
@@ -105,6 +131,8 @@ def _load(path: PathLike) -> Rule:
 
 
 def _from_saved(term: SavedTerm) -> Rule:
+    if term.diagram is not None:
+        return DiagramRule(term.diagram, term.name, divisor=term.divisor)
     if term.kraus is not None:
         found = KrausRule(term.kraus, term.kraus.ndim - 2, term.name)
         found.learned_on = term.learned_on

@@ -3,51 +3,65 @@
 from __future__ import annotations
 
 import functools
+import math
 import operator
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from catgut._arrays import Array, constant, namespace, zeros
+from catgut._latex import escape
 from catgut.compr.partitions import INPUTS, Block, Partition
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LATEX = {"⊙": r"\odot", "I": r"\mathbb{I}", "J": r"\mathbb{J}"} | {
-    name: rf"\mathrm{{{name}}}" for name in ("tr", "sum", "diag")
+_SIGNS = {
+    " ⊙ ": r" \odot ",
+    " ⊛ ": r" \circledast ",
+    " ⊗ ": r" \otimes ",
+    " + ": " + ",
+    " ": r"\,",
+    "^T": r"^{\top}",
+    "*": "^{*}",
+    "−": "-",
+    "Σ": r"\sum",
+    "δ": r"\delta",
+    "I": r"\mathbb{I}",
+    "J": r"\mathbb{J}",
 }
+_TOKEN = re.compile(r"_\{\w+\}| [⊙⊛⊗+] |\^T|[⁰¹²³⁴⁵⁶⁷⁸⁹]+|[A-Za-z][A-Za-z0-9]*|.", re.DOTALL)
 
 
 @dataclass(frozen=True, repr=False)
 class ClosedForm:
-    r"""A rule's formula, for some ``partition`` of its legs, times ``m ** power``.
+    r"""A rule's formula, as ``text``, times ``m ** power``.
 
-    ``J`` is the all-ones matrix, and ``sum`` adds all the entries.
+    ``J`` is the all-ones matrix, and ``sum`` adds all the entries. docs/compr.md has the rest.
 
     Example:
-        >>> form = ClosedForm(Partition.read("ne-vs"), -1)
+        >>> form = ClosedForm("tr(n) v", -1)
         >>> print(form, form.latex, sep="\n")
         tr(n) v / m
         \frac{1}{m}\,\mathrm{tr}(n)\,v
     """
 
-    partition: Partition
+    text: str
     power: int = 0
 
     def __str__(self) -> str:
-        text, size = formula(self.partition), abs(self.power)
+        size = abs(self.power)
         if not size:
-            return text
+            return self.text
         scale = "m" if size == 1 else "m" + str(size).translate(_SUPERSCRIPTS)
-        return f"{scale} {text}" if self.power > 0 else f"{text} / {scale}"
+        return f"{scale} {self.text}" if self.power > 0 else f"{self.text} / {scale}"
 
     __repr__ = __str__
 
     @property
     def latex(self) -> str:
         """The same, for math mode."""
-        text, size = formula(self.partition), abs(self.power)
-        text = text.replace(" ⊙ ", "⊙").replace(" ", r"\,").replace("^T", r"^{\top}")
-        for plain, latex in _LATEX.items():
-            text = text.replace(plain, f" {latex} " if plain == "⊙" else latex)
+        text, size = "".join(map(_latex, _TOKEN.findall(self.text))), abs(self.power)
         if not size:
             return text
         scale = "m" if size == 1 else f"m^{{{size}}}"
@@ -55,6 +69,35 @@ class ClosedForm:
 
     def _repr_latex_(self) -> str:
         return f"${self.latex}$"
+
+
+def _latex(token: str) -> str:
+    if token in _SIGNS:
+        return _SIGNS[token]
+    if token[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+        return f"^{{{unicodedata.normalize('NFKC', token)}}}"
+    if token.startswith("_{") or token in set("()[],.+-/|"):
+        return token
+    if token.isascii() and token.isalnum():
+        return token if len(token) == 1 else rf"\mathrm{{{token}}}"
+    # Anything else is from the name of a user's box, and stays text.
+    return token if token.isalpha() else rf"\mbox{{{escape(token)}}}"
+
+
+class Divisor(NamedTuple):
+    """What scales a rule: ``m ** power``, times ``gcd(k, m)`` for each k of ``gcds``."""
+
+    power: int = 0
+    gcds: tuple[int, ...] = ()
+
+    def reciprocal(self, m: int) -> float:
+        """The factor by which the rule is multiplied at dimension m."""
+        return power_of(m, -self.power) / math.prod(math.gcd(k, m) for k in self.gcds)
+
+    def dividing(self, form: ClosedForm) -> ClosedForm:
+        """The form of the scaled rule."""
+        text = form.text + "".join(f" / gcd({k}, m)" for k in self.gcds)
+        return ClosedForm(text, form.power - self.power)
 
 
 def formula(partition: Partition) -> str:

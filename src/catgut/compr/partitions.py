@@ -82,17 +82,18 @@ def partitions(inputs: int, env: int) -> Iterator[Partition]:
     >>> [str(partition) for partition in partitions(1, 1)]
     ['ns', 'nse', 'n-s', 'ne-s', 'n-se']
     """
-    for blocks in _set_partitions(INPUTS[:inputs] + "s"):
+    for blocks in set_partitions(INPUTS[:inputs] + "s"):
         for count in range(min(env, len(blocks)) + 1):
             for touched in itertools.combinations(blocks, count):
                 yield Partition([Block(legs, legs in touched) for legs in blocks])
 
 
-def _set_partitions(legs: str) -> Iterator[list[str]]:
+def set_partitions(legs: str) -> Iterator[list[str]]:
+    """Each way to divide the legs into blocks."""
     if not legs:
         yield []
         return
-    for blocks in _set_partitions(legs[:-1]):
+    for blocks in set_partitions(legs[:-1]):
         for index in range(len(blocks)):
             yield [*blocks[:index], blocks[index] + legs[-1], *blocks[index + 1 :]]
         yield [*blocks, legs[-1]]

@@ -15,7 +15,7 @@ import numpy as np
 from catgut._arrays import Array, constant, epsilon, is_complex, is_exact, permute, to_numpy
 from catgut.compr.base import Rule
 from catgut.compr.partitions import open_rule
-from catgut.compr.structural import rules
+from catgut.compr.structural import structural_rules
 from catgut.compr.sums import weighted_sum
 from catgut.network.graph import Network, Node
 
@@ -72,11 +72,21 @@ class _Probes:
                 values[2], values[0] + factor * values[1]
             ):
                 return False
+        return self.is_homogeneous(given)
+
+    def is_homogeneous(self, given: Sequence[np.ndarray]) -> bool:
+        """Whether it is linear far from size 1 too, as a function that clips is not."""
+        far = 1e6 if epsilon(self.like) < 1e-4 else 1e2
+        usual = to_numpy(self.value(given))
+        for leg, factor in itertools.product(range(len(given)), (far, 1 / far)):
+            scaled = [*given[:leg], factor * given[leg], *given[leg + 1 :]]
+            if not self.agree(usual, to_numpy(self.value(scaled)) / factor):
+                return False
         return True
 
     def as_structural_sum(self) -> Network | None:
         """Fit a weight to each structural rule by least squares, and see if the fit is exact."""
-        candidates = list(rules(self.rule.inputs, "all"))
+        candidates = list(structural_rules(self.rule.inputs, self.rule.inputs + 1))
         given = list(self.numbers(self.rule.inputs, len(candidates), self.m, self.m))
         wanted = self.value(given)
         columns = np.stack([rule(*given)[:, :_CORNER, :_CORNER].ravel() for rule in candidates], 1)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING
 
 from catgut._arrays import Array, ArrayLike, to_numpy
 from catgut._limits import MAX_RULE_INPUTS, check_count
 from catgut.compr import paper
 from catgut.compr.base import Rule
-from catgut.compr.closed_forms import ClosedForm, compute, formula, power_of
+from catgut.compr.closed_forms import ClosedForm, Divisor, compute, formula, power_of
 from catgut.compr.partitions import (
     INPUTS,
     Block,
@@ -24,46 +24,12 @@ from catgut.compr.partitions import (
     partitions,
     trace_environment,
 )
+from catgut.compr.properties import Properties
 from catgut.errors import CatgutError
 from catgut.network.graph import Network, doubled, scalar
 
 if TYPE_CHECKING:
     from catgut.diagram.category import Diagram
-
-
-@dataclass(frozen=True)
-class Properties:
-    """What a rule's partition says about it.
-
-    ``None`` stands where a property needs another number of inputs.
-
-    Example:
-        >>> found = rules()[0].properties
-        >>> found.keeps, found.commutative, found.trace_preserving
-        (('v',), False, True)
-    """
-
-    commutative: bool
-    """The order of the inputs does not matter."""
-    associative: bool | None
-    keeps: tuple[str, ...]
-    """The inputs of which more than a scalar reaches the output."""
-    diagonal: bool
-    constant: bool
-    """The output is one matrix, up to a scalar."""
-    trace_preserving: bool
-    """The output's trace is the product of the inputs' traces, up to the rule's power of m."""
-    pure: bool
-    """One Kraus operator is enough."""
-    iterated: tuple[tuple[str, str], ...] | None
-    """The ids (outer, inner) with which it is ``outer(n, inner(o, v))``, up to a power of m."""
-
-    @property
-    def flags(self) -> str:
-        """The yes-or-no properties that hold, for a table."""
-        return ", ".join(
-            name.replace("_", "-") for name, value in vars(self).items() if value is True
-        )
 
 
 class StructuralRule(Rule):
@@ -79,7 +45,8 @@ class StructuralRule(Rule):
         name: Its name in the paper; its id by default.
 
     Example:
-        >>> first = rules()[0]
+        >>> import catgut
+        >>> first = catgut.rules()[0]
         >>> first.id, first.equation, first.model, first.closed_form, first.scaled_form
         ('ne-vs', 6, 'traced-noun', tr(n) v, tr(n) v / m)
     """
@@ -97,6 +64,16 @@ class StructuralRule(Rule):
         # On identities each scalar block gives m, and so does the all-ones matrix J.
         scalars = len(self.partition) - 1
         return scalars + 1 if self.partition.output == Block("s", env=False) else scalars
+
+    @property
+    def divisor(self) -> Divisor:
+        """What divides the formula when the rule is called."""
+        return Divisor(self._divisor)
+
+    @property
+    def kraus_network(self) -> Network:
+        """``K`` as a network, without any idle leg."""
+        return kraus_network(self.partition)
 
     @property
     def formula(self) -> str:
@@ -122,12 +99,12 @@ class StructuralRule(Rule):
     @cached_property
     def closed_form(self) -> ClosedForm:
         """The value of the doubled diagram, by spider fusion."""
-        return ClosedForm(*fuse(self._traced))
+        return ClosedForm(self.formula, fuse(self._traced)[1])
 
     @property
     def scaled_form(self) -> ClosedForm:
         """What calling the rule computes."""
-        return ClosedForm(self.partition, -self._divisor)
+        return ClosedForm(self.formula, -self._divisor)
 
     @property
     def _traced(self) -> Network:
@@ -165,7 +142,14 @@ class StructuralRule(Rule):
             trace_preserving=all(len(block.legs) <= 1 and block.env for block in traced),
             pure=not partition.touched,
             iterated=tuple(_iterated().get(partition, ())) if self.inputs == 3 else None,
+            sees_order=self._sees_order() if self.inputs > 1 else None,
         )
+
+    def _sees_order(self) -> bool:
+        sentence = self.partition
+        if self.inputs == 2:
+            sentence, _ = nest(sentence, sentence, outer_legs="nx", inner_legs="ov")
+        return sentence.renamed("no", "on") != sentence
 
     def _is_associative(self) -> bool:
         left_first = nest(self.partition, self.partition, outer_legs="xo", inner_legs="nv")
@@ -176,7 +160,8 @@ class StructuralRule(Rule):
         """The value of the diagram, which is `closed_form`, on ``matrices`` of shape (m, m).
 
         Example:
-            >>> rules()[0].unscaled([[1, 0], [0, 1]], [[1, 0], [0, 3]]).tolist()
+            >>> import catgut
+            >>> catgut.rules()[0].unscaled([[1, 0], [0, 1]], [[1, 0], [0, 3]]).tolist()
             [[2.0, 0.0], [0.0, 6.0]]
         """
         unscaled = functools.partial(compute, self.partition, power=self.closed_form.power)
@@ -217,79 +202,12 @@ def _iterated() -> dict[Partition, list[tuple[str, str]]]:
     return found
 
 
-class Rules(Sequence[StructuralRule]):
-    """A lazy list of structural rules, which `rules` gives.
-
-    Example:
-        >>> rules(3)
-        <52 rules with 3 inputs>
-    """
-
-    def __init__(self, inputs: int, env: int, spiders: int | None) -> None:
-        self._inputs, self._env, self._spiders = inputs, env, spiders
-
-    def __iter__(self) -> Iterator[StructuralRule]:
-        found = (
-            StructuralRule(partition, self._env > 0)
-            for partition in partitions(self._inputs, self._env)
-        )
-        if self._inputs == 2:
-            found = (
-                rule
-                for rule in sorted(
-                    found, key=lambda rule: (rule.equation or 99, -rule.spiders, len(rule.id))
-                )
-            )
-        return (rule for rule in found if self._spiders in (None, rule.spiders))
-
-    @cached_property
-    def _all(self) -> list[StructuralRule]:
-        return list(iter(self))
-
-    @overload
-    def __getitem__(self, index: int) -> StructuralRule: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[StructuralRule]: ...
-    def __getitem__(self, index: int | slice) -> StructuralRule | list[StructuralRule]:
-        return self._all[index]
-
-    def __len__(self) -> int:
-        return len(self._all)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} rules with {self._inputs} inputs>"
-
-    def _repr_markdown_(self) -> str:
-        rows = [
-            f"| `{r.id}` | {r.equation or ''} | {r.spiders} | ${r.closed_form.latex}$ |"
-            for r in self[:100]
-        ]
-        more = [f"\n… and {len(self) - 100} more"] if len(self) > 100 else []
-        return "\n".join(
-            ["| id | equation | spiders | closed form |", "|---|---|---|---|", *rows, *more]
-        )
-
-
-def rules(inputs: int = 2, env: int | str = 1, spiders: int | None = None) -> Rules:
-    """Enumerate the rules whose Kraus diagrams are made of cups, caps, swaps and spiders.
-
-    Args:
-        inputs: How many matrices each rule takes, from 1 to 6.
-        env: How many environment wires its diagram may have, or ``"all"`` for any number.
-        spiders: If given, only the rules with so many spiders.
-
-    Returns:
-        A lazy list of `StructuralRule`. Those of two inputs come in the order of the paper.
-
-    Example:
-        >>> len(rules()), len(rules(env="all")), [rule.formula for rule in rules(spiders=0)]
-        (15, 22, ['tr(n) v', 'tr(n v^T) I', 'tr(v) n'])
-    """
-    inputs = check_count(inputs, "the number of inputs", 1, MAX_RULE_INPUTS)
-    legs = inputs + 1 if env == "all" else check_count(env, "env, unless it is 'all',", 0)
-    return Rules(
-        inputs, legs, None if spiders is None else check_count(spiders, "the number of spiders", 0)
-    )
+def structural_rules(inputs: int, env: int) -> Iterable[StructuralRule]:
+    """The rules with at most ``env`` environment legs. Two inputs go in the paper's order."""
+    found = (StructuralRule(partition, env > 0) for partition in partitions(inputs, env))
+    if inputs != 2:
+        return found
+    return sorted(found, key=lambda rule: (rule.equation or 99, -rule.spiders, len(rule.id)))
 
 
 @dataclass(frozen=True)
@@ -302,7 +220,8 @@ class Identified:
         factor: The product of the diagram's numbers, each doubled.
 
     Example:
-        >>> print(Identified(rules()[0], power=1, factor=4))
+        >>> import catgut
+        >>> print(Identified(catgut.rules()[0], power=1, factor=4))
         ne-vs: 4 · m tr(n) v
     """
 
@@ -312,7 +231,7 @@ class Identified:
 
     def __str__(self) -> str:
         weight = "" if self.factor == 1 else f"{self.factor:g} · "
-        return f"{self.rule.id}: {weight}{ClosedForm(self.rule.partition, self.power)}"
+        return f"{self.rule.id}: {weight}{ClosedForm(self.rule.formula, self.power)}"
 
 
 def identify(diagram: Diagram) -> Identified:

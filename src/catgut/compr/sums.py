@@ -14,8 +14,9 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from catgut._arrays import ArrayLike, constant, is_tensor
-from catgut.compr.partitions import SPACE, open_rule
+from catgut._arrays import ArrayLike, constant, is_tensor, unify
+from catgut.compr.partitions import SPACE
+from catgut.errors import ShapeError
 from catgut.network.graph import Builder, Network, Node, scalar
 
 _SHORT = 5
@@ -27,6 +28,9 @@ WeightedNetwork = tuple[ArrayLike, Network]
 
 def weighted_sum(name: str, terms: Sequence[WeightedNetwork], m: int) -> Network:
     """One node that is the sum of these rules' networks at dimension m, each times its weight."""
+    ports = terms[0][1].ports
+    if any(network.ports != ports for _, network in terms):
+        raise ShapeError(f"the terms of {name} take or give matrices of different sizes")
     groups: dict[Hashable, list[WeightedNetwork]] = {}
     for number, (weight, network) in enumerate(terms):
         can_group = len(terms) > _SHORT and _is_structural(network)
@@ -37,7 +41,8 @@ def weighted_sum(name: str, terms: Sequence[WeightedNetwork], m: int) -> Network
         for group in groups.values()
     )
     inputs = parts[0].inputs
-    builder, wires, ports = open_rule(inputs)
+    builder = Builder()
+    wires = builder.wires(ports)
     builder.add(Node(name, wires, ports, inputs=inputs, terms=parts))
     return builder.build(wires, ports, inputs)
 
@@ -45,7 +50,8 @@ def weighted_sum(name: str, terms: Sequence[WeightedNetwork], m: int) -> Network
 def _is_structural(network: Network) -> bool:
     """Whether it holds nothing but weights and discards, on wires that reach its legs."""
     only_wires = all(node.discard or (node.mixed and not node.wires) for node in network.nodes)
-    return only_wires and len(set(network.boundary)) == len(network.atoms)
+    has_one_type = set(network.atoms) == {frozenset([SPACE])}
+    return only_wires and has_one_type and len(set(network.boundary)) == len(network.atoms)
 
 
 def _blocks(network: Network) -> tuple[int, ...]:
@@ -55,10 +61,11 @@ def _blocks(network: Network) -> tuple[int, ...]:
 
 
 def _weighted(weight: ArrayLike, network: Network) -> Network:
-    builder, wires, ports = open_rule(network.inputs)
+    builder = Builder()
+    wires = builder.wires(network.ports)
     builder.add(scalar(weight))
     builder.inline(network, wires)
-    return builder.build(wires, ports, network.inputs)
+    return builder.build(wires, network.ports, network.inputs)
 
 
 def _switch(m: int) -> np.ndarray:
@@ -79,7 +86,8 @@ def _switched(group: Sequence[WeightedNetwork], switch: np.ndarray | None) -> Ne
         setting = tuple(1 if wire in discarded else 0 for wire in dict.fromkeys(network.boundary))
         place = np.zeros((2,) * (2 * count))
         place[setting + setting] = math.prod(n.data for n in network.nodes if not n.discard)
-        weights = weights + weight * (constant(place, weight) if is_tensor(weight) else place)
+        share = weight * (constant(place, weight) if is_tensor(weight) else place)
+        weights = sum(unify([weights, share], ["a weight"] * 2))
 
     builder = Builder()
     wires = [builder.wire(SPACE) for _ in range(count)]

@@ -24,7 +24,7 @@ from catgut.grammar.pregroup import Simple, parse_type
 from catgut.grammar.terms import Const, Term
 from catgut.grammar.typecheck import check_meaning
 
-FORMAT, VERSION = "catgut-diagram", 1
+FORMAT, VERSION = "catgut-diagram", 2
 _KINDS = {"pregroup": lcc.PREGROUP, "frobenius": lcc.FROBENIUS, "lcc": lcc.LCC}
 _BOXES = {"pregroup": pregroup, "frobenius": frobenius, "lcc": lcc}
 """The module that has each category's boxes."""
@@ -51,9 +51,20 @@ def to_json(diagram: Diagram) -> str:
         raise CatgutError(
             f"only pregroup, frobenius and LCC diagrams can be saved, not {type(diagram).__name__}"
         )
-    header = {"format": FORMAT, "version": VERSION, "category": category}
     with bounded_depth("the diagram"):
+        header = {"format": FORMAT, "version": _version(diagram), "category": category}
         return json.dumps(header | _write(diagram))
+
+
+def _version(diagram: Diagram) -> int:
+    """The first version of the format that can hold a diagram."""
+    for box, _ in lcc.placed_boxes(diagram):
+        inner = box.terms if lcc.is_sum(box) else [box.arg] if isinstance(box, lcc.Curry) else []
+        has_phase = isinstance(box, frobenius.Spider) and box.phase is not None
+        is_new = has_phase or isinstance(box, lcc.AddingSpider) or lcc.note_on(box).coherent
+        if is_new or 2 in map(_version, inner):
+            return 2
+    return 1
 
 
 def _write(diagram: Diagram) -> dict[str, Json]:
@@ -72,15 +83,18 @@ def _write_type(typ: Type) -> list[Json]:
 def _write_box(box: Box) -> dict[str, Json]:
     dom, cod = _write_type(box.dom), _write_type(box.cod)
     if lcc.is_sum(box):
-        return {"kind": "sum", "dom": dom, "cod": cod, "terms": list(map(_write, box.terms))}
+        total = {"kind": "sum", "dom": dom, "cod": cod, "terms": list(map(_write, box.terms))}
+        return total | {"coherent": True} if lcc.note_on(box).coherent else total
     if isinstance(box, lcc.Curry):
         return {"kind": "curry", "wires": box.n, "left": box.left, "inside": _write(box.arg)}
-    if isinstance(box, cat.Bubble) or (isinstance(box, frobenius.Spider) and box.phase is not None):
-        raise CatgutError("bubbles and spiders with phases cannot be saved")
+    if isinstance(box, cat.Bubble):
+        raise CatgutError("bubbles cannot be saved")
     if isinstance(box, symmetric.Swap | lcc.Swap):
         return {"kind": "swap", "left": _write_type(box.left), "right": _write_type(box.right)}
-    if isinstance(box, frobenius.Spider):
-        return {"kind": "spider", "type": _write_type(box.typ), "legs": [len(dom), len(cod)]}
+    if isinstance(box, frobenius.Spider | lcc.AddingSpider):
+        kind = "spider" if isinstance(box, frobenius.Spider) else "adding-spider"
+        spider = {"kind": kind, "type": _write_type(box.typ), "legs": [len(dom), len(cod)]}
+        return spider if box.data is None else spider | {"phase": _write_data(box)}
     if isinstance(box, lcc.Eval):
         return {"kind": "eval", "type": dom[:1] if box.left else dom[-1:]}
     for kind, box_class in (("cup", rigid.Cup), ("cap", rigid.Cap), ("copy", lcc.Copy)):
@@ -155,10 +169,10 @@ def from_json(text: str | bytes) -> Diagram:
             tree = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
             if tree["format"] != FORMAT:
                 raise KeyError("format")
-            if tree["version"] != VERSION:
+            if tree["version"] not in (1, VERSION):
                 raise FormatError(
                     f"the diagram's format has version {tree['version']!r}, and this catgut reads "
-                    f"{VERSION}"
+                    f"1 and {VERSION}"
                 )
             return _Reader(choose("category", tree["category"], _KINDS)).diagram(tree, 0)
     except CatgutError:
@@ -208,7 +222,8 @@ class _Reader:
             return self.named(tree)
         if kind == "sum":
             terms = [self.diagram(term, depth + 1) for term in tree["terms"]]
-            return lcc.sum_of(self.kind, terms, self.type(tree["dom"]), self.type(tree["cod"]))
+            total = lcc.sum_of(self.kind, terms, self.type(tree["dom"]), self.type(tree["cod"]))
+            return lcc.annotate(total, coherent=bool(tree.get("coherent")))
         if kind == "curry":
             inner = self.diagram(tree["inside"], depth + 1)
             wires = check_count(tree["wires"], "wires", 1, len(inner.dom))
@@ -216,9 +231,13 @@ class _Reader:
         if kind == "swap":
             return self.boxes.Swap(self.type(tree["left"]), self.type(tree["right"]))
         typ = self.type(tree["type"])
-        if kind == "spider":
+        if kind in ("spider", "adding-spider"):
             inputs, outputs = (check_count(n, "a spider's legs", 0, 10_000) for n in tree["legs"])
-            return self.boxes.Spider(inputs, outputs, typ)
+            if kind == "spider":
+                return self.boxes.Spider(inputs, outputs, typ, _read_phase(tree))
+            is_pregroup = self.kind is lcc.PREGROUP
+            spider = lcc.PregroupAddingSpider if is_pregroup else lcc.AddingSpider
+            return spider(inputs, outputs, typ)
         if kind == "discard":
             (box,) = lcc.discard(typ).boxes
             return box.dagger() if tree.get("dagger") else box
@@ -264,6 +283,13 @@ def _text(value: Json) -> str:
     if not isinstance(value, str):
         raise TypeError(f"a name is {type(value).__name__}, and not text")
     return value
+
+
+def _read_phase(tree: Json) -> float | tuple[float, ...] | None:
+    if "phase" not in tree:
+        return None
+    phase = _read_data(tree["phase"])
+    return tuple(phase.array.tolist()) if isinstance(phase, Values) else phase
 
 
 def _read_data(tree: Json) -> ArrayLike:

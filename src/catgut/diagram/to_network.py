@@ -150,8 +150,13 @@ def _phase_node(box: Box, wire: int, atom: str) -> Node:
     require_finite(turns, "a spider's phase")
     if turns.ndim > 1 or is_complex(turns):
         raise CatgutError("a spider's phase is a real number of turns, or a tuple of them")
-    shown = ", ".join(f"{turn:g}" for turn in to_numpy(turns).ravel())
-    return Node(f"Z({shown})", (wire,), ((atom, 0),), inputs=1, data=turns, phase=True)
+    return Node(phase_name(box), (wire,), ((atom, 0),), inputs=1, data=turns, phase=True)
+
+
+def phase_name(box: Box) -> str:
+    """What pictures and formulas call a spider with a phase."""
+    turns = to_numpy(box.data).ravel().tolist()
+    return f"Z({', '.join(f'{t:g}' if isinstance(t, float) else str(t) for t in turns)})"
 
 
 def _gate(box: Box, above: _Row, below: _Row) -> Node:

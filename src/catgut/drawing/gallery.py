@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from catgut._files import PathLike, write_text
 from catgut.compr.catalogue import rule
-from catgut.compr.structural import rules
+from catgut.compr.listing import rules
 from catgut.drawing.figures import draw
 from catgut.drawing.picture import Picture
 from catgut.errors import CatgutError

@@ -11,6 +11,7 @@ from discopy import cat, closed, frobenius, monoidal, rigid, symmetric
 
 from catgut.diagram import category as lcc
 from catgut.diagram.category import formula_of, has_formula, is_discard, objects, placed_boxes
+from catgut.diagram.to_network import phase_name
 from catgut.drawing import words
 from catgut.drawing.arcs import Skyline
 from catgut.drawing.canvas import (
@@ -25,7 +26,7 @@ from catgut.drawing.canvas import (
     written,
 )
 from catgut.drawing.columns import BoxKind, Columns, PlacedBox, Wire
-from catgut.drawing.curves import Bounds, bend, ease, line, polygon, rectangle
+from catgut.drawing.curves import Bounds, bend, circle, ease, line, polygon, rectangle
 from catgut.drawing.lettering import (
     Text,
     adjoint_marks,
@@ -40,12 +41,13 @@ _CLASSES_OF_KIND: dict[BoxKind, tuple[type, ...]] = {
     "swap": (symmetric.Swap, lcc.Swap),
     "cup": (rigid.Cup,),
     "cap": (rigid.Cap,),
-    "spider": (frobenius.Spider,),
+    "spider": (frobenius.Spider, lcc.AddingSpider),
     "copy": (lcc.Copy,),
     "frame": (cat.Sum, cat.Bubble, closed.Curry),
 }
 _SOLID_KINDS = ("box", "frame", "copy")
 """The kinds that have an outline. The others are made of wires."""
+_PLUS_RADIUS = 4.5
 _HEIGHTS = {"box": 20, "copy": 11}
 
 
@@ -81,6 +83,8 @@ def _content(box: monoidal.Box, kind: BoxKind) -> Canvas:
     if kind != "box":
         return Canvas()
     name = "eval" if isinstance(box, closed.Eval) else str(box.name)
+    if isinstance(box, frobenius.Spider):
+        name = phase_name(box)
     marks = adjoint_marks(getattr(box, "z", 0))
     if box.is_dagger:
         marks += "†"
@@ -232,7 +236,11 @@ class Layout:
                     self.canvas.wire(bend(end, corner, centre))
                 else:
                     self.canvas.wire((end, (end + corner) / 2, (end + 2 * centre) / 3, centre))
-        if placed.kind == "spider":
+        if isinstance(placed.box, lcc.AddingSpider):
+            self.canvas.add(Shape("box", circle(centre, _PLUS_RADIUS), fill=PAPER, name="+"))
+            for arm in (_PLUS_RADIUS, 1j * _PLUS_RADIUS):
+                self.canvas.line(centre - arm, centre + arm, width=0.7)
+        elif placed.kind == "spider":
             self.canvas.dot(centre)
         return bottom
 

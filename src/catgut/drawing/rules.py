@@ -6,24 +6,20 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from catgut.compr.base import KrausRule, Mixture, Rule
+from catgut._arrays import detach
+from catgut.compr.base import DiagramRule, Mixture, Rule
+from catgut.compr.kraus_diagrams import outline
 from catgut.compr.partitions import INPUTS
 from catgut.compr.structural import StructuralRule
-from catgut.drawing.canvas import GREY, Canvas, beside, bounds_of, stacked, written
+from catgut.drawing.canvas import GREY, Canvas, Shape, beside, bounds_of, moved, stacked, written
+from catgut.drawing.curves import rectangle
 from catgut.drawing.kraus import Kraus, fused, operator, sandwich
+from catgut.drawing.layers import Layout
 from catgut.drawing.lettering import maths, plain
-from catgut.errors import CatgutError
 
 _GAPS_AFTER_COLUMNS = (14, 6, 16, 7, 7, 14)
 """On a sheet: after the id, and after each of the five `_Cells`."""
 _EQUATION_NUMBER_WIDTH = 20
-
-
-class _Term(NamedTuple):
-    """One term of a weighted sum of rules."""
-
-    weight: float
-    rule: Rule
 
 
 class _Cells(NamedTuple):
@@ -34,20 +30,6 @@ class _Cells(NamedTuple):
     compr_equals: Canvas
     sandwich: Canvas
     result: Canvas
-
-
-def has_diagram(rule: Rule) -> bool:
-    """Whether a rule is structural, or given by Kraus operators, or a sum of such rules."""
-    return all(isinstance(term.rule, StructuralRule | KrausRule) for term in _terms(rule))
-
-
-def require_diagram(rule: Rule) -> None:
-    """Raise a `CatgutError` unless the rule has a diagram."""
-    if not has_diagram(rule):
-        raise CatgutError(
-            f"the rule {rule.name} has no diagram: "
-            "only structural rules, Kraus operators and sums of them have one"
-        )
 
 
 def rule_title(rule: Rule) -> str:
@@ -67,24 +49,20 @@ def equation(rule: Rule) -> Canvas:
 
     Under that stands what calling the rule gives, if it differs from the diagram by a power of m.
     """
-    require_diagram(rule)
+    rule.require_diagram()
     if isinstance(rule, Mixture):
         return _mixture_equation(rule)
-    cells = _cells(rule)
-    definition = beside([cells.k_equals, cells.operator], gap=6)
-    value = beside([cells.compr_equals, cells.sandwich, cells.result], gap=7)
-    row = beside([definition, value], gap=20)
-    if not isinstance(rule, StructuralRule) or rule.scaled_form == rule.closed_form:
+    if isinstance(rule, DiagramRule):
+        row = _diagram_equation(rule)
+    else:
+        cells = _cells(rule)
+        definition = beside([cells.k_equals, cells.operator], gap=6)
+        value = beside([cells.compr_equals, cells.sandwich, cells.result], gap=7)
+        row = beside([definition, value], gap=20)
+    if rule.scaled_form == rule.closed_form:
         return row
     note = plain(f"{rule.name} is scaled to ") + maths(str(rule.scaled_form))
     return stacked([row, written(note, size=8.5, colour=GREY)], gap=5, align="right")
-
-
-def _terms(rule: Rule, weight: float = 1.0) -> list[_Term]:
-    """The terms of a sum, with sums inside it multiplied out. Any other rule is one term."""
-    if not isinstance(rule, Mixture):
-        return [_Term(weight, rule)]
-    return [term for share, part in rule.terms for term in _terms(part, weight * share)]
 
 
 def _kraus(rule: Rule) -> Kraus:
@@ -101,10 +79,24 @@ def _compr_equals(rule: Rule) -> Canvas:
     return _formula(f"Compr({', '.join(INPUTS[: rule.inputs])}) =")
 
 
-def _kraus_sum(rule: Rule) -> str:
-    """The formula of a rule that has no closed form."""
-    product = " ⊗ ".join(INPUTS[: rule.inputs])
-    return "Σ_{e} K_{e} (" + product + ") K_{e}*"
+def _centred(rule: DiagramRule) -> Canvas:
+    """A diagram with boxes or adding spiders, from top to bottom, with its middle at height 0."""
+    canvas = Layout(rule.diagram).canvas
+    return moved(canvas, -bounds_of(canvas).centre)
+
+
+def _doubled(rule: DiagramRule) -> Canvas:
+    """A term of a sum: its ``K`` without any idle leg, in a frame that stands for doubling."""
+    inner = Layout(outline(rule.kraus_diagram.traced))
+    canvas = moved(inner.canvas, -bounds_of(inner.canvas).centre)
+    canvas.add(Shape("frame", rectangle(bounds_of(canvas).padded(5), radius=6), stroke=GREY))
+    return canvas
+
+
+def _diagram_equation(rule: DiagramRule) -> Canvas:
+    definition = beside([_formula("K ="), _centred(rule)], gap=8)
+    value = beside([_compr_equals(rule), _formula(str(rule.closed_form))], gap=4)
+    return beside([definition, value], gap=20)
 
 
 def _cells(rule: Rule) -> _Cells:
@@ -113,7 +105,7 @@ def _cells(rule: Rule) -> _Cells:
         fused_diagram = fused(rule.partition, loops=form.power)
         result = beside([_formula("="), fused_diagram, _formula(f"= {form}")], gap=8)
     else:
-        result = _formula(f"= {_kraus_sum(rule)}")
+        result = _formula(f"= {rule.closed_form}")
     kraus = _kraus(rule)
     return _Cells(
         k_equals=_formula("K ="),
@@ -127,23 +119,22 @@ def _cells(rule: Rule) -> _Cells:
 def _mixture_equation(mixture: Mixture) -> Canvas:
     """Each term's diagram with its weight and its power of m, and then their closed forms."""
     parts = [_compr_equals(mixture)]
-    forms = []
-    for index, (weight, rule) in enumerate(_terms(mixture)):
+    for index, (weight, rule) in enumerate(mixture.as_terms()):
         if isinstance(rule, StructuralRule):
-            form, diagram = str(rule.scaled_form), fused(rule.partition)
+            diagram = fused(rule.partition)
+        elif isinstance(rule, DiagramRule):
+            diagram = _doubled(rule)
         else:
-            form, diagram = _kraus_sum(rule), sandwich(_kraus(rule))
-        factor = "" if weight == 1 else f"{weight:g}"
-        forms.append(f"{factor} {form}".strip())
-
-        _, _, divisor = form.partition(" /")
+            diagram = sandwich(_kraus(rule))
+        factor = "" if weight == 1 else f"{detach(weight):g}"
+        _, _, divisor = str(rule.scaled_form).partition(" /")
         coefficient = f"{factor or 1} /{divisor}" if divisor else factor
         if index > 0:
             coefficient = f"+  {coefficient}".strip()
         if coefficient:
             parts.append(_formula(coefficient))
         parts.append(diagram)
-    return beside([*parts, _formula("= " + " + ".join(forms))], gap=7)
+    return beside([*parts, _formula(f"= {mixture.closed_form}")], gap=7)
 
 
 def sheet(rules: Sequence[Rule]) -> Canvas:

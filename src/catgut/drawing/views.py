@@ -19,7 +19,6 @@ from catgut.diagram.to_network import has_phase, to_network
 from catgut.drawing.anaphora import NotASentence, linked_sentence
 from catgut.drawing.canvas import Canvas
 from catgut.drawing.layers import Layout, kind_of
-from catgut.drawing.rules import require_diagram
 from catgut.drawing.sentences import is_row, sentence
 from catgut.errors import CatgutError
 from catgut.grammar.analysis import Analysis, Token
@@ -178,7 +177,7 @@ class _RuleAsBox(Rule):
     """A sum of rules, or Kraus operators, as one box with the rule's name."""
 
     def __init__(self, rule: Rule) -> None:
-        require_diagram(rule)
+        rule.require_diagram()
         self.name, self.inputs = rule.name, rule.inputs
 
     def network(self, m: int) -> Network:

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from catgut.compr import catalogue
+from catgut.compr.listing import rules
 from catgut.compr.partitions import INPUTS
-from catgut.compr.structural import StructuralRule, rules
+from catgut.compr.structural import StructuralRule
 from catgut.errors import CatgutError
 from catgut.experiments.entailment_sets import EntailmentSet
 from catgut.experiments.matrices import WordMatrices

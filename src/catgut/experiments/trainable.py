@@ -14,7 +14,7 @@ import numpy as np
 from catgut._arrays import or_one
 from catgut._limits import MEMORY_BUDGET
 from catgut.compr.base import Mixture, Rule
-from catgut.compr.structural import rules
+from catgut.compr.listing import rules
 from catgut.errors import LimitError
 
 Backward = Callable[[np.ndarray], np.ndarray]

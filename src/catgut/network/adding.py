@@ -19,10 +19,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from catgut._arrays import Array, constant, is_complex, is_tensor, namespace
+from catgut.errors import LimitError
 from catgut.network import steps
 from catgut.network.products import Factor, Indices, StepWriter, connected
 from catgut.network.semirings import Semiring
-from catgut.network.steps import Layout, Shape
+from catgut.network.steps import Layout, Shape, Step
 
 Combination = dict[int, int]
 """A coefficient for each of some indices. As an equation, it says that their sum is 0."""
@@ -32,7 +33,29 @@ def product(writer: StepWriter, factors: Sequence[Factor], keep: set[int]) -> Fa
     """Contract factors, some of which may be adding spiders, down to the indices to ``keep``."""
     if all(factor.signs is None for factor in factors):
         return writer.product(list(factors), keep)
-    return _Equations(writer, factors, keep).product()
+    if not writer.semiring.is_real:
+        return _Equations(writer, factors, keep).product(by_fourier=False)
+
+    start = len(writer.steps)
+    result = _Equations(writer, factors, keep).product(by_fourier=True)
+    by_fourier = writer.steps[start:]
+    given = [result, *(factor for factor in factors if factor.signs is None)]
+    if _largest(by_fourier) <= 2 * max(writer.size(factor.indices) for factor in given):
+        return result
+    # The equations form a cycle. Substitution may then need fewer indices at once.
+    del writer.steps[start:]
+    try:
+        substituted = _Equations(writer, factors, keep).product(by_fourier=False)
+        if _largest(writer.steps[start:]) < _largest(by_fourier):
+            return substituted
+    except LimitError:  # It needs too many axes.
+        pass
+    writer.steps[start:] = by_fourier
+    return result
+
+
+def _largest(plan: Sequence[Step]) -> int:
+    return max((step.size for step in plan), default=0)
 
 
 class _Equations:
@@ -55,11 +78,10 @@ class _Equations:
         if equation:
             self.equations.append(equation)
 
-    def product(self) -> Factor:
-        has_fourier_basis = self.writer.semiring.is_real
+    def product(self, by_fourier: bool) -> Factor:
         while self.equations:
             shortest = min(self.equations, key=len)
-            if len(shortest) <= 2 or not has_fourier_basis:
+            if len(shortest) <= 2 or not by_fourier:
                 self.substitute(shortest)
             elif not self.convolve():
                 break
@@ -127,7 +149,7 @@ class _Equations:
     def legs_of(self, group: Sequence[Factor]) -> dict[int, int]:
         """The one leg of each equation that a group touches, or nothing if it is tied to more."""
         indices = {index for array in group for index in array.indices}
-        legs = {}
+        legs: dict[int, int] = {}
         for number, equation in enumerate(self.equations):
             for index in indices.intersection(equation):
                 is_taken = number in legs or index in legs.values()
@@ -212,15 +234,15 @@ def _convolve(layouts: Sequence[Layout], sizes: Shape, *arrays: Array) -> Array:
     arrays = tuple(map(steps.arrange, layouts, arrays))
     if any(0 in array.shape for array in arrays):  # No FFT takes an empty batch.
         return math.prod(arrays)
-    if is_tensor(arrays[0]):
-        fft = namespace(arrays[0]).fft
-    else:
-        from scipy import fft  # type: ignore[no-redef]
-
+    fft = namespace(arrays[0]).fft
     forward, backward = (fft.fftn, fft.ifftn) if is_complex(arrays[0]) else (fft.rfftn, fft.irfftn)
     axes = tuple(range(-len(sizes), 0))
-    first, *others = (forward(array, sizes, axes) for array in arrays)
-    return backward(math.prod(others, start=first), sizes, axes)
+    spectrum = forward(arrays[0], sizes, axes)
+    for array in arrays[1:]:
+        spectrum = spectrum * forward(array, sizes, axes)
+    value = backward(spectrum, sizes, axes)
+    # NumPy 1 transforms in double precision.
+    return value if is_tensor(value) else value.astype(arrays[0].dtype, copy=False)
 
 
 @functools.lru_cache(maxsize=8)

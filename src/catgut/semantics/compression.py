@@ -12,19 +12,23 @@ from catgut.errors import CatgutError, excerpt, suggest
 from catgut.grammar.entries import Entry
 from catgut.grammar.terms import Value
 from catgut.semantics.functions import takes
-from catgut.semantics.lifting import Operand, is_transitive
+from catgut.semantics.lifting import Operand
 
 ROLES = ("subject", "object", "adjective", "adverb", "preposition")
-_KEYS = (*ROLES, "verb", "transitive", "default")
+_WHOLE = {3: "transitive", 4: "ditransitive"}
+"""The key of a rule that takes a verb and all its arguments at once, by its number of inputs."""
+_KEYS = (*ROLES, "verb", *_WHOLE.values(), "default")
+_ROLES_OF = {3: ["object", "subject"], 4: ["object", "object", "subject"]}
 _WORD = "word:"
 _Source: TypeAlias = RuleSource | Callable[..., Value]
 
 
 class RuleChoice:
-    """A two-input rule for each of `ROLES`, and perhaps a three-input rule for transitive verbs.
+    """A two-input rule for each of `ROLES`, and perhaps rules of three and four inputs for verbs.
 
     It is made from one rule, or from a mapping. The mapping's keys are roles, ``verb`` (subject and
-    object), ``transitive``, ``default``, and single words. What is not named uses Mult.
+    object), ``transitive``, ``ditransitive``, ``default``, and single words. What is not named uses
+    Mult.
     """
 
     def __init__(self, choice: RulesSource = None) -> None:
@@ -35,8 +39,9 @@ class RuleChoice:
         self.named: dict[str, Rule] = {str(key): _rule(source) for key, source in choice.items()}
         """The rules as they were asked for."""
         for general in ("verb", "default"):
-            if general in self.named and self.named[general].inputs == 3:
-                self.named.setdefault("transitive", self.named.pop(general))
+            if general in self.named and self.named[general].inputs in _WHOLE:
+                rule = self.named.pop(general)
+                self.named.setdefault(_WHOLE[rule.inputs], rule)
         for key, rule in self.named.items():
             _check_inputs(key, rule)
 
@@ -86,13 +91,16 @@ class RuleChoice:
     ) -> Value:
         """A word meets its arguments innermost first: ``Compr(subject, Compr(object, verb))``."""
         own = self.rule_of(entry)
-        whole = self.transitive if own is None else own
-        if whole is not None and whole.inputs == 3 and is_transitive(operands):
-            object_, subject = operands
-            return apply(whole, [subject.value, word, object_.value])
-        if own is not None and own.inputs == 3:
+        inputs = len(operands) + 1
+        is_verb = inputs in _WHOLE and [role for role, _ in operands] == _ROLES_OF[inputs]
+        whole = (own or self.named.get(_WHOLE[inputs])) if is_verb else None
+        if whole is not None and whole.inputs == inputs:
+            *objects, subject = (value for _, value in operands)
+            return apply(whole, [subject, word, *objects])
+        if own is not None and own.inputs in _WHOLE:
             raise CatgutError(
-                f"the rule {own.name} takes three inputs, and {entry.word!r} is no transitive verb"
+                f"the rule {own.name} takes {'three' if own.inputs == 3 else 'four'} inputs, and "
+                f"{entry.word!r} is no {_WHOLE[own.inputs]} verb"
             )
         for role, value in operands:
             word = apply(own or self.rules.get(role, self.default), [value, word])
@@ -105,6 +113,8 @@ RulesSource: TypeAlias = _Source | Mapping[str, _Source] | RuleChoice | None
 
 def _rule(source: _Source) -> Rule:
     """A bare function is a rule of two inputs, or of three if it cannot take two."""
+    if catalogue.is_diagram(source):
+        return Rule.from_diagram(source)
     if isinstance(source, Rule) or not callable(source):
         return catalogue.rule(source)
     if not takes(source, 2) and not takes(source, 3):
@@ -117,10 +127,12 @@ def _names(entry: Entry) -> list[str]:
 
 
 def _check_inputs(key: str, rule: Rule) -> None:
-    allowed = (2, 3) if key not in _KEYS else (3,) if key == "transitive" else (2,)
+    allowed = [inputs for inputs, whole in _WHOLE.items() if whole == key] or [2]
+    if key not in _KEYS:
+        allowed += _WHOLE
     if rule.inputs not in allowed:
         raise CatgutError(
             f"the rule {rule.name} takes {rule.inputs} inputs, and the role {key} needs "
-            f"{allowed[0]}; a sentence can use two-input rules anywhere and three-input rules for "
-            "transitive verbs"
+            f"{allowed[0]}; a sentence can use two-input rules anywhere, three-input rules for "
+            "transitive verbs, and four-input rules for ditransitive verbs"
         )

@@ -84,7 +84,10 @@ class Evaluator:
         }
         lifted = [n.key for n in self.boxes if given[n.key] is Given.OWN and len(n.ports) > 1]
         m = operands[lifted[0]].shape[-1] if lifted else 0
-        signature = (m, *given.values())
+        lift, sizes = self.settings.lift or _BY_SPIDERS, {}
+        if lift.has_types:
+            sizes = {key: operands[key].shape[-1] for key in given if given[key] is Given.OWN}
+        signature = (m, *given.values(), *sizes.values())
         if signature in self._programs:
             return _Loaded(self._programs[signature], operands)
 
@@ -95,16 +98,16 @@ class Evaluator:
             own = [operands[key] for key, kind in given.items() if kind is Given.OWN]
             return recognise(rule, m, like=unify(own, ["a word"] * len(own), exact=True)[0])
 
-        lift = self.settings.lift or _BY_SPIDERS
         if lift.has_functions(given, m):
             network = marked(self.network, self.mark) if self.mark else self.network
-            network = lift.apply(network, m, given)
+            network = lift.apply(network, m, given, sizes)
             if self.settings.rank == 2:
                 network = with_diagrams(network, diagram_of)
         else:
-            network = lift.apply(self.network, m, given)
+            network = lift.apply(self.network, m, given, sizes)
         program = Program(network, lambda part: self._contraction(part, m), self.settings.rank)
-        if not any(rule.may_be_multilinear for rule in asked):  # Its parameters may change.
+        may_change = any(rule.may_be_multilinear for rule in asked)  # Its parameters may.
+        if not may_change and not any(rule.is_volatile for rule in lift.rules):
             self._programs[signature] = program
         return _Loaded(program, operands)
 

@@ -9,7 +9,9 @@ from __future__ import annotations
 import enum
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from catgut.compr.base import Rule
 from catgut.grammar.entries import WIRED_ROLES
 from catgut.grammar.formulas import Function
 from catgut.network.graph import Network, Node, doubled
@@ -39,11 +41,21 @@ class LiftPass:
     choice: RuleChoice | None
 
     def apply(
-        self, network: Network, m: int, given: Mapping[Hashable, Given] | None = None
+        self,
+        network: Network,
+        m: int,
+        given: Mapping[Hashable, Given] | None = None,
+        sizes: Mapping[Hashable, int] | None = None,
     ) -> Network:
-        """Lift at dimension m. Unless ``given`` says what each box has, its role decides."""
+        """Lift at dimension m. Unless ``given`` says what each box has, its role decides.
+
+        ``sizes`` has each word's own dimension, by its key, if the rules let them differ.
+        """
+        if sizes:
+            nouns = (node.key for node in network.boxes() if len(node.ports) == 1)
+            m = next((sizes[key] for key in nouns if key in sizes), m)
         directed = given is not None and self.has_functions(given, m)
-        wirer = Wirer(self.choice, m, directed)
+        wirer = Wirer(self.choice, m, directed, sizes)
 
         def image(node: Node) -> Network | Node:
             if given is None:
@@ -58,12 +70,21 @@ class LiftPass:
 
         return network.substitute(image)
 
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The rules that were asked for."""
+        return list(self.choice.named.values()) if self.choice else []
+
+    @cached_property
+    def has_types(self) -> bool:
+        """Whether some rule lets words differ in size."""
+        return any(rule.has_types for rule in self.rules)
+
     def has_functions(self, given: Mapping[Hashable, Given], m: int) -> bool:
         """Whether some meaning or rule is a function. An m of 0 says that no word is lifted."""
         if Given.FUNCTION in given.values():
             return True
-        rules = self.choice.named.values() if self.choice and m else ()
-        return not all(rule.has_network for rule in rules)
+        return m > 0 and not all(rule.has_network for rule in self.rules)
 
 
 def _as_given(wirer: Wirer, node: Node, given: Given) -> Network | Node:

@@ -7,18 +7,18 @@ operands' wires to a new one. `spell_out` then turns those that are linear into 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from catgut.compr.base import Rule
 from catgut.compr.partitions import SPACE
 from catgut.diagram.reflection import Bundle, Plugboard, reify
 from catgut.diagram.sentences import formula_of_word
-from catgut.errors import CatgutError
+from catgut.errors import CatgutError, ShapeError
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Formula
 from catgut.grammar.terms import Value
-from catgut.network.graph import Builder, Network, Node
+from catgut.network.graph import Builder, Network, Node, size_of_atom, sized_atom
 from catgut.semantics.compression import RuleChoice
 from catgut.semantics.lifting import Operand, lift
 
@@ -88,17 +88,36 @@ class Wirer:
     """Makes the insides of words, for one choice of rules at dimension m.
 
     With no ``choice``, a word is lifted by a spider. If it is ``directed``, operations stay nodes.
+    Where words differ in size, ``sizes`` has that of each by its key, m is that of the nouns, and
+    each wire's type is named after its dimension.
     """
 
-    def __init__(self, choice: RuleChoice | None, m: int = 1, directed: bool = False) -> None:
-        self.choice, self.m, self.directed = choice, m, directed
-        self._operations: dict[int, Apply] = {}
+    def __init__(
+        self,
+        choice: RuleChoice | None,
+        m: int = 1,
+        directed: bool = False,
+        sizes: Mapping[Hashable, int] | None = None,
+    ) -> None:
+        self.choice, self.m, self.directed, self.sizes = choice, m, directed, sizes or {}
+        self._operations: dict[tuple[int, int], Apply] = {}
 
-    def operation(self, rule: Rule) -> Apply:
-        """One for each rule, so that all its uses share its arrays."""
-        if id(rule) not in self._operations:
-            self._operations[id(rule)] = Apply(rule, rule.network(self.m))
-        return self._operations[id(rule)]
+    def atom(self, size: int) -> str:
+        """The type of a wire of this dimension."""
+        return sized_atom(size) if self.sizes else SPACE
+
+    def operation(self, rule: Rule, size: int) -> Apply:
+        """One for each rule and size of word, so that all its uses share its arrays."""
+        if (id(rule), size) not in self._operations:
+            network = rule.typed_network(size, noun=self.m)
+            if network is not None and self.sizes:
+                network = network.renamed({SPACE: sized_atom(size)})
+            elif network is not None and any(atom != SPACE for atom, _ in network.ports):
+                raise ShapeError(
+                    f"the rule {rule.name} needs several dimensions, and here all are {size}"
+                )
+            self._operations[id(rule), size] = Apply(rule, network)
+        return self._operations[id(rule), size]
 
     def wired(self, word: Node) -> Network:
         """A word that is nothing but spiders."""
@@ -107,8 +126,9 @@ class Wirer:
     def lifted(self, word: Node) -> Network:
         """A word's own node on one wire, and the rules that take it to the word's type."""
         inside = _Inside(self, word)
-        wire = inside.builder.wire(SPACE)
-        inside.builder.add(word.but(wires=(wire,), ports=((SPACE, 0),), conjugate=False))
+        atom = self.atom(inside.size)
+        wire = inside.builder.wire(atom)
+        inside.builder.add(word.but(wires=(wire,), ports=((atom, 0),), conjugate=False))
         return inside.close(wire)
 
     def called(self, word: Node) -> Network:
@@ -123,6 +143,8 @@ class _Inside(Plugboard):
         super().__init__()
         self.wirer, self.name = wirer, word.name
         self.entry: Entry = word.entry
+        self.size = wirer.sizes.get(word.key, wirer.m)
+        """That of the word's value, once it has met the arguments so far."""
 
     def close(self, own: int | Call | None) -> Network:
         formula = formula_of_word(self.entry)
@@ -150,7 +172,10 @@ class _Inside(Plugboard):
         return wires[-1]
 
     def apply_rule(self, rule: Rule, wires: Sequence[int]) -> int:
-        return self.emit(self.wirer.operation(rule), rule.name, wires, SPACE)
+        operation = self.wirer.operation(rule, self.size)
+        if operation.network is not None:
+            self.size = size_of_atom(operation.network.ports[-1][0]) or self.size
+        return self.emit(operation, rule.name, wires, self.wirer.atom(self.size))
 
     def meet(self, word: int | Call, operands: Sequence[Operand]) -> int:
         wires = [operand.value for operand in operands]
