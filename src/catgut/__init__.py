@@ -1,7 +1,8 @@
 """Meaning as string diagrams.
 
-The names in ``__all__`` are the public interface, with those in ``catgut.experiments`` and
-``catgut.interop.lambeq``. Each is imported on first use, so that ``import catgut`` costs nothing.
+The names in ``__all__`` are the public interface, with those in ``catgut.experiments``,
+``catgut.interop.lambeq`` and ``catgut.torch``. Each is imported on first use, so that ``import
+catgut`` costs nothing.
 """
 
 from __future__ import annotations
@@ -87,6 +88,7 @@ if TYPE_CHECKING:
         copying as copying,
     )
     from catgut.text.entailment import Entailment as Entailment, entails as entails
+    from catgut.text.needs import required_arrays as required_arrays
     from catgut.text.pairs import Chosen as Chosen
     from catgut.text.readings import (
         Reading as Reading,
@@ -152,6 +154,7 @@ _HOMES = {
     "text.batches": ["evaluate_texts"],
     "text.copying": ["Copied", "CopyingComparison", "copying"],
     "text.entailment": ["Entailment", "entails"],
+    "text.needs": ["required_arrays"],
     "text.pairs": ["Chosen"],
     "text.readings": ["Reading", "Readings", "english_lexicon", "iter_readings", "parse"],
     "text.similarity": ["Composed", "Similarity", "compose", "similar"],
@@ -165,6 +168,8 @@ __all__ = sorted(_HOME)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "torch":  # It is not in `__all__`, since it needs PyTorch.
+        return importlib.import_module("catgut.torch")
     if name not in _HOME:
         raise AttributeError(f"module 'catgut' has no attribute {name!r}")
     globals()[name] = value = getattr(importlib.import_module(f"catgut.{_HOME[name]}"), name)

@@ -71,6 +71,11 @@ class Contraction:
             )
         return self.semiring.result(plan.run(operands))
 
+    @property
+    def data(self) -> Sequence[Array]:
+        """The arrays that boxes bring along. A plan takes them after those of the ``keys``."""
+        return self._data
+
     def plan(self, arrays: Sequence[ArrayLike]) -> Plan:
         """The steps that a call on these arrays would take."""
         return self._plan(self.semiring.operands(arrays, self._data, self._names))

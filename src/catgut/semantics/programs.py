@@ -73,11 +73,14 @@ class Program:
         values = dict(_exact_together(operands) if has_parts else operands)
         for function, inputs, result in self.steps:
             arguments = [_argument(function, part, values) for part in inputs]
-            if function.conjugate:
-                arguments = [argument.conj() for argument in arguments]
-            value = self._call(function, arguments, operands)
-            values[result] = value.conj() if function.conjugate else value
+            values[result] = self.value_of(function, arguments, operands)
         return self.last([values[key] for key in self.last.keys])
+
+    def value_of(self, function: Node, arguments: list[Array], operands: Operands) -> Array:
+        """What the function of one of the ``steps`` gives on the values of its inputs."""
+        if not function.conjugate:
+            return self._call(function, arguments, operands)
+        return self._call(function, [one.conj() for one in arguments], operands).conj()
 
     def plan(self, operands: Operands) -> Plan:
         """The one contraction of a program that has no functions."""
