@@ -82,7 +82,7 @@ Pos = Annotated[
 ]
 Depth = Annotated[int, option("--depth", "N", "How far down to gather hyponyms.")]
 Normalise = Annotated[
-    str, option("--normalise", "eigenvalue|trace|none", "What divides a word's matrix.")
+    str, option("--normalise", "eigenvalue|trace|conceptor|none", "How a word's matrix is scaled.")
 ]
 Weights = Annotated[
     str, option("--weights", "equal|rank", "With rank, hyponyms of a word's k-th sense count 1/k.")

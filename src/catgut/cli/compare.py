@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,11 +11,12 @@ from catgut._files import check_target
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_notes, print_table, say
 from catgut.cli.sentences import describe, structure
-from catgut.errors import CatgutError, excerpt
+from catgut.errors import CatgutError, NotPositiveError, UnknownWordError, excerpt
 
 if TYPE_CHECKING:
     from catgut.text.entailment import Entailment
     from catgut.text.pairs import Chosen
+    from catgut.text.proving import Judgement
     from catgut.text.similarity import Composed
 
 _SHOWN_HYPONYMS = 6
@@ -95,13 +97,14 @@ def entails(
     budget: common.Budget = None,
     measure: Annotated[
         str | None,
-        option("--measure", "NAME", "Also give k_corr, k_dir, k_hyp, k_KL or fidelity."),
+        option("--measure", "NAME", "Score by k_corr, k_dir, k_hyp, k_KL or fidelity."),
     ] = None,
     draw: Annotated[str | None, option("--draw", "FILE", "Plot the eigenvalues of B − A.")] = None,
     json: common.Json = False,
 ) -> None:
-    """Grade how far sentence A entails sentence B."""
+    """Say whether sentence A entails sentence B, and grade how far."""
     import catgut
+    from catgut.text.entailment import proof_of
 
     space = catgut.WordSpace(
         vectors,
@@ -112,19 +115,32 @@ def entails(
         weights=weights,
         whiten=whiten,
     )
-    entailment = catgut.entails(
-        a,
-        b,
-        rule=common.rules_of(rule),
-        measure=measure,
-        vectors=space,
-        copy=copy,
-        lexicon=common.lexicon_of(lexicon, extend),
-        grammar=grammar,
-        goal=goal,
-        readings=_reading_indices(reading),
-        budget=common.bytes_of(budget),
-    )
+    own_lexicon = common.lexicon_of(lexicon, extend)
+    try:
+        entailment = catgut.entails(
+            a,
+            b,
+            rule=common.rules_of(rule),
+            measure=measure,
+            vectors=space,
+            copy=copy,
+            lexicon=own_lexicon,
+            grammar=grammar,
+            goal=goal,
+            readings=_reading_indices(reading),
+            budget=common.bytes_of(budget),
+        )
+    except (UnknownWordError, NotPositiveError) as error:  # A verdict needs no matrices.
+        try:
+            proof = proof_of(a, b, space=space, lexicon=own_lexicon, grammar=grammar)
+        except CatgutError:
+            raise error from None
+        if json:  # A command that fails prints no JSON.
+            message = f"the verdict is {proof.verdict}, but there is no score: {error}"
+            raise CatgutError(message) from error
+        _print_verdict(proof)
+        sys.stdout.flush()
+        raise
     if draw is not None:
         check_target(draw, [lexicon, vectors, taxonomy])
         catgut.draw(entailment, draw)
@@ -134,8 +150,15 @@ def entails(
         _print_entailment(entailment)
 
 
+def _print_verdict(proof: Judgement) -> None:
+    say(f"verdict  {proof.verdict}")
+    say(f"reason   {proof.reason}")
+
+
 def _describe_entailment(entailment: Entailment) -> dict[str, object]:
     return {
+        "verdict": entailment.verdict,
+        "reason": entailment.proof.reason,
         "score": entailment.score,
         "measure": entailment.measure,
         "k_E": entailment.k_E,
@@ -150,6 +173,14 @@ def _describe_entailment(entailment: Entailment) -> dict[str, object]:
 
 
 def _print_entailment(entailment: Entailment) -> None:
+    _print_verdict(entailment.proof)
+    meaning = "from 0 to 1: how nearly B's words lie above A's, or below under negation"
+    if entailment.measure != "graded":
+        meaning = entailment.measure
+    say(f"score   {entailment.score: .3f}   {meaning}")
+    say(f"\nrule  {entailment.rule}")
+    say(f"k_E  {entailment.k_E: .3f}   from 0 to 1, and 1 when A ≤ B")
+    say(f"k_BA {entailment.k_BA: .3f}   from -1 when B ≤ A, to 1 when A ≤ B\n")
     sides = [entailment.premise, entailment.conclusion]
     _print_readings(sides, "parse", [structure(side.reading) for side in sides])
     say()
@@ -158,11 +189,6 @@ def _print_entailment(entailment: Entailment) -> None:
         for word, lemmas in entailment.hyponyms.items()
     ]
     print_table(["word", "hyponyms", "nearest"], rows)
-    say(f"\nrule  {entailment.rule}")
-    say(f"k_E  {entailment.k_E: .3f}   from 0 to 1, and 1 when A ≤ B")
-    say(f"k_BA {entailment.k_BA: .3f}   from -1 when B ≤ A, to 1 when A ≤ B")
-    if entailment.measure not in ("k_E", "k_BA"):
-        say(f"{entailment.measure} {entailment.score: .3f}")
     print_notes([*entailment.notes, *_ambiguity_notes(sides)])
 
 

@@ -129,18 +129,24 @@ def all_words(source: Source) -> list[Entry]:
 def source_network(source: Source, copying: Copying, undefined: Collection[Entry] = ()) -> Network:
     """The network of words. Those that are ``undefined`` stay, and their terms are not put in."""
 
-    def plain(entry: Entry) -> Entry:
-        return replace(entry, meaning=None) if entry in undefined else entry
-
     def plain_node(node: Node) -> Node:
-        return node.but(entry=plain(node.entry)) if has_meaning(node) else node
+        is_undefined = has_meaning(node) and node.entry in undefined
+        return node.but(entry=replace(node.entry, meaning=None)) if is_undefined else node
 
     if isinstance(source, Network):
         return with_meanings(source.substitute(plain_node) if undefined else source)
-    if undefined:
-        tokens = tuple(Token(text, plain(entry)) for text, entry in source.tokens)
-        source = replace(source, tokens=tokens)
-    return sentence_network(source, copying)
+    return sentence_network(undefining(source, undefined), copying)
+
+
+def undefining(analysis: Analysis, undefined: Collection[Entry]) -> Analysis:
+    """The same reading, in which these words have lost the terms that define them."""
+    if not undefined:
+        return analysis
+    tokens = tuple(
+        Token(text, replace(entry, meaning=None) if entry in undefined else entry)
+        for text, entry in analysis.tokens
+    )
+    return replace(analysis, tokens=tokens)
 
 
 def diagram_network(diagram: Diagram, copy: CopyingSource = "cartesian") -> Network:

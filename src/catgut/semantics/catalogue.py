@@ -140,6 +140,12 @@ class Semantics:
         """The rules that lift its words, if it has any."""
         return None if self.lift is None else self.lift.choice
 
+    @property
+    def has_negation(self) -> bool:
+        """Whether words are density matrices, so that "not" and the quantifiers have meanings."""
+        is_cpm = self.lift is not None and len(self.doublings) == 1
+        return is_cpm and self.semiring.is_real and not self.rewrites
+
     def __repr__(self) -> str:
         return f"<Semantics {self.name}>"
 

@@ -17,6 +17,7 @@ from catgut.network.contraction import Contraction
 from catgut.network.graph import Network, Node, kets_first
 from catgut.network.semirings import Semiring
 from catgut.network.steps import Plan
+from catgut.semantics.connectives import Connective
 from catgut.semantics.functions import Meaning, is_function
 from catgut.semantics.passes import DoublePass, Given, LiftPass
 from catgut.semantics.programs import Program
@@ -82,7 +83,10 @@ class Evaluator:
             for node, meaning in zip(self.boxes, meanings)
             if meaning is not None
         }
-        lifted = [n.key for n in self.boxes if given[n.key] is Given.OWN and len(n.ports) > 1]
+        least_ports = 1 if Given.CONNECTIVE in given.values() else 2
+        lifted = [
+            n.key for n in self.boxes if given[n.key] is Given.OWN and len(n.ports) >= least_ports
+        ]
         m = operands[lifted[0]].shape[-1] if lifted else 0
         lift, sizes = self.settings.lift or _BY_SPIDERS, {}
         if lift.has_types:
@@ -114,7 +118,7 @@ class Evaluator:
     def kind_of(self, node: Node, meaning: Meaning | FromSpace | None) -> Given:
         """What a meaning is to its box."""
         if meaning is None:
-            return Given.NOTHING
+            return Given.CONNECTIVE if isinstance(node.entry, Connective) else Given.NOTHING
         if isinstance(meaning, FromSpace):
             return Given.OWN
         if isinstance(meaning, Channel):

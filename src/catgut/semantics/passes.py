@@ -23,6 +23,7 @@ class Given(enum.Enum):
     """What a box is given as its meaning."""
 
     NOTHING = "it is wired by its role"
+    CONNECTIVE = "nothing, for it is a constant such as negation"
     DATA = "the data that it carries"
     TENSOR = "an array with an axis for each of its wires"
     OWN = "one vector or density matrix, which is lifted to its type"
@@ -82,7 +83,7 @@ class LiftPass:
 
     def has_functions(self, given: Mapping[Hashable, Given], m: int) -> bool:
         """Whether some meaning or rule is a function. An m of 0 says that no word is lifted."""
-        if Given.FUNCTION in given.values():
+        if Given.FUNCTION in given.values() or Given.CONNECTIVE in given.values():
             return True
         return m > 0 and not all(rule.has_network for rule in self.rules)
 
@@ -94,7 +95,7 @@ def _as_given(wirer: Wirer, node: Node, given: Given) -> Network | Node:
         node = node.but(data=None)
     if given is Given.TENSOR:
         return node
-    if given is Given.NOTHING:
+    if given in (Given.NOTHING, Given.CONNECTIVE):
         return wirer.wired(node)
     if given is Given.OWN:
         return node if len(node.ports) == 1 else wirer.lifted(node)

@@ -5,17 +5,32 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
-from catgut._arrays import Array, as_array, as_exact, is_exact, is_whole, numeric, unify
+import numpy as np
+
+from catgut._arrays import (
+    Array,
+    as_array,
+    as_exact,
+    constant,
+    is_exact,
+    is_whole,
+    numeric,
+    require_psd,
+    unify,
+)
 from catgut.compr.base import FunctionRule, Rule
-from catgut.errors import CatgutError, ShapeError
+from catgut.errors import CatgutError, NotPositiveError, ShapeError
 from catgut.network.contraction import Contraction
 from catgut.network.graph import Network, Node
 from catgut.network.steps import Plan
 from catgut.semantics.functions import Meaning, call_on_arrays, is_function, tensors_in
 from catgut.semantics.stages import Mark, Result, cut
-from catgut.semantics.wiring import Apply, Call, Operation
+from catgut.semantics.wiring import COMPLEMENT, MEAN, Apply, Call, Operation
 
 Operands = Mapping[Hashable, Meaning]
+
+_ROOM_FOR_ROUNDING = 100_000
+"""An effect may pass the identity by one part in so many."""
 
 
 class _Step(NamedTuple):
@@ -87,6 +102,8 @@ class Program:
         if self.steps:
             function = self.steps[0].function
             cause = f"{function.name!r} is a function"
+            if function.key in (COMPLEMENT, MEAN):
+                cause = "negation is not linear"
             if isinstance(function.key, Apply):
                 cause = f"the rule {function.name} has no diagram"
             raise CatgutError(f"{cause}, so there is no one contraction to plan")
@@ -95,6 +112,11 @@ class Program:
     def _call(self, node: Node, arguments: list[Array], operands: Operands) -> Array:
         if isinstance(node.key, Apply):
             return self._apply_rule(node.key.rule, arguments)
+        if node.key is COMPLEMENT:
+            return _complement(*arguments)
+        if node.key is MEAN:
+            first, second = unify(arguments, ["a clause"] * 2, exact=True)
+            return (first + second) / 2
         assert isinstance(node.key, Call)
         name = repr(node.name)
         if not arguments:
@@ -120,3 +142,17 @@ class Program:
                 "words' cannot be applied twice"
             )
         return rule(*matrices)
+
+
+def _complement(effect: Array) -> Array:
+    """``I − ρ``, for each matrix of a batch."""
+    identity = constant(np.eye(effect.shape[-1]), effect)
+    try:
+        require_psd(identity + identity / _ROOM_FOR_ROUNDING - effect, "I − ρ")
+    except NotPositiveError as error:
+        raise NotPositiveError(
+            f"negation needs an effect, a matrix ρ with no eigenvalue above 1, but {error}. Scale "
+            "the words' matrices, as the normalisations eigenvalue, trace and conceptor do, and "
+            "use a rule that keeps them so"
+        ) from None
+    return identity - effect

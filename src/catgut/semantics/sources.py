@@ -17,6 +17,7 @@ from catgut.grammar.entries import WIRED_ROLES, Entry, Tag
 from catgut.grammar.formulas import is_anaphor
 from catgut.grammar.terms import Const
 from catgut.network.graph import Node, Port
+from catgut.semantics.connectives import Connective
 from catgut.semantics.functions import Meaning
 from catgut.words.density import WordSpace
 from catgut.words.vectors import Vectors
@@ -104,7 +105,9 @@ class Meanings:
         return [name for source in self.mappings for name in source.names()]
 
     def given(self, node: Node, names: Collection[str] = ()) -> Meaning | None:
-        """What the user gave for a box, or its data. ``names`` are those of the boxes beside it."""
+        """What the user gave for a box, or its data. ``names`` are those of the other boxes."""
+        if isinstance(node.entry, Connective):
+            return None
         for source in self.mappings:
             if (meaning := source.find(node, names)) is not None:
                 return meaning
@@ -123,6 +126,18 @@ class Meanings:
         node = Node(entry.word, (), entry.wires, entry=entry)
         found = (source.find(node, by_lemma=False) for source in self.mappings)
         return next((meaning for meaning in found if meaning is not None), None)
+
+    def replaces_logic(self, entry: Entry, has_own_matrix: bool) -> bool:
+        """Whether the user has given a logical word a meaning in the place of its own.
+
+        The matrix of a word such as "doubt" is only its content, and so leaves its logic alone.
+        """
+        node = Node(entry.word, (), entry.wires, entry=entry)
+        found = [source.find(node, (), by_lemma=has_own_matrix) for source in self.mappings]
+        if self.words is not None:
+            found.append(self.words(Lexeme.of(entry)))
+        meaning = next((one for one in found if one is not None), None)
+        return meaning is not None and not (has_own_matrix and _rank(meaning) is not None)
 
     def overrides(self, entry: Entry, lifts: bool) -> bool:
         """Whether a word that the lexicon defines by a term has an array in the term's place.

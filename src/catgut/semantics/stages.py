@@ -8,6 +8,8 @@ A function needs a whole value on each input wire. That value is the contraction
   refused instead: its outputs are entangled, and neither has a value alone.
 - Something upstream has another output that leads out of the diagram or to a function.
 - The function's own result comes back to it, as it does inside a word of higher order.
+
+Negation is such a function. `scopes` has put it where it has a whole value, under any copying.
 """
 
 from __future__ import annotations
@@ -20,9 +22,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from catgut.compr.base import Rule
+from catgut.compr.partitions import SPACE
 from catgut.errors import CatgutError
-from catgut.network.graph import Builder, Network, Node, Port
-from catgut.semantics.wiring import MERGE, RESTRICT, Apply, Operation, is_function, spell_out
+from catgut.network.graph import Builder, Network, Node, Port, discard
+from catgut.semantics.wiring import (
+    COMPLEMENT,
+    MEAN,
+    MERGE,
+    RESTRICT,
+    Apply,
+    Operation,
+    is_function,
+    spell_out,
+)
 
 
 class Mark(enum.Enum):
@@ -101,6 +113,8 @@ def cut(network: Network) -> tuple[list[Stage], Network]:
         for inner in (box for term in node.terms or () for box in term.boxes()):
             if is_function(inner):
                 raise CatgutError(f"{_describe(inner)} is a function, so it cannot be in a sum")
+    if any(node.key is COMPLEMENT for node in network.nodes):
+        network = _without_absent_values(network)
     flow = _Flow(_with_whole_values(network))
     upstream = {
         function: [flow.upstream(wire, function) for wire in _taken_by(function)]
@@ -121,6 +135,53 @@ def cut(network: Network) -> tuple[list[Stage], Network]:
         stages.append(Stage(function, inputs, flow.results[function]))
     used_up = {node for parts in upstream.values() for part in parts for node in part}
     return stages, flow.remainder(used_up)
+
+
+def _without_absent_values(network: Network) -> Network:
+    """Where there is negation, a wire that no word supplies has no value.
+
+    The all-ones matrix that it would hold is no effect. So a rule of two inputs passes the other
+    one on, and whatever else needs a value gets the identity, which is the largest effect.
+    """
+    flow = _Flow(network)
+    ordered = graphlib.TopologicalSorter(
+        {node: [n for wire in _taken_by(node) for n in flow.suppliers[wire]] for node in flow.order}
+    )
+    absent = {wire for wire in flow.takers if not flow.suppliers[wire]} - set(network.boundary)
+    changed: dict[Node, Node] = {}
+    try:
+        nodes = list(ordered.static_order())
+    except graphlib.CycleError:  # The spiders of a linear copying may close a loop.
+        nodes = list(network.nodes)
+    for node in nodes:
+        inputs = _taken_by(node)
+        is_rule = isinstance(node.key, Apply) and node.inputs == 2
+        if (is_rule or node.key in (MERGE, COMPLEMENT)) and not absent.isdisjoint(inputs):
+            kept = [wire for wire in inputs if wire not in absent]
+            wires, ports = (*kept, node.wires[-1]), node.ports[: len(kept) + 1]
+            changed[node] = node.but(key=MERGE, wires=wires, ports=ports, inputs=len(kept))
+            if not kept:
+                absent.add(node.wires[-1])
+    builder = Builder(network.atoms)
+    for node in (changed.get(node, node) for node in network.nodes):
+        if isinstance(node.key, Mark) and node.wires[0] in absent:
+            continue
+        if node.key is MERGE and node.wires[-1] in absent:
+            continue
+        if node.key is RESTRICT and node.wires[0] in absent:
+            node = node.but(key=MERGE, wires=node.wires[1:], ports=node.ports[1:], inputs=1)
+        fresh = {wire: builder.wire(SPACE) for wire in absent.intersection(_taken_by(node))}
+        for wire in fresh.values():
+            builder.add(discard(wire, SPACE))
+        builder.add(node.but(wires=tuple(fresh.get(wire, wire) for wire in node.wires)))
+    return _without_loops(builder.build(network.boundary, network.ports, network.inputs))
+
+
+def _without_loops(network: Network) -> Network:
+    """`Builder.build` numbers the wires that have no ends last. Each would count as a factor m²."""
+    used = {*network.boundary, *(wire for node in network.nodes for wire in node.wires)}
+    atoms = network.atoms[: len(used)]
+    return Network(atoms, network.nodes, network.boundary, network.ports, network.inputs)
 
 
 def _with_whole_values(network: Network) -> Network:
@@ -196,6 +257,8 @@ class _Flow:
     def require_whole(self, wire: int, function: Node, inner_takers: list[Node]) -> None:
         """Refuse a wire upstream of a function if its value cannot be had apart from the rest."""
         mark, is_open = self.marks.get(wire), wire in self.network.boundary
+        if function.key in (COMPLEMENT, MEAN):
+            mark = None
         if mark is Mark.COPY:
             raise CatgutError(
                 f"{_describe(function)} is not linear, so it has no meaning under Frobenius "

@@ -20,6 +20,7 @@ from catgut.grammar.formulas import Formula
 from catgut.grammar.terms import Value
 from catgut.network.graph import Builder, Network, Node, size_of_atom, sized_atom
 from catgut.semantics.compression import RuleChoice
+from catgut.semantics.connectives import Connective, Kind
 from catgut.semantics.lifting import Operand, lift
 
 
@@ -53,13 +54,22 @@ class Call(Operation):
     key: Hashable
 
 
-MERGE, RESTRICT = Merge(), Restrict()
+class Complement(Operation):
+    """``I − ρ``, on an effect. It is affine and not linear, so it needs a whole value."""
+
+
+class Mean(Operation):
+    """``(ρ + σ) / 2``. A sum of values is no product of them, so it too needs whole values."""
+
+
+MERGE, RESTRICT, COMPLEMENT, MEAN = Merge(), Restrict(), Complement(), Mean()
 
 
 def is_function(node: Node) -> bool:
     """Whether this node must be run on values, and cannot be part of a contraction."""
     key = node.key
-    return isinstance(key, Call) or (isinstance(key, Apply) and key.network is None)
+    is_rule_with_no_diagram = isinstance(key, Apply) and key.network is None
+    return isinstance(key, Call | Complement | Mean) or is_rule_with_no_diagram
 
 
 def spell_out(node: Node) -> Network | Node:
@@ -82,6 +92,10 @@ def _connect(builder: Builder, operation: Operation, wires: Sequence[int]) -> No
         builder.join(noun, result)
     else:
         builder.join(*wires)
+
+
+_OPERATIONS = {Kind.NOT: COMPLEMENT, Kind.MEAN: MEAN, Kind.MEET: None}
+"""The connectives that are more than spiders. A meeting's operation is that of its rule."""
 
 
 class Wirer:
@@ -120,7 +134,9 @@ class Wirer:
         return self._operations[id(rule), size]
 
     def wired(self, word: Node) -> Network:
-        """A word that is nothing but spiders."""
+        """A word that is nothing but spiders, or a connective."""
+        if isinstance(word.entry, Connective) and word.entry.kind in _OPERATIONS:
+            return _Inside(self, word).connective(word.entry)
         return _Inside(self, word).close(None)
 
     def lifted(self, word: Node) -> Network:
@@ -150,6 +166,21 @@ class _Inside(Plugboard):
         formula = formula_of_word(self.entry)
         value = lift(self.entry, own, self, is_function=isinstance(own, Call))
         return self.network(formula, reify(self, formula, value))
+
+    def connective(self, entry: Connective) -> Network:
+        formula, operation = formula_of_word(entry), _OPERATIONS[entry.kind]
+
+        def on_two(first: int, second: int) -> int:
+            if operation is None:
+                return self.meet(second, [Operand(entry.operand, first)])
+            return self.emit(operation, self.name, [first, second])
+
+        def on_first(first: int) -> Value:
+            if operation is COMPLEMENT:
+                return self.emit(operation, self.name, [first])
+            return lambda second: on_two(first, second)
+
+        return self.network(formula, reify(self, formula, on_first))
 
     def value_of(self, tensor: Bundle) -> int:
         return tensor.wires[0]

@@ -9,7 +9,14 @@ from catgut._limits import MAX_READINGS, check_count
 from catgut.errors import CatgutError, ParseError, UnknownWordError, excerpt
 from catgut.grammar.entries import WIRED_ROLES, Tag
 from catgut.semantics.sources import Space, spelling_in
-from catgut.text.readings import LexiconSource, Reading, find_lexicon, parse, pick
+from catgut.text.readings import (
+    LexiconSource,
+    Reading,
+    find_lexicon,
+    notes_without_logic,
+    parse,
+    pick,
+)
 
 Text = str | Reading
 """A text, or a reading that has been chosen already."""
@@ -56,6 +63,7 @@ def choose_readings(
     grammar: str | None,
     goal: str | None,
     indices: Sequence[int],
+    counted: int = _COUNTED,
 ) -> list[Chosen]:
     """With no goal the texts are sentences; unless all are, noun phrases; and else nouns."""
     if len(indices) != len(texts):
@@ -67,9 +75,7 @@ def choose_readings(
         if isinstance(text, Reading):
             return Chosen(text)
         needed = check_count(index, "the index of a reading", 0, MAX_READINGS - 1) + 1
-        found = parse(
-            text, grammar=grammar, lexicon=lexicon, goal=goal, limit=max(needed, _COUNTED)
-        )
+        found = parse(text, grammar=grammar, lexicon=lexicon, goal=goal, limit=max(needed, counted))
         return Chosen(pick(found, index), index=index, count=len(found), more=found.truncated)
 
     errors = []
@@ -92,15 +98,21 @@ def goal_note(chosen: Sequence[Chosen]) -> list[str]:
 
 
 def notes_on(
-    chosen: Sequence[Chosen], space: Space | None, given: Collection[str] = ()
+    chosen: Sequence[Chosen],
+    space: Space | None,
+    given: Collection[str] = (),
+    has_logic: bool = False,
 ) -> list[str]:
     """The readings' own notes, and the words that have a stand-in.
 
-    Nothing is said of the meaning of a word that the user has ``given`` one.
+    Nothing is said of the meaning of a word that the user has ``given`` one. Unless the
+    semantics ``has_logic``, the logical words that it passes over are named.
     """
     tokens = [token for choice in chosen for token in choice.reading.analysis.tokens]
     about_given = tuple(excerpt(text) for text, entry in tokens if entry.word in given)
     notes = [note for choice in chosen for note in choice.reading.notes]
+    if not has_logic:
+        notes += [note for choice in chosen for note in notes_without_logic(choice.reading)]
     notes = [note for note in notes if not note.startswith(about_given)]
     for text, entry in tokens:
         is_content = entry.role not in WIRED_ROLES and entry.meaning is None

@@ -13,12 +13,13 @@ from catgut.errors import CatgutError, LimitError, ParseError, excerpt
 from catgut.grammar import paraphrase
 from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.derivations import Tangle
-from catgut.grammar.entries import Tag
+from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.lexicon import Lexicon
 from catgut.grammar.parser import Reader, tokenize
 from catgut.grammar.pregroup import show
 from catgut.grammar.ranking import Advice, Guide, Tagger, align
 from catgut.grammar.tokens import Tokens
+from catgut.logic.vocabulary import Operator, logic_of
 from catgut.text.guides import GuideSource, is_guide, read_guide
 
 if TYPE_CHECKING:
@@ -205,6 +206,22 @@ class Reading:
         return f"<{kind} {self.cups if self.grammar == 'pregroup' else self.term}>"
 
 
+def _is_logical(entry: Entry) -> bool:
+    """Whether logic gives a word its whole meaning, as it does "no", and not just its sign."""
+    logic = logic_of(entry)
+    return logic is not None and logic.operator not in (Operator.OPAQUE, Operator.VERIDICAL)
+
+
+def notes_without_logic(reading: Reading) -> list[str]:
+    """Warnings for a semantics of vectors or tensors, where "no" and "every" are mere wires."""
+    return [
+        f"{excerpt(text)} has only a placeholder meaning among vectors, so scores that depend on "
+        "it may be wrong; density matrices give it one"
+        for text, entry in reading.analysis.tokens
+        if Tag.PLACEHOLDER in entry.tags and _is_logical(entry)
+    ]
+
+
 def _note(token: Token) -> str | None:
     word, entry = excerpt(token.text.removesuffix(" ,")), token.entry
     if Tag.UNBOUND in entry.tags:
@@ -216,7 +233,7 @@ def _note(token: Token) -> str | None:
 
         near = near_spellings(entry.word)
         return f"{word} is not in the English lexicon{near}, so its type is a guess"
-    if Tag.PLACEHOLDER in entry.tags:
+    if Tag.PLACEHOLDER in entry.tags and not _is_logical(entry):
         return f"{word} has only a placeholder meaning, so scores that depend on it may be wrong"
     if Tag.TELEGRAPHIC in entry.tags:
         return 'the text is read as telegraphic, the way research data sets mean "dog chase cat"'

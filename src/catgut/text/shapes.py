@@ -24,6 +24,7 @@ from catgut.network.graph import Node
 from catgut.semantics.catalogue import Semantics
 from catgut.semantics.compiled import Compiled
 from catgut.semantics.evaluators import Evaluator
+from catgut.semantics.scopes import takes_scope
 from catgut.semantics.sources import Meanings
 
 _BYTES_PER_TEXT = 200
@@ -143,7 +144,8 @@ class Shapes:
 
     def _kind(self, entry: Entry) -> int:
         """A number above 0 for what the parser and the semantics see of an entry."""
-        defined_word = None if entry.meaning is None else entry.word
+        is_logical = self.semantics.has_negation and takes_scope(entry)
+        defined_word = entry.word if entry.meaning is not None or is_logical else None
         parsed = entry.refined or entry.type, entry.meaning, entry.role, entry.cost, entry.tags
         kind = self._kinds.setdefault(
             (*parsed, defined_word, self._rule(entry)), len(self._kinds) + 1

@@ -43,6 +43,7 @@ class VectorStore:
         else:
             self._whole = Vectors.resolve(source)
             self.name = self._whole.name
+        self.is_english = source is None or (isinstance(source, str) and source == "english")
 
     @property
     def is_file(self) -> bool:

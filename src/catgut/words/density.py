@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from catgut.words._vector_store import VectorStore
 from catgut.words.taxonomy import Taxonomy, TaxonomySource, check_depth, check_pos
 from catgut.words.vectors import MissingWordError, VectorSource
 
-NORMALISATIONS = ("eigenvalue", "trace", "none")
+NORMALISATIONS = ("eigenvalue", "trace", "conceptor", "none")
+CONCEPTOR_LAMBDA = 100.0
 WEIGHTS = ("equal", "rank")
 MAX_DIM = 2**14
 CACHE_BYTES = 2**30
@@ -34,9 +36,26 @@ class Recipe:
 
     def __post_init__(self) -> None:
         check_depth(self.depth)
-        choose("normalisation", self.normalise, NORMALISATIONS)
+        if self.conceptor_lambda is None:
+            choose("normalisation", self.normalise, NORMALISATIONS)
         choose("weights", self.weights, WEIGHTS)
         object.__setattr__(self, "whiten", bool(self.whiten))
+
+    @property
+    def conceptor_lambda(self) -> float | None:
+        """The λ of ``"conceptor"`` or of ``"conceptor:λ"``. Other normalisations have none."""
+        name, colon, number = str(self.normalise).partition(":")
+        if name != "conceptor":
+            return None
+        try:
+            value = float(number) if colon else CONCEPTOR_LAMBDA
+        except ValueError:
+            value = math.nan
+        if not 0 < value < math.inf:
+            raise CatgutError(
+                f"a conceptor's λ is a number above 0, as in conceptor:10, not {excerpt(number)}"
+            )
+        return value
 
 
 class WordSpace:
@@ -52,6 +71,8 @@ class WordSpace:
         depth: How many steps below the word's senses to go, or None for no limit.
         normalise: Divide the matrix by its largest ``"eigenvalue"``, by its ``"trace"``, or by
             nothing (``"none"``), which keeps the Löwner order of a hyponym and its hypernym.
+            ``"conceptor"`` takes ``ρ (ρ + λ I)⁻¹``, which keeps that order and is at most ``I``,
+            as negation needs. λ is 100, or 10 in ``"conceptor:10"``.
         weights: ``"equal"``; or ``"rank"``, so that a hyponym of the k-th sense counts 1/k.
         whiten: Centre each vector, decorrelate it and scale it to length 1, by the mean and
             covariance of all the taxonomy's words.
@@ -82,6 +103,7 @@ class WordSpace:
         self._store = VectorStore(vectors, self._taxonomy)
         self._matrices: dict[tuple[str, str | None], np.ndarray] = {}
         self._prepared: set[str] = set()
+        self._conceptors: WordSpace | None = None
         self.name = self._store.name
 
     @property
@@ -108,6 +130,32 @@ class WordSpace:
         """Where the hyponyms come from."""
         return self._taxonomy
 
+    @property
+    def is_bundled(self) -> bool:
+        """Whether the vectors and the taxonomy are both those of the English pack."""
+        return self._store.is_english and self._taxonomy is Taxonomy.resolve()
+
+    @property
+    def conceptors(self) -> WordSpace:
+        """The same words as conceptors, which keep the order between a hyponym and its hypernym."""
+        if self._recipe.conceptor_lambda is not None:
+            return self
+        if self._conceptors is None:
+            self._conceptors = self.with_recipe(replace(self._recipe, normalise="conceptor"))
+        return self._conceptors
+
+    def vectors(self, words: Iterable[str]) -> dict[str, np.ndarray]:
+        """The plain vectors of those of these words that have one.
+
+        Args:
+            words: Lemmas, in any letter case.
+
+        >>> WordSpace({"cat": [2, 0]}).vectors(["Cat", "zork"])
+        {'cat': array([2., 0.])}
+        """
+        lemmas = self._store.with_vectors(sorted({word.lower() for word in words}))
+        return dict(zip(lemmas, self._store.rows(lemmas))) if lemmas else {}
+
     def with_recipe(self, recipe: Recipe) -> WordSpace:
         """A space with other matrices, which shares these vectors and their whitening.
 
@@ -119,6 +167,7 @@ class WordSpace:
         """
         other = copy.copy(self)
         other._recipe, other._matrices, other._prepared = recipe, {}, set()
+        other._conceptors = None
         return other
 
     def prepare(self, words: Iterable[str]) -> None:
@@ -235,6 +284,11 @@ class WordSpace:
     def _sum_of_outer_products(self, rows: np.ndarray) -> np.ndarray:
         """``Σ |v⟩⟨v|`` over the rows, normalised as the recipe says."""
         if self._recipe.normalise == "none" or not rows.any():
+            return rows.T @ rows.conj()
+        if (weight := self._recipe.conceptor_lambda) is not None:
+            _, singular_values, axes = np.linalg.svd(rows, full_matrices=False)
+            shrunk = singular_values / np.hypot(singular_values, math.sqrt(weight))
+            rows = shrunk[:, None] * axes
             return rows.T @ rows.conj()
         rows = rows / abs(rows).max()
         matrix = rows.T @ rows.conj()
