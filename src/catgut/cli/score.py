@@ -41,6 +41,26 @@ Outputs = Annotated[
         help="Also write .json, .csv, .tex, .txt, or a .png/.svg/.pdf plot.",
     ),
 ]
+PremiseColumn = Annotated[
+    str | None,
+    option("--premise", "COLUMN", "The column of first sentences, by heading or number."),
+]
+ConclusionColumn = Annotated[
+    str | None, option("--conclusion", "COLUMN", "The column of second sentences.")
+]
+GroupBy = Annotated[
+    str | None, option("--group-by", "COLUMN", "Also report on each value of this column.")
+]
+PairsFile = Annotated[
+    str | None,
+    option("--pairs", "FILE", "Write a row for each pair of sentences: .csv, .tsv or .json(l)."),
+]
+Workers = Annotated[
+    int | None, option("--workers", "N", "Local processes for sentences. [default: one a core]")
+]
+Scheduler = Annotated[
+    str | None, option("--scheduler", "ADDRESS", "Read sentences on this Dask scheduler's workers.")
+]
 MEASURES = "k_E, k_BA, k_corr, k_dir, k_hyp, k_KL or fidelity"
 
 app = typer.Typer(
@@ -54,6 +74,19 @@ def check_outputs(paths: Sequence[str] | None, inputs: Sequence[str | None] = ()
 
     for path in paths or ():
         check_output(path, inputs=inputs)
+
+
+def check_pairs_file(path: str | None, others: Sequence[str | None]) -> None:
+    """Refuse a bad ``--pairs`` before long work. It must be none of the other files."""
+    from catgut.experiments.results import PAIR_SUFFIXES, check_output
+
+    if path is not None:
+        check_output(path, PAIR_SUFFIXES, others)
+
+
+def named_columns(**columns: str | None) -> dict[str, str] | None:
+    """The columns that options have named, if any."""
+    return {role: name for role, name in columns.items() if name is not None} or None
 
 
 def show(result: Result, paths: Sequence[str] | None, json: bool) -> None:
@@ -91,7 +124,10 @@ def _published(texts: Sequence[str] | None) -> float | dict[str, float]:
 
 @app.command()
 def entailment(
-    files: Files = None,
+    files: Annotated[
+        list[str] | None,
+        argument("[FILE]...", "Labelled pairs of sentences or phrases. With none, examples."),
+    ] = None,
     rule: Annotated[
         list[str] | None,
         option(
@@ -104,7 +140,10 @@ def entailment(
         list[str] | None,
         option("--measure", "NAME", f"{MEASURES}; repeat it. [default: k_E, k_BA]"),
     ] = None,
-    shape: Shape = None,
+    shape: Annotated[
+        str | None,
+        option("--shape", "SV|VO|SVO|word|sentence", "What the texts are, if that is not plain."),
+    ] = None,
     vectors: common.VectorsFile = None,
     taxonomy: common.Taxonomy = None,
     pos: Pos = None,
@@ -129,19 +168,31 @@ def entailment(
         bool, typer.Option("--senses", help="Add counts of senses (its Tables 4 to 6).")
     ] = False,
     seed: common.Seed = 0,
+    premise: PremiseColumn = None,
+    conclusion: ConclusionColumn = None,
+    label: Annotated[str | None, option("--label", "COLUMN", "The column of labels.")] = None,
+    group_by: GroupBy = None,
+    pairs: PairsFile = None,
+    lexicon: common.LexiconFile = None,
+    extend: common.Extend = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     output: Outputs = None,
     json: common.Json = False,
 ) -> None:
-    """Score Compr rules on pairs labelled for entailment."""
+    """Score verdicts on pairs of sentences, or Compr rules on pairs of phrases."""
     from catgut.experiments.entailment import score_entailment
+    from catgut.experiments.judging import PAPER_MEASURES
 
-    check_outputs(output, [*(files or ()), vectors, taxonomy])
+    inputs = [*(files or ()), vectors, taxonomy, lexicon]
+    check_outputs(output, inputs)
+    check_pairs_file(pairs, [*inputs, *(output or ())])
     with common.progress_bar() as progress:
         result = score_entailment(
             files or None,
             rule or None,
-            measures=measure or ("k_E", "k_BA"),
-            shape=shape,
+            measures=measure or PAPER_MEASURES,
+            shape=shape or (None if pairs is None else "sentence"),
             vectors=vectors,
             taxonomy=taxonomy,
             pos=pos,
@@ -155,6 +206,13 @@ def entailment(
             paper=paper,
             baselines=baselines,
             senses=senses,
+            columns=named_columns(premise=premise, conclusion=conclusion, label=label),
+            group_by=group_by,
+            lexicon=common.lexicon_of(lexicon, extend),
+            workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
+    if pairs is not None:
+        result.save_pairs(pairs)
     show(result, output, json)

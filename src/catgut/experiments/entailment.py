@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +30,14 @@ from catgut.experiments.phrase_models import (
 from catgut.experiments.results import Progress, Result, silent
 from catgut.experiments.scoring import pair_scores
 from catgut.experiments.senses import sense_rows
+from catgut.experiments.sentence_judging import EntailmentJudge, Resources, Workers
+from catgut.experiments.sentence_scores import Run, refuse_options
+from catgut.experiments.sentence_sets import (
+    Columns,
+    SentenceSources,
+    has_sentences,
+    read_sentence_sets,
+)
 from catgut.experiments.significance import Samples, add_marks, legend
 from catgut.experiments.statistics import (
     auc,
@@ -39,6 +48,7 @@ from catgut.experiments.statistics import (
     whole_and_samples,
 )
 from catgut.experiments.tables import Chart, Row
+from catgut.text.readings import LexiconSource
 from catgut.words.density import Recipe, WordSpace
 from catgut.words.taxonomy import TaxonomySource
 from catgut.words.vectors import VectorSource
@@ -50,7 +60,7 @@ _Sections = dict[str, dict[str, PhraseModel]]
 
 
 def score_entailment(
-    files: SetSources = None,
+    files: SetSources | SentenceSources = None,
     rules: RuleSources | None = None,
     *,
     measure: MeasureSources | None = None,
@@ -69,18 +79,30 @@ def score_entailment(
     paper: bool = False,
     baselines: bool = False,
     senses: bool = False,
+    columns: Columns | None = None,
+    group_by: str | int | None = None,
+    lexicon: LexiconSource = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """The AUC of each rule, under each measure, on each file of pairs labelled for entailment.
 
+    On whole sentences it gives the accuracy of `catgut.prove` and the AUC of the graded score,
+    beside word overlap and a bag of words. Rules and measures have rows there only if asked for.
+
     Args:
         files: One or more files of rows ``premise,conclusion,label``. None is the bundled examples.
+            Whole sentences may also come as JSON lines, as a list of such rows or of mappings, or
+            as a DataFrame.
         rules: One or more rules. Each is what `catgut.rule` takes, or a mapping from roles to
             rules, as in `catgut.entails`. None is the paper's 15 models.
         measure: A measure's name, or a function ``f(A, B)`` of two phrases' matrices that returns
             a number. Give it or ``measures``.
         measures: Several such measures.
-        shape: ``"SV"``, ``"VO"``, ``"SVO"`` or ``"word"``, if a file's name does not say.
+        shape: ``"SV"``, ``"VO"``, ``"SVO"``, ``"word"`` or ``"sentence"``, if a file's name and
+            its texts do not say.
         vectors: A `catgut.WordSpace`, or the vectors from which to make one.
         taxonomy: As for `catgut.WordSpace`.
         pos: Whose senses make a word's matrix: ``"all"`` (the default), one part of speech, or
@@ -95,22 +117,53 @@ def score_entailment(
         paper: Put the paper's figures beside ours. The files must be those of KS2016.
         baselines: Also score single words (the paper's Table 3).
         senses: Also count the words' senses (its Tables 4 to 6).
+        columns: For whole sentences: which column is the ``premise``, the ``conclusion`` or the
+            ``label``, by its heading or its number from 1, where the headings do not say.
+        group_by: A column, for each of whose values there are rows of their own.
+        lexicon: A `catgut.Lexicon` or a file, with which to read sentences; English by default.
+        executor: Where to read sentences: any `concurrent.futures.Executor`.
+        scheduler: Or the address of a Dask scheduler.
+        workers: Or a number of local processes. The default is one for each core.
         progress: Called with a stage's name, the steps done and the steps in all.
 
     Returns:
         A result with a row for each file, rule and measure. A row has the ``auc`` and its
-        interval, and on a graded file Spearman's ``rho``.
+        interval, and on a graded file Spearman's ``rho``. On whole sentences a row has a
+        ``model``, its ``coverage``, ``accuracy``, ``precision``, ``recall`` and ``auc``, and
+        ``extra["pairs"]`` has a row for each pair.
 
     >>> rows = score_entailment(rules="mult", measure="k_BA", bootstrap=0).rows
     >>> rows[0]["dataset"], rows[0]["auc"] > 0.8
     ('example-reversed-SV.txt', True)
     """
-    sets = read_sets(files, shape, _EXAMPLES)
-    named = named_rules(catalogue.NAMES if rules is None else rules)
+    files = list(files) if isinstance(files, Iterator) else files
     chosen = either_keyword(measure, measures, default=PAPER_MEASURES)
     check_bootstrap(bootstrap, seed)
-    figures = paper_figures.figures_to_beat(sets, published, paper=paper)
     recipe = Recipe(depth=depth, normalise=normalise, weights=weights, whiten=whiten)
+    for_sentences = {"columns": columns, "group_by": group_by, "lexicon": lexicon}
+    if has_sentences(files, shape, for_sentences):
+        for_phrases = {"published": published or None, "paper": paper, "senses": senses}
+        refuse_options("bare phrases", for_phrases | {"pos": None if pos == "all" else pos})
+        sentences = read_sentence_sets(files, "label", columns, group_by)
+        words = WordMatrices.resolve(vectors, taxonomy, pos, recipe)
+        is_asked = rules is not None or measure is not None or measures is not PAPER_MEASURES
+        judge = EntailmentJudge(
+            resources=Resources.of(words.space, lexicon),
+            rules=named_rules("mult" if rules is None else rules) if is_asked else {},
+            measures=chosen,
+        )
+        return Run(
+            sets=sentences,
+            workers=Workers(executor, scheduler, workers),
+            bootstrap=bootstrap,
+            seed=seed,
+            progress=progress or silent,
+            options=words.options,
+        ).entailment(judge)
+
+    sets = read_sets(files, shape, _EXAMPLES)  # type: ignore[arg-type]
+    named = named_rules(catalogue.NAMES if rules is None else rules)
+    figures = paper_figures.figures_to_beat(sets, published, paper=paper)
     words = WordMatrices.resolve(vectors, taxonomy, pos, recipe)
     progress = progress or silent
     progress("reading vectors", 0, 1)

@@ -20,9 +20,7 @@ from concurrent.futures import (
 )
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
-
-import numpy as np
+from typing import Generic, TypeVar
 
 from catgut._limits import check_count
 from catgut.errors import CatgutError, import_extra
@@ -39,12 +37,12 @@ _BLAS_THREADS = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Task:
+class Task(Generic[_Answer]):
     """The call ``function(*arguments)``, under a ``key``. Its arguments take ``size`` bytes."""
 
     key: str
     size: int
-    function: Callable[..., np.ndarray]
+    function: Callable[..., _Answer]
     arguments: tuple[object, ...]
 
 
@@ -143,7 +141,9 @@ def _one_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tuple[str, np.ndarray]]:
+def run_tasks(
+    executor: Executor | None, tasks: Iterable[Task[_Answer]]
+) -> Iterator[tuple[str, _Answer]]:
     """Each task's key and result, as they come.
 
     Tasks are drawn only while there is room for their arguments.
@@ -152,9 +152,9 @@ def run_tasks(executor: Executor | None, tasks: Iterable[Task]) -> Iterator[tupl
         for task in tasks:
             yield task.key, task.function(*task.arguments)
         return
-    pending: dict[Future[np.ndarray], Task] = {}
+    pending: dict[Future[_Answer], Task[_Answer]] = {}
 
-    def collect(timeout: float | None) -> Iterator[tuple[str, np.ndarray]]:
+    def collect(timeout: float | None) -> Iterator[tuple[str, _Answer]]:
         for future in wait(pending, timeout, FIRST_COMPLETED).done:
             yield pending.pop(future).key, future.result()
 

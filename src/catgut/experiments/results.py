@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 FORMAT, FORMAT_VERSION = "catgut-result", 1
 TABLE_SUFFIXES = (".json", ".csv", ".tex", ".txt")
+PAIR_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 TEXT_WIDTH = 180
 _UNKNOWN_WORDS_SHOWN = 20
@@ -164,6 +165,33 @@ class Result:
             ".txt": self.__str__,
         }
         write_text(path, writers[suffix]().removesuffix("\n") + "\n")
+
+    def save_pairs(self, path: PathLike) -> None:
+        """Write a row for each pair of whole sentences: its verdict, scores, readings and error.
+
+        Args:
+            path: A name that ends in ``.csv``, ``.tsv``, ``.jsonl`` or ``.json``.
+
+        >>> import tempfile
+        >>> from catgut.experiments import score_entailment
+        >>> result = score_entailment([("No mammal flies.", "No cat flies.", "entailment")])
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     result.save_pairs(f"{folder}/pairs.csv")
+        """
+        suffix = check_output(path, PAIR_SUFFIXES)
+        if "pairs" not in self.extra:
+            raise CatgutError("only a result on whole sentences has a row for each pair")
+        pairs = to_plain(self.extra["pairs"])
+        if suffix == ".json":
+            return write_text(path, json.dumps(pairs, indent=1) + "\n")
+        if suffix == ".jsonl":
+            return write_text(path, "".join(json.dumps(row) + "\n" for row in pairs))
+        keys, buffer = all_keys(pairs), io.StringIO()
+        writer = csv.writer(
+            buffer, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n"
+        )
+        writer.writerows([keys, *([_csv_cell(row.get(key)) for key in keys] for row in pairs)])
+        write_text(path, buffer.getvalue())
 
     def plot(self, path: PathLike) -> None:
         """Draw the rows as a dot plot, with their intervals.

@@ -6,6 +6,7 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,8 +14,16 @@ import numpy as np
 
 from catgut._files import PathLike
 from catgut.diagram.copying import CopyingSources, find_copyings
-from catgut.errors import CatgutError
+from catgut.errors import CatgutError, choose
 from catgut.experiments.results import Progress, Result, silent
+from catgut.experiments.sentence_judging import Resources, SimilarityJudge, Workers
+from catgut.experiments.sentence_scores import Run, refuse_options
+from catgut.experiments.sentence_sets import (
+    Columns,
+    SentenceSources,
+    has_sentences,
+    read_sentence_sets,
+)
 from catgut.experiments.similarity_copying import copying_tables, differences
 from catgut.experiments.similarity_cosines import cosines
 from catgut.experiments.similarity_models import ModelSources, Variant, find_variants, with_copyings
@@ -35,6 +44,8 @@ from catgut.experiments.statistics import (
     whole_and_samples,
 )
 from catgut.experiments.tables import Chart, Row, Table
+from catgut.text.readings import LexiconSource
+from catgut.words.density import WordSpace
 from catgut.words.vectors import Vectors, VectorSource
 
 EXAMPLES = [
@@ -45,6 +56,8 @@ _GENERATED = (
     "These example sets are generated from WordNet, not rated by people, and the bundled vectors "
     "come from WordNet too: the figures are not the paper's."
 )
+_POINTWISE = ("additive", "multiplicative")
+"""The models that are tried on whole sentences."""
 _HEADINGS = {
     "model": "model",
     "coordinator": "coordinator",
@@ -59,7 +72,7 @@ _CHART = Chart(
 
 
 def score_similarity(
-    files: PathLike | Iterable[PathLike] | None = None,
+    files: SentenceSources | None = None,
     models: ModelSources | None = None,
     *,
     copy: CopyingSources = None,
@@ -67,14 +80,24 @@ def score_similarity(
     triples: PathLike | None = None,
     bootstrap: int = 1000,
     seed: int = 0,
+    shape: str | None = None,
+    columns: Columns | None = None,
+    group_by: str | int | None = None,
+    lexicon: LexiconSource = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Spearman's ρ between each model's cosines and each pair's mean rating.
 
     A pair with an unknown word is skipped in every model. A pair with a zero meaning has cosine 0.
+    On whole sentences the first row is the graded score, and the last two are word overlap and a
+    bag of words; ``extra["pairs"]`` then has a row for each pair.
 
     Args:
-        files: One or more files of rated pairs. None is the bundled examples.
+        files: One or more files of rated pairs. None is the bundled examples. Whole sentences may
+            also come as JSON lines, as a list of triples or of mappings, or as a DataFrame.
         models: One or more names of models, or `catgut.Model` objects. None is all the built-in
             models that differ on a set.
         copy: One or several ways to copy, each of which is tried with each multilinear model.
@@ -84,6 +107,14 @@ def score_similarity(
             relational, where otherwise they are Kronecker.
         bootstrap: How many bootstrap samples give the intervals, or 0 for none.
         seed: The seed of those samples.
+        shape: ``"sentence"``, to read a file's texts as whole sentences whatever they look like.
+        columns: For whole sentences: which column is the ``premise``, the ``conclusion`` or the
+            ``rating``, by its heading or its number from 1, where the headings do not say.
+        group_by: A column, for each of whose values there are rows of their own.
+        lexicon: A `catgut.Lexicon` or a file, with which to read sentences; English by default.
+        executor: Where to read sentences: any `concurrent.futures.Executor`.
+        scheduler: Or the address of a Dask scheduler.
+        workers: Or a number of local processes. The default is one for each core.
         progress: Called with a stage's name, the steps done and the steps in all.
 
     Returns:
@@ -97,8 +128,29 @@ def score_similarity(
     """
     check_bootstrap(bootstrap, seed)
     variants = find_variants(models, has_triples=triples is not None)
-    variants = with_copyings(variants, find_copyings(copy))
-    sets = _read(EXAMPLES if files is None else files)
+    copyings = find_copyings(copy)
+    variants = with_copyings(variants, copyings)
+    files = list(files) if isinstance(files, Iterator) else files
+    if shape is not None:
+        choose("shape", shape, ["sentence"])
+    if has_sentences(files, shape, {"columns": columns, "group_by": group_by, "lexicon": lexicon}):
+        refuse_options("bare phrases", {"triples": triples})
+        sentences = read_sentence_sets(files, "rating", columns, group_by)
+        if models is None:
+            variants = with_copyings(find_variants(_POINTWISE, has_triples=False), copyings)
+        judge = SimilarityJudge(
+            resources=Resources.of(WordSpace(vectors), lexicon), models=variants
+        )
+        return Run(
+            sets=sentences,
+            workers=Workers(executor, scheduler, workers),
+            bootstrap=bootstrap,
+            seed=seed,
+            progress=progress or silent,
+            options={"models": [variant.name for variant in variants]},
+        ).similarity(judge)
+
+    sets = _read(EXAMPLES if files is None else files)  # type: ignore[arg-type]
     space, relations = _meanings(sets, vectors, triples)
     unknown = {data.name: _unknown_words(data, space) for data in sets}
     scorer = _Scorer(

@@ -12,6 +12,7 @@ from catgut._files import PathLike, read_lines
 from catgut.errors import FormatError, excerpt
 
 _SAMPLE = 200
+_MOST_LINES_IN_A_CELL = 50
 MAX_TITLE_ROWS = 10
 
 
@@ -25,7 +26,9 @@ def split_row(line: str, separator: str) -> list[str]:
     """
     if separator == " ":
         line = line.replace("\t", " ").strip()
-    quoted = '"' in line
+    # Sentences between tabs are often saved as they are, with a quote that nothing closes.
+    is_raw = separator == "\t" and any(field.count('"') % 2 for field in line.split("\t"))
+    quoted = '"' in line and not is_raw
     row = (
         next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         if quoted
@@ -65,7 +68,7 @@ def read_rows(
         separator = _separator([line for _, line in lines[:_SAMPLE]])
         rows = [
             (number, split_row(unicodedata.normalize("NFC", line), separator))
-            for number, line in lines
+            for number, line in _whole_records(lines, separator)
         ]
     except csv.Error as error:
         raise FormatError(f"cannot read {path} as a table: {error}") from error
@@ -105,6 +108,26 @@ def read_rows(
                 f"found {len(fields)} in {excerpt(separator.join(fields))}"
             )
     return rows[start:]
+
+
+def _whole_records(lines: list[tuple[int, str]], separator: str) -> list[tuple[int, str]]:
+    """The lines, with those joined by a space that a spreadsheet has broken inside quotes."""
+    if separator not in ",;":
+        return lines
+    opens = re.compile(rf'(^|{separator})"(?:[^"]|"")*$')
+    closes = re.compile(rf'(?:[^"]|"")*"({separator}|$)')
+    records, place = [], 0
+    while place < len(lines):
+        number, line = lines[place]
+        place += 1
+        while line.count('"') % 2 and opens.search(line):
+            later = [text for _, text in lines[place : place + _MOST_LINES_IN_A_CELL]]
+            last = next((at for at, text in enumerate(later) if closes.match(text)), None)
+            if last is None:
+                break
+            line, place = " ".join([line, *later[: last + 1]]), place + last + 1
+        records.append((number, line))
+    return records
 
 
 def _separator(lines: list[str]) -> str:

@@ -1,0 +1,412 @@
+"""Pairs of whole sentences, from a table, from JSON lines, from a list or from a DataFrame."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from catgut._files import PathLike, read_lines
+from catgut.errors import CatgutError, FormatError, choose, excerpt, suggest
+from catgut.experiments.similarity_sets import finite
+from catgut.words.tables import read_rows
+
+ENTAILMENT, CONTRADICTION, UNKNOWN = "entailment", "contradiction", "unknown"
+
+_LABELS = {
+    ENTAILMENT: "entailment entails entail entailed t true 1 1.0 yes y e",
+    CONTRADICTION: "contradiction contradicts contradictory c",
+    UNKNOWN: "neutral unknown unk nonentailment notentailment noentailment f false 0 0.0 no n",
+}
+_VERDICT_OF = {word: verdict for verdict, words in _LABELS.items() for word in words.split()}
+_NO_ANSWER = ("", "-", "undef")
+"""SNLI has a dash where its labellers disagreed, and FraCaS has "undef"."""
+
+_TEXT = "(sentence|sent|phrase|text|s)"
+_HEADINGS = {
+    "premise": [rf"premises?|antecedent|left|lhs|first|{_TEXT}(1|a)", "a|p|text"],
+    "conclusion": [rf"conclusion|hypothesis|consequent|right|rhs|second|{_TEXT}(2|b)", "b|h"],
+    "label": [
+        "goldlabel|gold",
+        "label|entailment(judge?ment|label)?",
+        "entails?|entailed|verdict|class|truth|answer|target|result",
+    ],
+    "rating": [
+        "(avg|mean|relatedness|similarity)?(score|rating)|relatedness|similarity|sim",
+        "gold|label|input",
+    ],
+}
+"""For each role, the usual headings of its column, the likeliest first."""
+_OTHER_NAMES = {"first": "premise", "second": "conclusion", "hypothesis": "conclusion"}
+_OTHER_NAMES |= {"score": "rating"}
+
+_CLOSED_CLASS = re.compile(
+    r"\b(an?|the|no|not|never|some|every|all|most|few|is|are|was|were|there|i|he|she|we|they|you"
+    r"|his|her|their|nobody|everyone|someone)\b|n['’]t|[.!?]$"
+)
+_MOST_STRAYS = 0.1
+"""The share of a file's texts that may be no bare phrases, and yet be taken for slips."""
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A DataFrame of pandas or Polars."""
+
+    columns: Sequence[object]
+
+    def __getitem__(self, column: object) -> Iterable[object]: ...
+
+
+Record = Sequence[object] | Mapping[str, object]
+"""One pair: its two sentences and its label in that order, or a mapping from headings."""
+SentenceSources = PathLike | Frame | Iterable[PathLike | Frame] | Iterable[Record]
+"""One or more files or DataFrames, or one list of pairs."""
+Columns = Mapping[str, str | int]
+"""For some roles, the heading of the column, or its number from 1."""
+
+
+class SentencePair(NamedTuple):
+    """Two sentences, with their ``label`` or ``rating`` if they have one.
+
+    ``row`` is the line in the file, or the place in the list from 1.
+    """
+
+    row: int
+    premise: str
+    conclusion: str
+    label: str | None = None
+    rating: float | None = None
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class SentenceSet:
+    """The pairs of one source."""
+
+    name: str
+    pairs: tuple[SentencePair, ...]
+
+
+class _Table(NamedTuple):
+    name: str
+    unit: str
+    """What messages call a row."""
+    headings: list[str] | None
+    rows: list[tuple[int, list[str]]]
+
+
+def has_sentences(sources: object, shape: str | None, options: Mapping[str, object]) -> bool:
+    """Whether these are whole sentences, and not the bare phrases of the papers' data sets.
+
+    They are if the ``shape`` says so, or if any of the ``options`` for sentences is given. So are
+    pairs in memory and JSON lines. A table is if it has labels such as "neutral", or if its texts
+    have articles, stops or different lengths.
+    """
+    asked = [name for name, value in options.items() if value is not None]
+    if shape is not None and str(shape).lower() != "sentence":
+        if asked:
+            raise CatgutError(f"{asked[0]} applies only to whole sentences, not the shape {shape}")
+        return False
+    if asked or shape is not None:
+        if sources is None:
+            raise CatgutError("give a file of whole sentences: the bundled examples are phrases")
+        return True
+    given = _as_list(sources)
+    if any(isinstance(one, Frame | tuple | list | Mapping) for one in given):
+        return True
+    verdicts = {
+        os.fspath(one): _file_has_sentences(one)
+        for one in given
+        if isinstance(one, str | os.PathLike)
+    }
+    if len(set(verdicts.values())) > 1:
+        names = {verdict: name for name, verdict in verdicts.items()}
+        raise CatgutError(
+            f"{names[True]} has whole sentences and {names[False]} has bare phrases: score them "
+            "apart, or read both as sentences with --shape sentence"
+        )
+    return any(verdicts.values())
+
+
+def _file_has_sentences(path: PathLike) -> bool:
+    if _is_json(path):
+        return True
+    if re.search(r"(?<![A-Z])(SVO|SV|VO)(?![A-Z])", Path(path).name.upper()):
+        return False
+    try:
+        table = _read_table(path, {})
+    except CatgutError:
+        return False
+    try:
+        places = _places(table, {}, "label")
+    except CatgutError:  # The reader of sentences will ask for the columns, if it is the one.
+        texts = [cell.lower() for _, fields in table.rows for cell in fields if " " in cell]
+        texts = [text.removesuffix(".") for text in texts]
+        return 2 * len(list(filter(_CLOSED_CLASS.search, texts))) > len(texts)
+    cells = {
+        role: [fields[place].lower() for _, fields in table.rows if place < len(fields)]
+        for role, place in places.items()
+    }
+    if {ENTAILMENT, CONTRADICTION, "neutral"} & set(cells.get("label", ())):
+        return True
+    texts = cells["premise"] + cells["conclusion"]
+    # The LCC paper's sets have both plain and elliptical phrases, and may end them with a stop.
+    texts = [re.sub(r" and \S+ does too\.?$", "", text) for text in texts]
+    if not texts or all(" " not in text for text in texts):
+        return False
+    lengths = Counter(len(text.split()) for text in texts)
+    usual = max((2, 3), key=lengths.__getitem__)
+    is_rated = "label" not in places or not set(cells["label"]) <= set(_VERDICT_OF)
+    fitting = (2, 3) if is_rated else (usual,)
+    strays = [
+        text
+        for text in texts
+        if len(text.split()) not in fitting
+        or _CLOSED_CLASS.search(text.removesuffix(".") if is_rated else text)
+    ]
+    return len(strays) > max(1, _MOST_STRAYS * len(texts))
+
+
+def read_sentence_sets(
+    sources: object, answer: str, columns: Columns | None, group_by: str | int | None
+) -> list[SentenceSet]:
+    """The sets in these sources. Files of one name go by their paths.
+
+    Args:
+        sources: Files, DataFrames, or one list of pairs.
+        answer: ``"label"`` or ``"rating"``: what people have said of each pair.
+        columns: The columns that their headings do not give away.
+        group_by: The column by which to group the pairs.
+    """
+    if not isinstance(columns, Mapping | None):
+        raise CatgutError("columns maps premise, conclusion, label or rating to a column's name")
+    roles = ["premise", "conclusion", answer]
+    named = {
+        choose("role of a column", _OTHER_NAMES.get(role, role), roles): str(column)
+        for role, column in (columns or {}).items()
+    }
+    if group_by is not None:
+        named["group"] = str(group_by)
+    given = _as_list(sources)
+    if not given:
+        raise CatgutError("there are no pairs to score")
+    if not all(isinstance(one, str | os.PathLike | Frame) for one in given):
+        return [_sentence_set(_table_of_records("pairs", enumerate(given, 1)), named, answer)]
+    sets = []
+    for number, source in enumerate(given, 1):
+        if isinstance(source, Frame):
+            table = _table_of_frame("pairs" if len(given) == 1 else f"pairs {number}", source)
+        else:
+            table = _read_json(source) if _is_json(source) else _read_table(source, named)
+        sets.append(_sentence_set(table, named, answer))
+    short_names = [Path(found.name).name for found in sets]
+    if len({found.name for found in sets}) < len(sets):
+        raise CatgutError("a file is given twice")
+    return [
+        replace(found, name=name) if short_names.count(name) == 1 else found
+        for found, name in zip(sets, short_names)
+    ]
+
+
+def _as_list(sources: object) -> list:
+    is_one = isinstance(sources, str | Frame | Mapping) or not isinstance(sources, Iterable)
+    return [sources] if is_one else list(sources)  # type: ignore[call-overload]
+
+
+def _is_json(path: PathLike) -> bool:
+    return os.fspath(path).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json"))
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def _cell(value: object) -> str:
+    """A value as a table would have it. What is missing is empty."""
+    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_missing or str(value) == "<NA>" else str(value).strip()
+
+
+def _read_table(path: PathLike, named: Mapping[str, str]) -> _Table:
+    headings_given = {_plain(column) for column in named.values() if not column.isdecimal()}
+
+    def is_header(fields: list[str]) -> bool:
+        usual = [role for role in _HEADINGS if _usual_place(fields, role) is not None]
+        is_named = bool(headings_given & set(map(_plain, fields)))
+        return len(fields) > 1 and (len(usual) > 1 or is_named)
+
+    rows = read_rows(path, header=is_header, ragged=True)
+    if is_header(rows[0][1]) or _is_unusual_header(rows[0][1]):
+        return _Table(os.fspath(path), "line", headings=rows[0][1], rows=rows[1:])
+    return _Table(os.fspath(path), "line", headings=None, rows=rows)
+
+
+def _is_unusual_header(fields: list[str]) -> bool:
+    """A row with no sentence, no number and no label can only be a header."""
+    return all(
+        re.fullmatch(r"[^\W\d][\w-]*", field) and _plain(field) not in _VERDICT_OF
+        for field in fields
+    )
+
+
+def _read_json(path: PathLike) -> _Table:
+    """A record on each line, or one array of records."""
+    lines = [(number, line) for number, line in read_lines(path) if line.strip()]
+
+    def decoded(number: int, text: str) -> object:
+        try:
+            return json.loads(text)
+        except json.JSONDecodeError as error:
+            place = f"{path}, line {number + error.lineno - 1}"
+            raise FormatError(f"{place}: this is not JSON: {error.msg}") from None
+        except (ValueError, RecursionError):
+            raise FormatError(f"{path}, line {number}: this JSON is too large to read") from None
+
+    whole = "\n".join(line for _, line in lines)
+    if re.match(r"\s*\[\s*[\[{]", whole):
+        records = decoded(1, whole)
+        assert isinstance(records, list)
+        return _table_of_records(os.fspath(path), enumerate(records, 1))
+    numbered = [(number, decoded(number, line)) for number, line in lines]
+    return _table_of_records(os.fspath(path), numbered, unit="line")
+
+
+def _table_of_frame(name: str, frame: Frame) -> _Table:
+    headings = list(frame.columns)
+    if len(set(headings)) < len(headings):
+        raise FormatError(f"{name}: two columns have the same name")
+    rows = [list(map(_cell, row)) for row in zip(*(frame[heading] for heading in headings))]
+    is_unnamed = headings == list(range(len(headings)))
+    names = None if is_unnamed else list(map(str, headings))
+    return _Table(name, "row", headings=names, rows=list(enumerate(rows, 1)))
+
+
+def _table_of_records(
+    name: str, numbered: Iterable[tuple[int, object]], unit: str = "row"
+) -> _Table:
+    records = list(numbered)
+    mappings = [(number, one) for number, one in records if isinstance(one, Mapping)]
+    if len(mappings) == len(records):
+        keys = list(dict.fromkeys(key for _, one in mappings for key in one))
+        rows = [(number, [_cell(one.get(key)) for key in keys]) for number, one in mappings]
+        return _Table(name, unit, headings=list(map(str, keys)), rows=rows)
+    rows = []
+    for number, record in records:
+        if not isinstance(record, list | tuple):
+            raise FormatError(
+                f"{name}, {unit} {number}: each pair must be two sentences and a label, or all "
+                f"must be mappings; found {excerpt(repr(record))}"
+            )
+        rows.append((number, list(map(_cell, record))))
+    return _Table(name, unit, headings=None, rows=rows)
+
+
+def _usual_place(headings: Sequence[str], role: str) -> int | None:
+    for pattern in _HEADINGS[role]:
+        for place, heading in enumerate(headings):
+            if re.fullmatch(pattern, _plain(heading)):
+                return place
+    return None
+
+
+def _named_place(table: _Table, column: str, width: int) -> int:
+    headings = table.headings or []
+    for spelling in (str, _plain):
+        if spelling(column) in (spelled := list(map(spelling, headings))):
+            return spelled.index(spelling(column))
+    if column.isdecimal() and len(column) < 9 and 1 <= int(column) <= width:
+        return int(column) - 1
+    known = f"its columns are {', '.join(headings)}" if headings else f"number one, 1 to {width}"
+    raise FormatError(
+        f"{table.name} has no column {excerpt(column)}{suggest(column, headings)}; {known}"
+    )
+
+
+def _width(table: _Table) -> int:
+    if table.headings is not None:
+        return len(table.headings)
+    return Counter(len(fields) for _, fields in table.rows).most_common(1)[0][0]
+
+
+def _places(table: _Table, named: Mapping[str, str], answer: str) -> dict[str, int]:
+    """The column of each role. Only the answer may lack one."""
+    if not table.rows:
+        raise FormatError(f"{table.name} has no pairs")
+    width, roles = _width(table), ["premise", "conclusion", answer]
+    places = {role: _named_place(table, column, width) for role, column in named.items()}
+    for role in roles:
+        place = _usual_place(table.headings or [], role)
+        if place is not None and place not in [places.get(other) for other in roles]:
+            places.setdefault(role, place)
+    taken = {place for role, place in places.items() if role != "group"}
+    free = [place for place in range(width) if place not in taken]
+    missing = [role for role in roles if role not in places]
+    if table.headings is None and places.get("group") in free[len(missing) :]:
+        free.remove(places["group"])
+    is_in_usual_order = table.headings is None and len(free) <= len(missing)
+    if is_in_usual_order or (len(free) == len(missing) == 2 and answer in places):
+        places |= dict(zip(missing, free))
+    if missing := [role for role in roles[:2] if role not in places]:
+        known = ", ".join(table.headings) if table.headings else f"{width}, with no header"
+        raise FormatError(
+            f"{table.name}: which column is the {missing[0]}? It has {known}. Name it with "
+            f"--{missing[0]}, or in Python with columns="
+        )
+    if places["premise"] == places["conclusion"]:
+        raise CatgutError("the premise and the conclusion must be different columns")
+    return places
+
+
+def _sentence_set(table: _Table, named: Mapping[str, str], answer: str) -> SentenceSet:
+    places, width = _places(table, named, answer), _width(table)
+    rows = [
+        {role: fields[place] if place < len(fields) else "" for role, place in places.items()}
+        for _, fields in table.rows
+    ]
+    # Beside "unknown", as in FraCaS, "no" says that the conclusion is false.
+    has_unknown = any(_plain(row.get("label", "")) in ("unknown", "unk") for row in rows)
+    verdicts = _VERDICT_OF | ({"no": CONTRADICTION} if has_unknown else {})
+    pairs = []
+    for (number, fields), row in zip(table.rows, rows):
+        if not row["premise"] and not row["conclusion"]:  # A row of totals or of units.
+            continue
+        try:
+            if len(fields) > width:
+                raise FormatError(
+                    f"expected {width} fields, found {len(fields)}; put quotes round a sentence "
+                    "that holds the separator"
+                )
+            pairs.append(_pair(number, row, verdicts))
+        except FormatError as error:
+            raise FormatError(f"{table.name}, {table.unit} {number}: {error}") from None
+    if not pairs:
+        raise FormatError(f"{table.name} has no pairs")
+    return SentenceSet(table.name, tuple(pairs))
+
+
+def _pair(number: int, row: Mapping[str, str], verdicts: Mapping[str, str]) -> SentencePair:
+    label = rating = None
+    if (text := row.get("label", "").lower()) not in _NO_ANSWER:
+        label = verdicts.get(re.sub(r"[\s_-]", "", text) if text[0].isalpha() else text)
+        if label is None:
+            hint = "; data sets differ in what numbers mean" if text.isdecimal() else ""
+            raise FormatError(
+                f"the label {excerpt(row['label'])} is not entailment, contradiction, neutral, "
+                f"true, false, 1 or 0{hint}"
+            )
+    if (text := row.get("rating", "")) not in _NO_ANSWER:
+        rating = finite(text, "rating")
+    return SentencePair(
+        row=number,
+        premise=row["premise"],
+        conclusion=row["conclusion"],
+        label=label,
+        rating=rating,
+        group=row.get("group"),
+    )
