@@ -53,7 +53,7 @@ def imply(condition: Proposition, consequence: Proposition) -> Proposition:
     """ "If condition, then consequence"."""
     variables, matrix = _opened(condition, set(consequence.free))
     if matrix == TRUE:
-        return consequence
+        return for_all(variables, consequence)
     return for_all(variables, Implies((matrix, _of_groups(matrix, consequence))))
 
 

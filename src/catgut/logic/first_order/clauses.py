@@ -12,7 +12,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from catgut.logic.first_order.binding import conjoin, opaque
-from catgut.logic.first_order.phrases import Bound, Described, Expletive, Joined, Named, NounPhrase
+from catgut.logic.first_order.comparisons import Only
+from catgut.logic.first_order.phrases import (
+    Bound,
+    Described,
+    Expletive,
+    Joined,
+    Named,
+    NounPhrase,
+    Wrapped,
+)
 from catgut.logic.first_order.propositions import (
     Holds,
     Kind,
@@ -41,7 +50,20 @@ class Negation:
         return negate(body)
 
 
-Scoped = NounPhrase | Negation
+@dataclass(frozen=True)
+class Focus:
+    """The word "only", where no noun phrase shows what it rules out. It may go with "if"."""
+
+    position: int
+    is_asserted: bool
+
+    def over(self, body: Proposition) -> Proposition:
+        """The body under a word with no logical meaning."""
+        whole = opaque("only", [body])
+        return conjoin(body, whole) if self.is_asserted else whole
+
+
+Scoped = NounPhrase | Negation | Focus
 Order = tuple[int, ...]
 """The positions of a clause's operators, the outermost first."""
 
@@ -145,10 +167,10 @@ class Scoping:
 
 
 def _surface(operators: list[Scoped]) -> list[Scoped]:
-    """The order in which operators were said, but for two habits of English.
+    """The order in which operators were said, but for some habits of English.
 
-    A bare noun stays under a "not" that follows it: "cats do not climb" says that none does. And
-    after "not", "nor" only says "or".
+    A bare noun stays under a "not" that follows it: "cats do not climb" says that none does. After
+    "not", "nor" only says "or". And some phrases take in a "not" that is just before them.
     """
     for index in range(len(operators) - 1):
         first, second = operators[index : index + 2]
@@ -158,7 +180,28 @@ def _surface(operators: list[Scoped]) -> list[Scoped]:
         is_nor = isinstance(operator, Joined) and operator.connective == Operator.NOR
         if is_nor and isinstance(operator, Joined) and any(map(is_negative, operators[:index])):
             operators[index] = replace(operator, connective=Operator.OR)
-    return operators
+    merged: list[Scoped] = []
+    for operator in operators:
+        follows_not = bool(merged) and isinstance(merged[-1], Negation)
+        phrase = denied(operator) if follows_not and isinstance(operator, NounPhrase) else None
+        if phrase is None:
+            merged.append(operator)
+        else:
+            merged[-1] = phrase
+    return merged
+
+
+def denied(phrase: NounPhrase) -> NounPhrase | None:
+    """ "Not only Ann", "not Ann but Bob" or "not a single owl". It is None for a plain denial."""
+    if isinstance(phrase, Only) and not phrase.is_denied:
+        return replace(phrase, is_denied=True)
+    if isinstance(phrase, Joined) and phrase.is_contrast:
+        left = denied(phrase.left) or Wrapped(phrase.left, negate)
+        return replace(phrase, left=left, is_contrast=False)
+    if isinstance(phrase, Described) and phrase.word in ("a", "one") and phrase.noun is not None:
+        noun = None if phrase.noun.exception else phrase.noun.unstressed
+        return noun and replace(phrase, determiner=Operator.NO, noun=noun)
+    return None
 
 
 def distinct_orders(operators: Sequence[Scoped]) -> Iterator[Order]:

@@ -6,16 +6,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from catgut.english.features import Feature
+from catgut.english.tokens import STOPS
 from catgut.grammar.entries import Tag
 from catgut.logic.first_order.binding import conjoin, imply, opaque
-from catgut.logic.first_order.clauses import Clause, Compound, State, has_scope, is_negative
-from catgut.logic.first_order.modifiers import neither
-from catgut.logic.first_order.phrases import Joined, Noun, NounPhrase, Wrapped
+from catgut.logic.first_order.clauses import Clause, Compound, Focus, State, has_scope, is_negative
+from catgut.logic.first_order.comparisons import excepting
+from catgut.logic.first_order.modifiers import contrast, neither
+from catgut.logic.first_order.phrases import Described, Joined, Noun, NounPhrase, Wrapped
 from catgut.logic.first_order.propositions import Or, Proposition, negate
 from catgut.logic.first_order.words import Word
 from catgut.logic.vocabulary import Operator
 
-_STOPS = ".;!?"
 _BOOLEAN = (Operator.AND, Operator.OR, Operator.NOR)
 Combine = Callable[[Proposition, Proposition], Proposition]
 
@@ -25,20 +26,25 @@ def connective_of(word: Word) -> Operator | None:
     if word.operator is not None or word.entry.role != "coordinator":
         return word.operator
     is_bundled = word.entry.refined is not None and not word.has(Tag.OWN)
-    is_plain = word.text in _STOPS or not (is_bundled or word.has(Tag.PLACEHOLDER))
+    is_plain = word.text in STOPS or not (is_bundled or word.has(Tag.PLACEHOLDER))
     return Operator.AND if is_plain else Operator.OPAQUE
 
 
 def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
     """Two clauses joined. The word introduces ``other``: it is the condition after "if"."""
     operator = connective_of(word)
-    if word.text in _STOPS:
+    if word.text in STOPS:
         return Clause(State(conjoin(word.close(host), word.close(other))))
+    if operator == Operator.AND and word.text == "but":
+        return Clause(Compound(contrast, (host, other)))
     if operator == Operator.AND:
         return Clause(Compound(conjoin, (other, host) if word.is_fronted else (host, other)))
     if operator == Operator.NOR and any(map(is_negative, host.operators)):
         return Clause(Compound(lambda left, right: conjoin(left, negate(right)), (host, other)))
     said = word.close(other)
+    only = Focus(word.position - 1, is_asserted=True)
+    is_only_if = operator == Operator.IF and only in host.operators
+    host = Clause(host.core, tuple(one for one in host.operators if not is_only_if or one != only))
     # In "every owl hunts if it is hungry" the quantifier reaches over the whole sentence.
     binders = [
         index + 1
@@ -47,6 +53,8 @@ def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
     ]
     count = max(binders, default=0)
     outer, host = host.operators[:count], Clause(host.core, host.operators[count:])
+    if is_only_if:
+        return Clause(Compound(lambda main: imply(main, said), (host,)), outer)
     if operator == Operator.OR:
         return Clause(Compound(_either, (host, other)), outer)
     if operator == Operator.NOR:
@@ -79,6 +87,8 @@ def of_nouns(word: Word, left: Noun, right: Noun, *, are_adjectives: bool) -> No
     operator = connective_of(word)
     if operator not in _BOOLEAN:
         return None
+    if left.number is not None or right.number is not None:
+        raise word.refusal("joins numerals inside one noun phrase, which has no logical meaning")
     if operator == Operator.AND and are_adjectives:
         return left.restricted(right.holds)
     union = Noun(
@@ -100,4 +110,11 @@ def of_phrases(word: Word, left: NounPhrase, right: NounPhrase) -> NounPhrase | 
             right = replace(right, connective=Operator.OR)
     if operator == Operator.NOR and is_negative(left):
         operator, right = Operator.AND, Wrapped(right, negate)
-    return Joined(operator, left, right, position=word.position)
+    if word.text == "but" and (phrase := excepting(left, right)):
+        return phrase
+    if operator == Operator.OR and isinstance(left, Described) and isinstance(right, Described):
+        if left.determiner == Operator.NUMBER and right.word == "more":
+            return left
+        if left.determiner == Operator.NUMBER and right.word in ("fewer", "less"):
+            return replace(left, determiner=Operator.AT_MOST)
+    return Joined(operator, left, right, word.text.startswith("but"), position=word.position)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from catgut.english.features import Feature
 from catgut.grammar.entries import Tag
 from catgut.grammar.formulas import Function
-from catgut.logic.first_order.binding import conjoin, opaque
+from catgut.logic.first_order.binding import opaque
+from catgut.logic.first_order.clauses import denied
+from catgut.logic.first_order.comparisons import Only, excepting
 from catgut.logic.first_order.phrases import (
     THING,
     Bound,
@@ -18,10 +21,10 @@ from catgut.logic.first_order.phrases import (
     Named,
     Noun,
     NounPhrase,
-    Only,
+    Outer,
     Wrapped,
 )
-from catgut.logic.first_order.propositions import Equal, Holds, Kind, Name, Predicate, negate
+from catgut.logic.first_order.propositions import TRUE, Equal, Holds, Kind, Name, Predicate, negate
 from catgut.logic.first_order.words import NP, Word, bare, term_of
 from catgut.logic.vocabulary import Operator, numeral_value
 
@@ -32,6 +35,7 @@ DETERMINERS = frozenset(
 HAVE = Predicate("have", Kind.VERB, 2, pos="v", spellings=("has", "own"))
 """What a possessive says of the owner and the owned."""
 PERSON = Predicate("person", Kind.PROPERTY, 1, pos="n", spellings=("people",), is_implicit=True)
+PEOPLE = Noun(lambda term: Holds(PERSON, (term,)), "person")
 _NOMINATIVES = {"me": "i", "my": "i", "myself": "i", "us": "we", "our": "we", "your": "you"}
 _NOMINATIVES |= {"him": "he", "his": "he", "her": "she", "its": "it", "them": "they"}
 _NOMINATIVES |= {"their": "they"}
@@ -48,20 +52,22 @@ _VAGUE = ("several", "a few", "a couple of")
 
 def noun(word: Word) -> Noun:
     """The set of a noun, or the one entity of a name."""
-    if word.has(Tag.NAME) or word.entry.word[0].isupper():
+    if (word.has(Tag.NAME) and not word.is_named_kind) or word.entry.word[0].isupper():
         name = Name(word.head, is_person=not word.has(Feature.THING))
         predicate = word.predicate(1)
         return Noun(lambda term: Holds(predicate, (term,)), word.head, name=name)
+    if word.text == "one":  # It has no antecedent, as in "no one".
+        return PEOPLE
     if word.head == "thing":
         return replace(THING, is_plural=word.has(Feature.PLURAL))
-    return Noun(lambda term: word.holds([term]), word.head, word.has(Feature.PLURAL))
+    return Noun(lambda term: word.holds([term]), word.head, word.has(Feature.PLURAL) or word.is_named_kind)
 
 
 def range_of(word: Word) -> Noun | None:
     """The set that a word such as "nobody" or "whoever" ranges over, if it has one of its own."""
     kind = word.logic.noun if word.logic else word.entry.lemma
     if kind == "person":
-        return Noun(lambda term: Holds(PERSON, (term,)), "person")
+        return PEOPLE
     return THING if kind == "thing" else None
 
 
@@ -74,7 +80,7 @@ def alone(word: Word) -> NounPhrase:
     if word.has(Tag.UNBOUND):
         return unbound(word)
     if word.has(Tag.PLACEHOLDER) and word.entry.lemma == "amount":
-        return Described(Operator.OPAQUE, THING, word=word.text, position=word.position)
+        return Described(Operator.OPAQUE, None, word=word.text, position=word.position)
     if numeral_value(word.text) is not None:
         return Named(Name(word.text, is_proper=False), position=word.position)
     return bare(noun(word), word.position)
@@ -92,8 +98,15 @@ def determined(word: Word, restrictor: Noun | None) -> NounPhrase:
         left, right = (determined(word, conjunct) for conjunct in restrictor.conjuncts)
         return Joined(Operator.AND, left, right, position=word.position)
     operator, number = word.operator or _undeclared(word), word.number
-    if restrictor is not None and restrictor.name is not None and operator == Operator.THE:
+    is_naming = operator == Operator.THE or word.text == "either"
+    if restrictor is not None and restrictor.name is not None and is_naming:
         return Named(restrictor.name, position=word.position)
+    if restrictor is not None and restrictor.unstressed is not None:
+        plain = determined(word, restrictor.unstressed)
+        if restrictor.exception is None and operator in (Operator.EVERY, Operator.NO):
+            return plain
+        if restrictor.exception and (phrase := excepting(plain, restrictor.exception)):
+            return phrase
     text, inner = word.text, None if restrictor is None else restrictor.number
     if restrictor is not None and inner is not None:
         restrictor = replace(restrictor, number=None)
@@ -175,23 +188,33 @@ def counting(phrase: NounPhrase) -> NounPhrase:
 
 def part_of(part: NounPhrase, whole: NounPhrase) -> NounPhrase | None:
     """ "Most of the owls" as "most owls". It is None if the phrases are no part and whole."""
-    if isinstance(part, Wrapped | Only):
+    if isinstance(part, Outer):
         inner = part_of(part.inner, whole)
         return inner and replace(part, inner=inner)
     part, members = counting(part), whole.members()
-    if not isinstance(part, Described) or part.noun is not None or members is None:
-        return None
     owner = whole.owner if isinstance(whole, Described) else None
+    if isinstance(whole, Described) and whole.number is not None:  # Two of ten owls.
+        is_definite = whole.determiner == Operator.THE
+        size = (replace(whole, determiner=Operator.EXACTLY) if is_definite else whole).over(TRUE)
+        members, owner = whole.noun, Wrapped(owner or Expletive(), partial(conjoin, size))
+    if not isinstance(part, Described) or part.noun is not None:
+        return None
+    if members is None or not members.is_plural:  # Most of the cake.
+        return None
     return replace(part, noun=replace(members, is_plural=True), owner=owner)
 
 
 def before_phrase(word: Word, phrase: NounPhrase) -> NounPhrase | None:
     """A logical word such as "at least", "only" or "not" on a noun phrase, if it is one."""
     operator = word.operator
+    if word.text == "not only":
+        return phrase if isinstance(phrase, Joined) else denied(only(word, phrase))
+    if word.text == "no" and isinstance(phrase, Described) and phrase.number is not None:
+        operator = Operator.NOT  # No fewer than three.
     if operator is None:
         return None
     if operator == Operator.NOT:
-        return Wrapped(phrase, negate, position=word.position)
+        return denied(phrase) or Wrapped(phrase, negate, position=word.position)
     if operator == Operator.EVERY:
         return _all(phrase)
     return _bounded(word, operator, phrase) if operator in (*_BOUNDS, Operator.ONLY) else None
@@ -237,13 +260,11 @@ def _on_other(word: Word, operator: Operator, phrase: NounPhrase) -> NounPhrase:
         if operator == Operator.MORE_THAN and phrase.word == "half":
             return replace(phrase, determiner=Operator.MOST)
         if operator == Operator.ONLY and phrase.word in _VAGUE:
-            return Wrapped(
-                phrase, lambda said: conjoin(said, opaque("only", [said])), position=word.position
-            )
+            return Only(phrase, is_vague=True, position=word.position)
         if operator == Operator.AT_LEAST and phrase.determiner != Operator.OPAQUE:
             return phrase
     if operator == Operator.ONLY:
-        return Only(phrase, position=word.position, variable=phrase.variable)
+        return Only(phrase, position=word.position)
     return Wrapped(phrase, lambda said: opaque(word.text, [said]), position=word.position)
 
 
@@ -270,7 +291,7 @@ def with_noun(phrase: NounPhrase, change: Callable[[Noun], Noun]) -> NounPhrase 
         return replace(phrase, noun=change(phrase.noun or THING))
     if isinstance(phrase, Named):
         return replace(phrase, aside=change(phrase.aside))
-    if isinstance(phrase, Wrapped | Only):
+    if isinstance(phrase, Outer):
         inner = with_noun(phrase.inner, change)
         return inner and replace(phrase, inner=inner)
     if isinstance(phrase, Joined):

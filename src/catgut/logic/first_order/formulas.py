@@ -27,6 +27,8 @@ from catgut.logic.first_order.propositions import Proposition, Term
 from catgut.logic.first_order.words import NP, Argument, N, S, Word, bare, is_entity, term_of
 from catgut.logic.vocabulary import Operator
 
+_CONNECTIVES = (Operator.AND, Operator.OR, Operator.NOR, Operator.IF, Operator.UNLESS)
+
 
 def formula_of(analysis: Analysis, *, is_de_re: bool = True) -> Proposition:
     """What a reading says, with its quantifiers in the order in which they were said.
@@ -236,15 +238,14 @@ def _modified(
         verbs.bound(phrases[index]) if index in phrases else argument.value
         for index, argument in enumerate(passed)
     ]
-    focused = {at: determiners.focused(word, phrase) for at, phrase in phrases.items() if not own}
+    focused = {at: modifiers.moved(word, own, phrase) for at, phrase in phrases.items()}
     if modifiers.is_empty(word, own) or any(focused.values()):
         phrases |= {at: phrase for at, phrase in focused.items() if phrase is not None}
         return _saturated(host.value, [phrases.get(at, one.value) for at, one in enumerate(passed)])
     value = _saturated(host.value, given)
-    is_joining = len(own) == 1 and own[0].formula == host.formula
-    is_joining = is_joining and (word.entry.role == "coordinator" or host.formula == S)
-    is_joining = is_joining or (len(own) == 1 and _joins_by_logic(word, own[0], host))
-    other = _saturated(own[0].value, given) if is_joining else None
+    other = _saturated(own[0].value, given) if _is_joining(word, own, host) else None
+    if isinstance(other, Noun) and isinstance(value, Described) and not value.word and value.noun:
+        return _without_determiner(word, _on_noun(word, own, host, value.noun, other, passed))
     if isinstance(value, Noun):
         return _on_noun(word, own, host, value, other, passed)
     if isinstance(value, NounPhrase):
@@ -260,9 +261,14 @@ def _modified(
     return modifiers.on_clause(word, own, value, subject).under(before, after)
 
 
-def _joins_by_logic(word: Word, other: Argument, host: Argument) -> bool:
-    joining = (Operator.AND, Operator.OR, Operator.NOR, Operator.IF, Operator.UNLESS)
-    return word.operator in joining and other.formula == host.formula
+def _is_joining(word: Word, own: Sequence[Argument], host: Argument) -> bool:
+    """Whether a modifier takes a second phrase like its host, which shares the host's arguments."""
+    if len(own) != 1:
+        return False
+    (steps, result), (host_steps, host_result) = spine(own[0].formula), spine(host.formula)
+    is_alike = steps and (result, host_result) == (N, NP) or own[0].formula == host.formula
+    is_connective = word.entry.role == "coordinator" or word.operator in _CONNECTIVES
+    return bool(is_alike) and len(steps) == len(host_steps) and (is_connective or host.formula == S)
 
 
 def _other_clause(word: Word, argument: Argument, subject: Term | None) -> Clause | None:

@@ -6,21 +6,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from catgut.english.features import Feature
+from catgut.english.tokens import STOPS
 from catgut.grammar.entries import Tag
+from catgut.grammar.formulas import Function
 from catgut.logic.first_order import determiners, verbs
 from catgut.logic.first_order.binding import conjoin, opaque
 from catgut.logic.first_order.clauses import (
     Clause,
     Compound,
+    Focus,
     Negation,
-    State,
     has_scope,
     is_negative,
 )
+from catgut.logic.first_order.comparisons import compared, excepting
 from catgut.logic.first_order.phrases import (
     Bound,
-    Described,
-    More,
     Noun,
     NounPhrase,
     Participle,
@@ -35,18 +36,21 @@ from catgut.logic.first_order.propositions import (
     Variable,
     negate,
 )
-from catgut.logic.first_order.words import Argument, Word, is_entity, term_of
+from catgut.logic.first_order.words import NP, Argument, Word, is_entity, term_of
 from catgut.logic.vocabulary import Operator
 from catgut.words.pack import english_pack
 
 _UNDER_NOT = ("can", "could", "will", "'ll", "would", "'d")
 """Modals that a following "not" denies: "cannot fly" is not "can fly"."""
+_EXCEPT = ("except", "except for", "but", "other than")
 DROPPABLE = ("than", "to", "in order to", "so as to", "a lot", "a little", "a bit", "very much")
 """Words with no meaning of their own that still only add to what a verb says."""
 
 
 def is_empty(word: Word, own: Sequence[Argument]) -> bool:
     """Whether a modifier changes nothing, as "do" and "too" do not."""
+    if word.text == "not only":  # Before a verb phrase it only announces "but also".
+        return word.entry.formula != Function("/", NP, NP)
     if word.is_fronted and word.text == "then":
         return True
     if word.operator is not None or own:
@@ -64,14 +68,14 @@ def on_clause(word: Word, own: Sequence[Argument], host: Clause, subject: Term |
         subject: The host's subject, if the modifier sees it.
     """
     operator = word.operator
-    for index, one in enumerate(host.operators):
-        phrase = determiners.focused(word, one) if isinstance(one, NounPhrase) and not own else None
-        if phrase is not None:
-            return Clause(
-                host.core, (*host.operators[:index], phrase, *host.operators[index + 1 :])
-            )
+    if (moved := _moved_to_phrase(word, own, host, subject)) is not None:
+        return moved
     if operator == Operator.NOT and not own:
         return _denied(word, host)
+    if operator == Operator.AND or word.text in STOPS:  # A fragment follows the clause.
+        about = Variable()
+        contents = [word.close(word.said_of(about, one.formula, one.value)) for one in own]
+        return _both(host, opaque("and", contents, bound=about))
     if operator == Operator.WITHOUT and own:
         return _without(word, own, host, subject)
     if not own and (operator == Operator.ONLY or word.text == "only"):
@@ -86,6 +90,27 @@ def on_clause(word: Word, own: Sequence[Argument], host: Clause, subject: Term |
         said = word.close(host)
         return Clause(Compound(lambda more: conjoin(said, more), (_whole(word, [said]),)))
     return _with_adjunct(word, own, host, subject)
+
+
+def _moved_to_phrase(
+    word: Word, own: Sequence[Argument], host: Clause, subject: Term | None
+) -> Clause | None:
+    """The clause with a modifier on the noun phrase that it belongs to, if there is one."""
+    for index, one in reversed(list(enumerate(host.operators))):
+        phrase = moved(word, own, one, subject) if isinstance(one, NounPhrase) else None
+        if phrase is not None and isinstance(one, NounPhrase) and phrase.variable is one.variable:
+            operators = (*host.operators[:index], phrase, *host.operators[index + 1 :])
+            return Clause(host.core, operators)
+    return None
+
+
+def moved(
+    word: Word, own: Sequence[Argument], phrase: NounPhrase, subject: Term | None = None
+) -> NounPhrase | None:
+    """A noun phrase with a modifier that the grammar gave to the verb, if it belongs there."""
+    if not own:
+        return determiners.focused(word, phrase)
+    return None if word.text in ("of", "out of") else with_phrase(word, own, phrase, subject)
 
 
 def _only_adds(word: Word, own: Sequence[Argument]) -> bool:
@@ -105,10 +130,19 @@ def _both(host: Clause, extra: Proposition) -> Clause:
 
 def _denied(word: Word, host: Clause) -> Clause:
     """ "Not" on a clause. In "does not sing nor dance" the "nor" has denied it already."""
-    is_nor = isinstance(host.core, Compound) and host.core.combine is neither
-    if is_nor and not any(map(has_scope, host.operators)):
-        return host
+    core = host.core
+    if isinstance(core, Compound) and not any(map(has_scope, host.operators)):
+        if core.combine is neither:
+            return host
+        if core.combine is contrast:
+            clauses = _denied(word, core.clauses[0]), core.clauses[1]
+            return Clause(Compound(conjoin, clauses), host.operators)
     return host.under(before=[Negation(word.position)])
+
+
+def contrast(first: Proposition, second: Proposition) -> Proposition:
+    """Both formulas hold. A "not" before "but" denies only the first."""
+    return conjoin(first, second)
 
 
 def neither(first: Proposition, second: Proposition) -> Proposition:
@@ -155,9 +189,8 @@ def _without(word: Word, own: Sequence[Argument], host: Clause, subject: Term | 
 def _only(word: Word, host: Clause) -> Clause:
     """ "Only" before a verb goes with the last noun phrase after it."""
     last = host.operators[-1] if len(host.operators) > 1 else None
-    if not isinstance(last, NounPhrase):
-        said = word.close(host)
-        return Clause(State(conjoin(said, opaque(word.text, [said]))))
+    if not isinstance(last, NounPhrase) or last.position < word.position or word.is_fronted:
+        return host.under(before=[Focus(word.position, is_asserted=not word.is_fronted)])
     return Clause(host.core, (*host.operators[:-1], determiners.only(word, last)))
 
 
@@ -197,6 +230,9 @@ def on_noun(word: Word, own: Sequence[Argument], host: Noun) -> Noun:
         return replace(host, number=total, name=None)
     if operator == Operator.NOT and not own:
         return host.changed(lambda _, said: negate(said))
+    if word.text in _EXCEPT and len(own) == 1 and isinstance(own[0].value, NounPhrase):
+        whole = host.changed(lambda term, said: _opaque_noun(word, own, term, said))
+        return replace(whole, exception=own[0].value, unstressed=host)
     is_unknown = operator is None and word.has(Tag.PLACEHOLDER) and word.text != "than"
     if operator in (Operator.OPAQUE, *determiners.DETERMINERS) or is_unknown:
         return host.changed(lambda term, said: _opaque_noun(word, own, term, said))
@@ -210,7 +246,8 @@ def on_noun(word: Word, own: Sequence[Argument], host: Noun) -> Noun:
     if own:
         return host.restricted(lambda term: word.close(verbs.predication(word, term, own)))
     predicate = _attribute(word, host)
-    return host.restricted(lambda term: Holds(predicate, (term,)))
+    noun = host.restricted(lambda term: Holds(predicate, (term,)))
+    return replace(noun, unstressed=host) if word.text == "single" and not host.is_plural else noun
 
 
 def _opaque_noun(word: Word, own: Sequence[Argument], term: Term, said: Proposition) -> Holds:
@@ -249,7 +286,7 @@ def _relative(word: Word, own: Sequence[Argument], term: Term) -> Proposition:
 
 def on_phrase(word: Word, own: Sequence[Argument], host: NounPhrase) -> NounPhrase:
     """A modifier of a whole noun phrase. Most go to its noun."""
-    made = determiners.before_phrase(word, host) if not own else _with_phrase(word, own, host)
+    made = determiners.before_phrase(word, host) if not own else with_phrase(word, own, host)
     if made is not None:
         return made
     is_unknown = word.operator is None and word.has(Tag.PLACEHOLDER) and word.text != "than"
@@ -266,18 +303,15 @@ def on_phrase(word: Word, own: Sequence[Argument], host: NounPhrase) -> NounPhra
     return Wrapped(host, governed, position=word.position)
 
 
-def _with_phrase(word: Word, own: Sequence[Argument], host: NounPhrase) -> NounPhrase | None:
-    """ "Most of the owls", or "more owls than cats"."""
+def with_phrase(
+    word: Word, own: Sequence[Argument], host: NounPhrase, subject: Term | None = None
+) -> NounPhrase | None:
+    """ "Most of the owls", "more owls than cats" or "every owl but Bubo", or else None."""
     other = own[0].value
     if len(own) != 1 or not isinstance(other, NounPhrase):
         return None
-    if word.text == "of":
+    if word.text in ("of", "out of"):
         return determiners.part_of(host, other)
-    if word.text != "than" or not isinstance(host, Described) or not isinstance(other, Described):
-        return None
-    if host.noun is None or other.noun is None or other.word or not other.noun.is_plural:
-        return None
-    if host.word not in ("more", "fewer"):
-        return None
-    nouns = (host.noun, other.noun) if host.word == "more" else (other.noun, host.noun)
-    return More(*nouns, position=host.position, variable=host.variable)
+    if word.text == "than":
+        return compared(host, other, subject)
+    return excepting(host, other) if word.text in _EXCEPT else None

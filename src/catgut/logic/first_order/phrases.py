@@ -18,16 +18,13 @@ from catgut.logic.first_order.propositions import (
     Equal,
     Exists,
     ForAll,
-    Implies,
     Name,
     Or,
-    Outnumbers,
     Proposition,
     Quantity,
     Term,
     Unique,
     Variable,
-    all_of,
     negate,
     substitute,
 )
@@ -58,6 +55,9 @@ class Noun:
         number: A numeral inside it, as in "the two owls".
         conjuncts: The nouns that it joins with "and". Each gets the determiner.
         participle: The participle at its end, which a phrase that follows may still modify.
+        exception: What follows "except" at its end. The rest of the noun is then ``unstressed``.
+        unstressed: The noun without a word that only goes with its determiner, as "single" does in
+            "not a single owl".
     """
 
     holds: Property
@@ -67,6 +67,8 @@ class Noun:
     number: int | None = None
     conjuncts: tuple[Noun, ...] = ()
     participle: Participle | None = None
+    exception: NounPhrase | None = None
+    unstressed: Noun | None = None
 
     def changed(self, change: Callable[[Term, Proposition], Proposition]) -> Noun:
         """The noun whose formula for each term is a function of this one's."""
@@ -76,6 +78,8 @@ class Noun:
             name=None,
             conjuncts=tuple(conjunct.changed(change) for conjunct in self.conjuncts),
             participle=None,
+            exception=None,
+            unstressed=None if self.exception or not self.unstressed else self.unstressed.changed(change),
         )
 
     def restricted(self, extra: Property) -> Noun:
@@ -148,6 +152,8 @@ class Expletive(NounPhrase):
         return Exists(self.variable, (body,)) if self.variable in body.free else body
 
 
+_IMPLY_SOME = ("another", "more", "such", "too many", "so many", "too much", "so much")
+"""Determiners with no logical meaning, from which "some" still follows."""
 _QUANTITIES = {
     Operator.ANY: Quantity.ANY,
     Operator.MOST: Quantity.MOST,
@@ -178,9 +184,9 @@ class Described(NounPhrase):
     owner: NounPhrase | None = None
 
     def over(self, body: Proposition) -> Proposition:
-        if self.noun is None:
+        if self.noun is None and self.determiner != Operator.OPAQUE:
             raise CatgutError(f"{self.word!r} has no noun here, so its range is unknown")
-        said = self._quantified(self.noun, body)
+        said = self._quantified(self.noun or THING, body)
         return said if self.owner is None else self.owner.over(said)
 
     def _quantified(self, noun: Noun, body: Proposition) -> Proposition:
@@ -204,7 +210,10 @@ class Described(NounPhrase):
             case Operator.NUMBER if self.number == 1:
                 return Exists(variable, (conjoin(restrictor, body),))
             case Operator.OPAQUE:
-                return opaque(self.word, [restrictor, body], bound=variable)
+                whole = opaque(self.word, [restrictor, body], bound=variable)
+                if self.word not in _IMPLY_SOME:
+                    return whole
+                return conjoin(Exists(variable, (conjoin(restrictor, body),)), whole)
         return counted(_QUANTITIES[self.determiner], self.number, variable, restrictor, body)
 
     def _size(self, noun: Noun) -> Proposition:
@@ -224,11 +233,15 @@ class Described(NounPhrase):
 
 @dataclass(frozen=True)
 class Joined(NounPhrase):
-    """Two noun phrases with "and", "or" or "nor". What is said of them is said of each."""
+    """Two noun phrases with "and", "or" or "nor". What is said of them is said of each.
+
+    If the word is "but", they are a contrast: a "not" before them denies only the first.
+    """
 
     connective: Operator
     left: NounPhrase
     right: NounPhrase
+    is_contrast: bool = False
 
     def over(self, body: Proposition) -> Proposition:
         left, right = (
@@ -253,55 +266,23 @@ class Joined(NounPhrase):
 
 
 @dataclass(frozen=True)
-class Wrapped(NounPhrase):
-    """A noun phrase under a word such as "not" or "almost", which changes its whole formula."""
+class Outer(NounPhrase):
+    """A noun phrase that is built around another, and shares its variable."""
 
     inner: NounPhrase
-    change: Callable[[Proposition], Proposition]
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "variable", self.inner.variable)
 
+    def referent(self) -> NounPhrase:
+        return self.inner.referent()
+
+
+@dataclass(frozen=True)
+class Wrapped(Outer):
+    """A noun phrase under a word such as "not" or "almost", which changes its whole formula."""
+
+    change: Callable[[Proposition], Proposition]
+
     def over(self, body: Proposition) -> Proposition:
         return self.change(self.inner.over(body))
-
-    def referent(self) -> NounPhrase:
-        return self.inner.referent()
-
-
-@dataclass(frozen=True)
-class Only(NounPhrase):
-    """Nothing outside a phrase. Unless that is a bare noun, the phrase itself holds too."""
-
-    inner: NounPhrase
-
-    def over(self, body: Proposition) -> Proposition:
-        inner, other = self.inner, Variable()
-        members = inner.noun if isinstance(inner, Described) else inner.members()
-        if isinstance(inner, Bound) and members is None:
-            members = Noun(lambda term: Equal(term, inner.term))
-        said = inner.over(substitute(body, self.variable, inner.variable))
-        if members is None:
-            return conjoin(said, opaque("only", [said]))
-        outside = Implies((substitute(body, self.variable, other), members.holds(other)))
-        exclusion: Proposition = ForAll(other, (outside,))
-        if not isinstance(inner, Described):
-            return all_of([said, exclusion])
-        if inner.owner is not None:
-            exclusion = inner.owner.over(exclusion)
-        return all_of([said, exclusion]) if inner.word else exclusion
-
-    def referent(self) -> NounPhrase:
-        return self.inner.referent()
-
-
-@dataclass(frozen=True)
-class More(NounPhrase):
-    """More of one noun than of another."""
-
-    larger: Noun
-    smaller: Noun
-
-    def over(self, body: Proposition) -> Proposition:
-        sets = (conjoin(noun.holds(self.variable), body) for noun in (self.larger, self.smaller))
-        return Outnumbers(self.variable, tuple(sets))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from catgut.english.features import Feature
 from catgut.grammar.entries import Tag
 from catgut.logic.first_order.binding import conjoin, opaque
 from catgut.logic.first_order.clauses import Clause, Compound, Negation, State, has_scope
+from catgut.logic.first_order.comparisons import More, Only
 from catgut.logic.first_order.phrases import Bound, Described, Expletive, NounPhrase
 from catgut.logic.first_order.propositions import (
     TRUE,
@@ -38,17 +40,28 @@ def clause(word: Word, arguments: Sequence[Argument]) -> Clause:
     subject = word.phrase(ordered[0].value)
     if isinstance(subject, Expletive) and len(ordered) == 2 and is_entity(ordered[1]):
         return _there_is(word, word.phrase(ordered[1].value))
+    if _is_copula(word) and len(ordered) == 2 and is_entity(ordered[1]):
+        subject = _generic(subject)
     return predication(word, term_of(subject), ordered[1:]).under(before=[subject])
+
+
+def _generic(subject: NounPhrase) -> NounPhrase:
+    """The bare plural of "owls are birds" stands for all of them."""
+    if not isinstance(subject, Described) or subject.word or not subject.noun:
+        return subject
+    return replace(subject, determiner=Operator.THE, word="the") if subject.noun.is_plural else subject
 
 
 def predication(word: Word, subject: Term | None, complements: Sequence[Argument]) -> Clause:
     """What a word and its complements say of a subject."""
     objects = [word.phrase(one.value) for one in complements if is_entity(one)]
+    objects = [replace(one, subject=subject) if isinstance(one, More) else one for one in objects]
     terms = [*([] if subject is None else [subject]), *map(term_of, objects)]
     embedded = [one for one in complements if not is_entity(one)]
     if embedded:
         return _with_clauses(word, terms, embedded).under(before=objects)
     if len(terms) == 2 and _is_copula(word):
+        objects = [replace(one, is_vague=True) if isinstance(one, Only) else one for one in objects]
         negation = [Negation(word.position)] if word.operator == Operator.NOT else []
         return Clause(State(Equal(*terms), subject), (*negation, *objects))
     if word.operator in (Operator.WITHOUT, Operator.NOT) and len(terms) == 2:

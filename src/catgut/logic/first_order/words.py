@@ -123,6 +123,15 @@ class Word:
         return isinstance(result, Atom) and result.features & ~BITS["pass"] == 0
 
     @cached_property
+    def is_named_kind(self) -> bool:
+        """Whether it is the plural of a noun with a capital, such as "Europeans"."""
+        if not self.has(Tag.NAME) or not self.text.endswith("s") or self.entry.refined is None:
+            return False
+        singular, pack = self.text.split()[-1].removesuffix("s"), english_pack()
+        is_of_people = pack.is_proper(singular) and pack.noun_class(singular) == "person"
+        return is_of_people and ("a" in pack.senses(singular) or self.entry.formula == N)
+
+    @cached_property
     def head(self) -> str:
         """The name of its predicate. An English lemma may only name a vector, as "near" does."""
         entry = self.entry
@@ -135,6 +144,8 @@ class Word:
         ):
             return self.text
         lemma = entry.lemma.lower()
+        if self.is_named_kind:
+            return lemma.removesuffix("s")
         return _SINGULARS.get(lemma, lemma) if is_bundled else lemma
 
     def predicate(self, places: int) -> Predicate:
@@ -191,7 +202,7 @@ class Word:
     def _clause_of(self, subject: Term, value: Value) -> Clause:
         if isinstance(value, Clause):
             return value
-        if isinstance(value, Noun):
+        if isinstance(value, Noun) and value.number is None:
             return Clause(State(value.holds(subject), subject))
         if not isinstance(value, NounPhrase):
             raise self.refusal()
