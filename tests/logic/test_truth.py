@@ -85,6 +85,12 @@ CONDITIONS = {
     "Alice and Bob love each other": lambda w: {("a", "b"), ("b", "a")} <= w.love,
     "the owl sleeps": lambda w: len(w.owl) == 1 and w.owl <= w.sleep,
     "both owls sleep": lambda w: len(w.owl) == 2 and w.owl <= w.sleep,
+    "owls are cats": lambda w: w.owl and w.owl <= w.cat,
+    "not a single owl sleeps": lambda w: not w.owl & w.sleep,
+    "every owl except Alice sleeps": lambda w: w.owl - {"a"} <= w.sleep and "a" not in w.sleep,
+    "Alice is not an owl but a cat": lambda w: "a" in w.cat - w.owl,
+    "Alice sleeps only if Bob sings": lambda w: "a" not in w.sleep or "b" in w.sing,
+    "Alice hunted more mice than Bob": lambda w: len(w.prey("a")) > len(w.prey("b")),
     "Bob is not an owl": lambda w: "b" not in w.owl,
     "nobody loves everybody": lambda w: (
         not any(all((x, y) in w.love for y in ENTITIES) for x in ENTITIES)

@@ -17,6 +17,7 @@ from catgut.cli import (
     score_similarity,
     search,
     sentences,
+    truth,
 )
 
 app = typer.Typer(
@@ -44,6 +45,7 @@ def _root(
 
 
 app.command()(compare.entails)
+app.command()(truth.truth)
 app.command()(sentences.parse)
 app.command("eval")(sentences.evaluate)
 app.command()(compare.similar)

@@ -161,8 +161,8 @@ def opaque(
 ) -> Holds:
     """A word with no logical meaning and all that it governs, as one predicate.
 
-    Nothing follows from such a predicate but itself. Its arguments are ``terms`` and then every name
-    and free variable in the contents, so that "Ann can fly" is an instance of "every owl can fly".
+    Nothing follows from such a predicate but itself. Its arguments are ``terms`` and then each
+    name and free variable in the contents, so "Ann can fly" is an instance of "every owl can fly".
 
     Args:
         word: The word.

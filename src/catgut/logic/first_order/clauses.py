@@ -183,7 +183,10 @@ def _surface(operators: list[Scoped]) -> list[Scoped]:
     merged: list[Scoped] = []
     for operator in operators:
         follows_not = bool(merged) and isinstance(merged[-1], Negation)
-        phrase = denied(operator) if follows_not and isinstance(operator, NounPhrase) else None
+        is_plain = isinstance(operator, Only) and not operator.is_vague  # Does not love only Ann.
+        phrase = None
+        if follows_not and not is_plain and isinstance(operator, NounPhrase):
+            phrase = denied(operator)
         if phrase is None:
             merged.append(operator)
         else:

@@ -9,7 +9,7 @@ from functools import partial
 from catgut.english.features import Feature
 from catgut.grammar.entries import Tag
 from catgut.grammar.formulas import Function
-from catgut.logic.first_order.binding import opaque
+from catgut.logic.first_order.binding import conjoin, opaque
 from catgut.logic.first_order.clauses import denied
 from catgut.logic.first_order.comparisons import Only, excepting
 from catgut.logic.first_order.phrases import (
@@ -60,7 +60,9 @@ def noun(word: Word) -> Noun:
         return PEOPLE
     if word.head == "thing":
         return replace(THING, is_plural=word.has(Feature.PLURAL))
-    return Noun(lambda term: word.holds([term]), word.head, word.has(Feature.PLURAL) or word.is_named_kind)
+    return Noun(
+        lambda term: word.holds([term]), word.head, word.has(Feature.PLURAL) or word.is_named_kind
+    )
 
 
 def range_of(word: Word) -> Noun | None:

@@ -79,7 +79,9 @@ class Noun:
             conjuncts=tuple(conjunct.changed(change) for conjunct in self.conjuncts),
             participle=None,
             exception=None,
-            unstressed=None if self.exception or not self.unstressed else self.unstressed.changed(change),
+            unstressed=None
+            if self.exception or not self.unstressed
+            else self.unstressed.changed(change),
         )
 
     def restricted(self, extra: Property) -> Noun:

@@ -49,7 +49,9 @@ def _generic(subject: NounPhrase) -> NounPhrase:
     """The bare plural of "owls are birds" stands for all of them."""
     if not isinstance(subject, Described) or subject.word or not subject.noun:
         return subject
-    return replace(subject, determiner=Operator.THE, word="the") if subject.noun.is_plural else subject
+    return (
+        replace(subject, determiner=Operator.THE, word="the") if subject.noun.is_plural else subject
+    )
 
 
 def predication(word: Word, subject: Term | None, complements: Sequence[Argument]) -> Clause:
