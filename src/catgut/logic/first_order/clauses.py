@@ -203,7 +203,7 @@ def denied(phrase: NounPhrase) -> NounPhrase | None:
         return replace(phrase, left=left, is_contrast=False)
     if isinstance(phrase, Described) and phrase.word in ("a", "one") and phrase.noun is not None:
         noun = None if phrase.noun.exception else phrase.noun.unstressed
-        return noun and replace(phrase, determiner=Operator.NO, noun=noun)
+        return None if noun is None else replace(phrase, determiner=Operator.NO, noun=noun)
     return None
 
 

@@ -71,7 +71,9 @@ def excepting(phrase: NounPhrase, exception: NounPhrase) -> NounPhrase | None:
         return None
     if phrase.noun is not None:
         members = exception.members()
-        return members and Excepting(phrase, exception, members, position=phrase.position)
+        if members is None:
+            return None
+        return Excepting(phrase, exception, members, position=phrase.position)
     is_count = isinstance(exception, Described) and exception.determiner == Operator.NUMBER
     if not is_count or not isinstance(exception, Described):
         return None

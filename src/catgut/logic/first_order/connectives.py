@@ -87,7 +87,8 @@ def of_nouns(word: Word, left: Noun, right: Noun, *, are_adjectives: bool) -> No
     operator = connective_of(word)
     if operator not in _BOOLEAN:
         return None
-    if left.number is not None or right.number is not None:
+    has_numeral = left.number is not None or right.number is not None
+    if has_numeral and (operator != Operator.AND or are_adjectives):
         raise word.refusal("joins numerals inside one noun phrase, which has no logical meaning")
     if operator == Operator.AND and are_adjectives:
         return left.restricted(right.holds)

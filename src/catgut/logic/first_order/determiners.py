@@ -96,8 +96,11 @@ def unbound(word: Word) -> Named:
 
 def determined(word: Word, restrictor: Noun | None) -> NounPhrase:
     """A determiner on its noun."""
-    if restrictor is not None and restrictor.conjuncts and word.operator != Operator.NUMBER:
-        left, right = (determined(word, conjunct) for conjunct in restrictor.conjuncts)
+    if restrictor is not None and restrictor.conjuncts:
+        first, second = restrictor.conjuncts
+        has_own = word.operator == Operator.NUMBER or (second.number and word.text != "the")
+        left = determined(word, first)  # "Two owls and cats" has two of the owls alone.
+        right = bare(second, word.position) if has_own else determined(word, second)
         return Joined(Operator.AND, left, right, position=word.position)
     operator, number = word.operator or _undeclared(word), word.number
     is_naming = operator == Operator.THE or word.text == "either"
