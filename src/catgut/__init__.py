@@ -103,6 +103,7 @@ if TYPE_CHECKING:
         compose as compose,
         similar as similar,
     )
+    from catgut.text.truth import truth as truth
     from catgut.words.counts import count_space as count_space
     from catgut.words.density import WordSpace as WordSpace
     from catgut.words.taxonomy import Taxonomy as Taxonomy
@@ -158,6 +159,7 @@ _HOMES = {
     "text.pairs": ["Chosen"],
     "text.readings": ["Reading", "Readings", "english_lexicon", "iter_readings", "parse"],
     "text.similarity": ["Composed", "Similarity", "compose", "similar"],
+    "text.truth": ["truth"],
     "words.counts": ["count_space"],
     "words.density": ["WordSpace"],
     "words.taxonomy": ["Taxonomy"],

@@ -5,8 +5,8 @@ import functools
 import pytest
 
 import catgut
+from catgut import truth
 from catgut.logic import solver
-from catgut.text.truth import truth
 
 BELOW = {("owl", "bird"), ("bird", "animal"), ("owl", "animal"), ("sprint", "run")}
 DISJOINT = {("fast", "slow"), ("slow", "fast"), ("small", "large"), ("large", "small")}

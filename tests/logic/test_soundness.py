@@ -7,12 +7,12 @@ import random
 import pytest
 
 import catgut
+from catgut import truth
 from catgut.logic import solver
 from catgut.logic.knowledge import find_knowledge
 from catgut.logic.relations import holds_in
 from catgut.logic.worlds import World
 from catgut.text.proving import prove
-from catgut.text.truth import truth
 
 TAXONOMY = [("owl", "bird"), ("bird", "animal"), ("cat", "animal"), ("snore", "sleep")]
 TAXONOMY += [("bite", "attack")]

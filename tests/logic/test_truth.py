@@ -6,7 +6,7 @@ import random
 import pytest
 
 import catgut
-from catgut.text.truth import truth
+from catgut import truth
 
 ENTITIES = "abcde"
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import catgut
+from catgut import truth
 from catgut._limits import MAX_ENTITIES
-from catgut.text.truth import truth
 
 WORLD = {"owl": {"a"}, "mouse": {"b"}, "hunt": {("a", "b")}}
 TEXT = "every owl hunts a mouse"
