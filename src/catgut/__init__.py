@@ -90,6 +90,7 @@ if TYPE_CHECKING:
     from catgut.text.entailment import Entailment as Entailment, entails as entails
     from catgut.text.needs import required_arrays as required_arrays
     from catgut.text.pairs import Chosen as Chosen
+    from catgut.text.proving import Judgement as Judgement, prove as prove
     from catgut.text.readings import (
         Reading as Reading,
         Readings as Readings,
@@ -157,6 +158,7 @@ _HOMES = {
     "text.entailment": ["Entailment", "entails"],
     "text.needs": ["required_arrays"],
     "text.pairs": ["Chosen"],
+    "text.proving": ["Judgement", "prove"],
     "text.readings": ["Reading", "Readings", "english_lexicon", "iter_readings", "parse"],
     "text.similarity": ["Composed", "Similarity", "compose", "similar"],
     "text.truth": ["truth"],

@@ -12,6 +12,7 @@ from catgut.cli import (
     count,
     draw,
     learn,
+    prove,
     rules,
     score,
     score_similarity,
@@ -46,6 +47,7 @@ def _root(
 
 app.command()(compare.entails)
 app.command()(truth.truth)
+app.command()(prove.prove)
 app.command()(sentences.parse)
 app.command("eval")(sentences.evaluate)
 app.command()(compare.similar)

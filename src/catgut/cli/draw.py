@@ -14,7 +14,7 @@ from catgut.errors import CatgutError, choose, excerpt
 if TYPE_CHECKING:
     from catgut.text.readings import Reading, Readings
 
-_VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "proof")
+_VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "polarity", "proof")
 _COUNTED_READINGS = 20
 """How far the readings are counted, to say how many were not drawn."""
 

@@ -79,6 +79,9 @@ def parse(
     conllu: Annotated[
         bool, typer.Option("--conllu", help="Print only the first reading's dependency tree.")
     ] = False,
+    polarity: Annotated[
+        bool, typer.Option("--polarity", help="Mark each word up (↑), down (↓) or none (=).")
+    ] = False,
     guide: Annotated[
         str | None,
         option("--guide", "FILE", "A CoNLL-U tree to agree with. TEXT defaults to its text."),
@@ -105,6 +108,8 @@ def parse(
         raise CatgutError("give a TEXT to parse, or a --guide that holds one")
     if conllu and (latex or proof):
         raise CatgutError("give --conllu or a proof, not both")
+    if polarity and (conllu or latex) and not json:
+        raise CatgutError("--conllu and --latex print nothing else, so they take no --polarity")
     readings = catgut.parse(
         source,
         grammar=grammar,
@@ -130,6 +135,8 @@ def parse(
             record["proof"] = proof_text
         for record, reading in zip(records, readings if conllu else ()):
             record["conllu"] = reading.conllu
+        for record, reading in zip(records, readings if polarity else ()):
+            record["polarity"] = [{"word": word, "sign": sign} for word, sign in reading.polarity]
         flags = {"truncated": readings.truncated, "partial": readings.partial}
         print_json({"readings": records, **flags})
     elif conllu:
@@ -140,6 +147,8 @@ def parse(
         say("\n\n".join(proofs))
     else:
         _print_parses(readings)
+        if polarity:
+            _print_polarities(readings)
         for number, proof_text in enumerate(proofs, 1):
             say(f"\nReading {number}\n\n{proof_text}")
         _print_reading_notes(readings)
@@ -154,6 +163,14 @@ def _lexicon_of(path: str | None, extend: bool, telegraphic: bool | None) -> Lex
     from catgut.text.readings import english_lexicon
 
     return english_lexicon(path, telegraphic=telegraphic)
+
+
+def _print_polarities(readings: Readings) -> None:
+    from catgut.logic.polarity import marked_words
+
+    marked = [" ".join(marked_words(reading.analysis)) for reading in readings]
+    say()
+    print_table(["#", "polarity"], enumerate(marked, 1))
 
 
 def _print_parses(readings: Readings) -> None:

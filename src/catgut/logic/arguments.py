@@ -11,9 +11,12 @@ from catgut.logic.knowledge import Knowledge
 from catgut.logic.matching import Matcher
 from catgut.logic.translation import form_of
 from catgut.logic.trees import Referent, Tree
-from catgut.logic.vocabulary import Sign
+from catgut.logic.vocabulary import Operator, Sign
 
 Verdict = Literal["entailment", "contradiction", "unknown"]
+
+_SEARCHED = {Operator.OR, Operator.IF, Operator.UNLESS, Operator.ONLY, Operator.EVERY}
+_SEARCHED |= {Operator.NUMBER, Operator.MOST, Operator.BOTH, Operator.NEITHER}
 
 
 @dataclass
@@ -56,13 +59,45 @@ def argue(premise: Tree, conclusion: Tree, knowledge: Knowledge) -> Argument:
     return argument
 
 
+def is_worth_searching(premise: Form, conclusion: Form, knowledge: Knowledge) -> bool:
+    """Whether a first-order solver could rightly decide a pair that `argue` left open.
+
+    The solver adds counting, comparison and proof by contradiction. It knows nothing of tense, and
+    can do nothing for a conclusion that brings in a word of its own.
+
+    Args:
+        premise, conclusion: The two forms.
+        knowledge: What may be assumed about words.
+    """
+    forms = premise, conclusion
+    words = [word for form in forms for word in form.tree.words()]
+    if not any(word.operator in _SEARCHED or word.spelling == "than" for word in words):
+        return False
+    if len({claim.tense for form in forms for claim in form.claims()} - {""}) > 1:
+        return False
+    known = [claim for claim in premise.claims() if claim.pos and claim.words]
+
+    def is_related(wanted: Claim) -> bool:
+        lemma = wanted.words[-1].lemma
+        return any(
+            other == lemma
+            or knowledge.relation(other, lemma, wanted.pos)
+            or knowledge.relation(lemma, other, wanted.pos)
+            for other in {claim.words[-1].lemma for claim in known}
+        )
+
+    return all(is_related(claim) for claim in conclusion.claims() if claim.pos and claim.words)
+
+
 class _Pair:
     def __init__(self, premise: Form, conclusion: Form, knowledge: Knowledge) -> None:
         self.premise, self.conclusion = premise, conclusion
         self.background = Facts()
         names = sorted(premise.people | conclusion.people)
         self.background.add([Claim("person", (name,), "n") for name in names], {})
-        self.matcher = Matcher(knowledge, self.background)
+        self.matcher = Matcher(knowledge, self.background.copy())
+        for description in (*premise.descriptions, *conclusion.descriptions):
+            self.matcher.background.add(description.box.conditions, {})
 
     def is_consistent(self) -> bool:
         forms = self.premise, self.conclusion

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from catgut.logic.forms import EQUALS, Box, Claim, Condition, Count, Not, Or, Within, Wordings
+from catgut.logic.postulates import EVENT, consequences
 from catgut.logic.trees import Referent, Word
 
 Binding = Mapping[Referent, Referent | None]
@@ -84,8 +85,14 @@ class Facts:
         self.add(box.conditions, binding, trace)
         return binding
 
-    def add(self, conditions: Iterable[Condition], binding: Binding, trace: Trace = ()) -> None:
+    def add(self, conditions: Sequence[Condition], binding: Binding, trace: Trace = ()) -> None:
         """Add conditions, and whatever each says outright."""
+        for source, claims, assumption in consequences(conditions):
+            named = {**binding, EVENT: next(_things)}
+            for claim in claims:
+                things = tuple(named.get(one) or one for one in claim.arguments)
+                link = Link(source, claims[0], assumption)
+                self.claims.append(Known(claim, things, (*trace, link)))
         for condition in conditions:
             if isinstance(condition, Claim):
                 things = tuple(binding.get(one) or one for one in condition.arguments)

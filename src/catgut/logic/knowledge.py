@@ -8,8 +8,9 @@ from typing import Literal
 from catgut.words.relations import english_relations
 from catgut.words.taxonomy import Taxonomy, TaxonomySource
 
-_PLURALS = {"people": "person", "men": "man", "folk": "person", "folks": "person"}
+_PLURALS = {"people": "person", "men": "man", "folk": "person", "clothes": "clothing"}
 """Lemmas that WordNet files as groups, though what is said of them is said of their members."""
+_MUCH_COMMONER = 10
 _LITERAL = frozenset(
     [
         "black",
@@ -73,6 +74,15 @@ class Knowledge:
             return "below"
         return "disjoint" if pos != "v" and self.excludes(one, other, pos) else None
 
+    def joined(self, first: str, second: str) -> str:
+        """Two words as WordNet spells their noun: apart, with a hyphen, or as one."""
+        spellings = [f"{first} {second}", f"{first}-{second}", first + second]
+        if self.taxonomy is None:
+            return next(
+                (one for one in spellings if english_relations().tagged(one, "n")), spellings[0]
+            )
+        return spellings[0]
+
     def compound(self, words: str, head: str, pos: str) -> Literal["literal", "idiom"] | None:
         """Whether several words are one lemma, and if so whether it is a kind of its head."""
         if self.taxonomy is not None:
@@ -83,12 +93,12 @@ class Knowledge:
             return None
         if not relations.above(words, pos).isdisjoint(relations.tagged(head, pos)):
             return "literal"
-        return None if words.split()[0] in _LITERAL else "idiom"
+        return None if " " not in words or words.split()[0] in _LITERAL else "idiom"
 
     def _is_below(self, narrow: str, broad: str, pos: str) -> bool:
         if self.taxonomy is None:
             narrow, broad = _PLURALS.get(narrow, narrow), _PLURALS.get(broad, broad)
-            return narrow == broad or not _above(narrow, pos).isdisjoint(_familiar(broad, pos))
+            return narrow == broad or _is_kind_of(narrow, broad, pos)
         if (broad, pos) not in self._hyponyms:
             spellings = {broad, broad.replace(" ", "_")}
             below = [word for one in spellings for word in self.taxonomy.hyponyms(one, pos, None)]
@@ -109,20 +119,43 @@ def find_knowledge(taxonomy: TaxonomySource = None) -> Knowledge:
     return Knowledge(None if is_bundled else own)
 
 
+@functools.lru_cache(maxsize=65536)
+def _is_kind_of(narrow: str, broad: str, pos: str) -> bool:
+    """One of the two words may have an unusual sense, if the other then has a usual one."""
+    relations = english_relations()
+    if pos == "a" and _tags(narrow, pos) >= _MUCH_COMMONER * (_tags(broad, pos) + 1):
+        return False  # WordNet makes "red" a synonym of "scarlet".
+    if not _above(narrow, pos).isdisjoint(relations.familiar(broad, pos)):
+        return True
+    return pos == "n" and not _possibly_above(narrow).isdisjoint(relations.usual(broad, pos))
+
+
+def _tags(lemma: str, pos: str) -> int:
+    return sum(english_relations().tagged(lemma, pos).values())
+
+
 @functools.lru_cache(maxsize=8192)
 def _above(lemma: str, pos: str) -> frozenset[int]:
-    return english_relations().above(lemma, pos)
+    relations = english_relations()
+    above = relations.above(lemma, pos)
+    for name in ("male child", "female child"):  # WordNet puts neither under "child".
+        if pos == "n" and not above.isdisjoint(relations.tagged(name, pos)):
+            return above | relations.closure(list(relations.tagged("child", pos))[:1])
+    return above
 
 
 @functools.lru_cache(maxsize=8192)
-def _familiar(lemma: str, pos: str) -> frozenset[int]:
-    return english_relations().familiar(lemma, pos)
+def _possibly_above(noun: str) -> frozenset[int]:
+    return english_relations().closure(english_relations().possible(noun))
 
 
 @functools.lru_cache(maxsize=8192)
 def _are_opposite(one: str, other: str, pos: str) -> bool:
     """Only antonyms proper count: WordNet's satellites of "good" do not all exclude "bad"."""
     relations = english_relations()
-    return not relations.opposites(relations.usual(one, pos)).isdisjoint(
-        relations.usual(other, pos)
+    return any(
+        not relations.opposites(relations.usual(first, pos)).isdisjoint(
+            relations.familiar(second, pos) if pos == "a" else relations.usual(second, pos)
+        )
+        for first, second in ((one, other), (other, one))
     )

@@ -224,7 +224,7 @@ class Matcher:
         return whole
 
     def _claim(self, facts: Facts, wanted: Claim, binding: Binding) -> Proved:
-        yield from self._against(facts, facts.claims, wanted, binding)
+        yield from self._against(facts, sorted(facts.claims, key=_is_derived), wanted, binding)
         if wanted.lemma == EQUALS:
             turned = [known._replace(things=known.things[::-1]) for known in facts.claims]
             yield from self._against(facts, turned, wanted, binding)
@@ -253,7 +253,7 @@ class Matcher:
             if self._are_comparable(known, wanted):
                 if known.lemma == wanted.lemma:
                     link = Link(known, wanted) if _same_class(known, wanted) else None
-                elif known.pos == wanted.pos and wanted.standard != AS_MODIFIER:
+                elif known.pos == wanted.pos:
                     assumption = self.knowledge.implies(known.lemma, wanted.lemma, known.pos)
                     link = Link(known, wanted, assumption) if assumption else None
             self._links[known, wanted] = link
@@ -315,6 +315,11 @@ def _rule(held: Held) -> tuple[Box, Box] | None:
         return None
     rest = [one for one in condition.box.conditions if one is not denials[-1]]
     return Box(referents=condition.box.referents, conditions=rest), denials[-1].box
+
+
+def _is_derived(known: Known) -> bool:
+    """What was said outright is tried first, since it needs no assumption."""
+    return bool(known.trace)
 
 
 def _has_boxes(box: Box) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from catgut.grammar.formulas import Formula, Function, spine
 from catgut.logic.trees import NP, N, S, Tree, Word
-from catgut.logic.vocabulary import Operator, Sign
+from catgut.logic.vocabulary import RANKS, Operator, Sign, numeral_value
 from catgut.words.pack import english_pack
 
 
@@ -114,10 +114,11 @@ def is_bare(tree: Tree) -> bool:
         return False
     if split := split_modifier(tree):
         operator = split[0].word.operator
-        is_plain = operator in (None, Operator.RELATIVE, Operator.OPAQUE)
-        return is_plain and (word.has("bare") or is_bare(split[1]))
+        is_plain = operator in (None, Operator.RELATIVE, Operator.OPAQUE, Operator.WITHOUT)
+        return is_plain and (word.has("bare") or _is_bare_adjective(word) or is_bare(split[1]))
     is_noun = word.entry.role == "noun" and not word.has("expletive")
-    return is_noun and word.logic is None and not is_name(word)
+    is_number = numeral_value(word.spelling) is not None and word.spelling != "one"
+    return is_noun and word.logic is None and not (is_name(word) or is_number)
 
 
 def is_negated(clause: Tree) -> bool:
@@ -156,4 +157,5 @@ def _is_modifier(formula: Formula) -> bool:
 
 
 def _is_bare_adjective(word: Word) -> bool:
-    return word.has("bare") and word.entry.formula == Function("/", N, NP)
+    is_bare = word.has("bare") or word.spelling in RANKS  # Last year.
+    return is_bare and word.entry.formula == Function("/", N, NP)

@@ -105,7 +105,7 @@ class Nouns:
                 self._relative(modifier, thing, box)
             elif modifier.complements:
                 self.relate(modifier, thing, box, tense=tense)
-            elif word.entry.role == "transparent" and not (word.logic or word.has("placeholder")):
+            elif _adds_nothing(word):
                 self.builder.place(word, box)
             else:
                 self.adjective(modifier, thing, box, standard=standard, tense=tense)
@@ -196,7 +196,7 @@ class Nouns:
             self._clause_about(Modifier(word, (argument,)), step.argument, thing, box)
         first = modifiers[0] if modifiers else None
         if first is not None and first.precedes and not first.complements and not first.degrees:
-            whole = f"{first.word.spelling} {lemma}"
+            whole = self.builder.knowledge.joined(first.word.spelling, lemma)
             if kind := self.builder.knowledge.compound(whole, lemma, "n"):
                 self.builder.place(first.word, box)
                 as_one = replace(claim, lemma=whole, words=(first.word, word))
@@ -299,6 +299,12 @@ class Nouns:
             self.complement(modifier.complements[0], formula, inner, thing)
         else:
             self.relate(modifier, thing, box)
+
+
+def _adds_nothing(word: Word) -> bool:
+    if word.logic is not None:
+        return word.operator == Operator.SAME
+    return word.entry.role == "transparent" and not word.has("placeholder")
 
 
 def _is_superlative(modifier: Modifier) -> bool:

@@ -99,7 +99,7 @@ class NounPhrases:
         elif word.is_anaphor and len(word.steps) == 1:
             self.builder.place(word, box)
             self._again(word, tree.arguments[0], box, modified)
-        elif is_name(word):
+        elif is_name(word) and not _counts(word, extra):
             self.builder.place(word, box)
             modified(self._name(word), box)
         elif (pair := conjuncts(tree) or _shared_determiner(tree)) and not stacked(tree):
@@ -170,7 +170,9 @@ class NounPhrases:
                 phrase, "both", (NONE, UP), box, lambda x, inner: scope(x, inner.negated(word))
             )
         elif operator in (Operator.MOST, Operator.MANY, Operator.BOTH):
-            self._count(phrase, operator.value, SIGNS[operator], box, scope)
+            signs = signs_of(word, 2)
+            amount = operator.value if signs == SIGNS[operator] else "a large number"
+            self._count(phrase, amount, signs, box, scope)
         else:
             self._count(phrase, phrase.label or word.spelling, signs_of(word, 2), box, scope)
 
@@ -359,7 +361,9 @@ class NounPhrases:
     def _plain(self, tree: Tree, extra: Sequence[Modifier]) -> Quantified | None:
         """The parts of a noun phrase that is a determiner, a noun and what follows the noun."""
         word, split = tree.word, split_modifier(tree)
-        if word is None or not is_whole(tree) or conjuncts(tree) or is_name(word):
+        if word is None or not is_whole(tree) or conjuncts(tree):
+            return None
+        if is_name(word) and not _counts(word, extra):
             return None
         if split is not None and not split[0].precedes and word.lemma != "except":
             return self._plain(split[1], [split[0], *extra])
@@ -377,11 +381,14 @@ class NounPhrases:
         """Exactly two is at least two, and not at least three."""
         assert word.operator is not None
         asserted, denied = _BOUNDS[word.operator]
+        was_licensed = box.is_licensed
+        box.is_licensed = was_licensed or denied is not None
         for more, inner in [(asserted, box), (denied, None)]:
             if more is not None:
                 inner = inner or box.negated(word)
                 self.builder.place(phrase.word, Box(inner.sign.times(Sign.DOWN)))
                 self._at_least(phrase, phrase.number + more, inner, scope)
+        box.is_licensed = was_licensed
 
     def _only(
         self, word: Word, rest: Tree, box: Box, scope: Scope, extra: Sequence[Modifier]
@@ -392,7 +399,9 @@ class NounPhrases:
                 claim = Claim("only", (), words=(word,))
                 self.read(rest, self.builder.within(claim, word, [NONE], box)[0], scope, extra)
                 return
+            was_licensed, box.is_licensed = box.is_licensed, True
             self.read(rest, box, scope, extra)
+            box.is_licensed = was_licensed
         satisfying = box.negated(word)
         thing = self.builder.introduce(satisfying)
         scope(thing, satisfying)
@@ -499,6 +508,11 @@ def _shared_determiner(tree: Tree) -> tuple[Tree, Tree] | None:
     if pair is None or not is_nouns or not (shares or word.operator == Operator.NO):
         return None
     return tree.with_argument(0, pair[0]), tree.with_argument(0, pair[1])
+
+
+def _counts(word: Word, extra: Sequence[Modifier]) -> bool:
+    """Whether digits are a quantity, as in "5 of the cats", and not a name like "1991"."""
+    return word.spelling.isdigit() and bool(extra) and extra[0].word.spelling == "of"
 
 
 def _takes_noun(word: Word) -> bool:

@@ -25,7 +25,7 @@ from catgut.logic.modifiers import (
 from catgut.logic.nouns import SOMEONE, Nouns
 from catgut.logic.quantifiers import QUANTIFIERS, NounPhrases, Quantified, branches
 from catgut.logic.trees import NP, N, Referent, S, Tree, Word
-from catgut.logic.vocabulary import DOWN, NONE, TRUTH_NOUNS, UP, Operator
+from catgut.logic.vocabulary import DOWN, NONE, TRUTH_NOUNS, UP, Operator, before_noun_phrase
 
 _FUTURE = ("will", "'ll", "shall")
 _BELOW_NOT = ("can", "could", "would", "'d")
@@ -173,7 +173,9 @@ class Clauses:
         self, tree: Tree, modifier: Modifier, rest: Tree, box: Box, setting: Setting
     ) -> None:
         word, operator = modifier.word, modifier.word.operator
-        if word.has("degree") and operator != Operator.NOT and not modifier.degrees:
+        if (reattached := _with_subject(modifier, rest)) is not None:
+            self.clause(reattached, box, setting)
+        elif word.has("degree") and operator != Operator.NOT and not modifier.degrees:
             self.clause(rest, box, replace(setting, degrees=(*setting.degrees, word)))
         elif _is_empty(modifier) or word.spelling in _FUTURE:
             self.builder.place(word, box)
@@ -300,7 +302,7 @@ class Clauses:
 
 
 def _is_going_on(clause: Tree) -> bool:
-    """Whether a clause is in the present progressive, and so describes a scene."""
+    """Whether a clause describes a scene: it is in the present progressive, or says where."""
     if pair := conjuncts(clause):
         return all(map(_is_going_on, pair))
     if clause.word is None or clause.word.spelling not in ("is", "are", "'s", "'re"):
@@ -313,8 +315,22 @@ def _is_going_on(clause: Tree) -> bool:
                 return True
             clause = split[1]
         else:
-            return False
+            return clause.word is not None and clause.word.entry.role == "preposition"
     return clause.word is not None and clause.word.spelling.endswith("ing")
+
+
+def _with_subject(modifier: Modifier, clause: Tree) -> Tree | None:
+    """A clause with "at most" or "not" on its subject, where the parser put that on the whole."""
+    word = modifier.word
+    if word.entry.formula != Function("/", S, S) or not before_noun_phrase(word.spelling):
+        return None
+    if modifier.degrees or not has_subject(clause) or word.position is None:
+        return None
+    subject = clause.arguments[-1]
+    if subject.start != word.position + 1:
+        return None
+    entry = replace(word.entry, type=Function("/", NP, NP), refined=None)
+    return clause.with_argument(-1, Tree(replace(word, entry=entry), (subject,)))
 
 
 def _is_there(subject: Tree) -> bool:

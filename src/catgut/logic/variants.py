@@ -13,6 +13,7 @@ from dataclasses import replace
 from catgut.grammar.analysis import Analysis
 from catgut.logic.modifiers import conjuncts
 from catgut.logic.trees import Tree, Word
+from catgut.logic.vocabulary import Operator, logic_of
 
 _OPEN_ROLES = ("noun", "verb", "adjective", "adverb")
 
@@ -38,6 +39,10 @@ def read_alike(tree: Tree, source: Analysis, target: Analysis) -> Tree | None:
     for position in exchanged:
         old, new = source.tokens[position].entry, target.tokens[places[position]].entry
         if old.role != new.role or old.role not in _OPEN_ROLES:
+            return None
+        if any(
+            logic and logic.operator != Operator.RELATIVE for logic in map(logic_of, (old, new))
+        ):
             return None
     gone = set(range(len(source.tokens))) - set(places)
     pruned = _without(tree, gone)

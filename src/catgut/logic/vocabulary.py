@@ -181,10 +181,11 @@ _DETERMINERS = {
     **_words("both", Operator.BOTH),
     **_words("neither", Operator.NEITHER),
     **_words("most", Operator.MOST),
-    **_words("many, much, a lot of, lots of, a lot, plenty of, a great many", Operator.MANY),
+    **_words("many, much, a great many", Operator.MANY),
+    **_words("a lot of, lots of, a lot, plenty of", Operator.MANY, UP, UP),
     **_words("few", Operator.FEW),
     **_words("another, such, too many, so many, too much, so much", Operator.VERIDICAL, UP, UP),
-    **_words("enough", Operator.OPAQUE, UP, UP),
+    **_words("enough", Operator.OPAQUE, NONE, UP),
     **_words("several, a few, a couple of", Operator.NUMBER, number=2),
 }
 _PRONOUNS = {
@@ -206,7 +207,7 @@ _BEFORE_NOUN_PHRASES = {
     **_words("only, just", Operator.ONLY),
     **_words("all", Operator.EVERY),
     **_words("not", Operator.NOT),
-    **_words("even, both, either, neither, not only", Operator.SAME),
+    **_words("even, both, either, neither, not only, such, quite", Operator.SAME),
     **_words("almost, nearly", Operator.OPAQUE, UP),
     **_words("about, around, roughly, approximately, half", Operator.OPAQUE),
 }
@@ -248,6 +249,7 @@ _MODIFIERS_OF_VERBS = {
     **_words("ever, at all, anymore, either, also, even, indeed, actually", Operator.SAME),
 }
 _ADJECTIVES = {
+    **_words("own", Operator.SAME),
     **_words(
         """fake, false, counterfeit, forged, bogus, phony, phoney, sham, mock, imitation, faux,
         artificial, synthetic, pseudo, spurious, fictional, fictitious, imaginary, mythical,
@@ -267,7 +269,7 @@ _ADJECTIVES = {
     **_words(
         """big, large, huge, giant, enormous, small, little, tiny, tall, short, heavy, fast, slow,
         good, bad, great, poor, skilful, skillful, skilled, competent, talented, expensive, cheap,
-        typical, average""",
+        clever, smart, typical, average""",
         Operator.RELATIVE,
     ),
 }
@@ -423,6 +425,19 @@ def _english(entry: Entry) -> Logic | None:
     if first == _S or isinstance(first, Function):
         return _MODIFIERS_OF_VERBS.get(word)
     return None
+
+
+def before_noun_phrase(word: str) -> bool:
+    """Whether an English word can change the quantifier after it, as "at most" does.
+
+    Args:
+        word: A word in lower case.
+
+    >>> before_noun_phrase("at most"), before_noun_phrase("even")
+    (True, False)
+    """
+    logic = _BEFORE_NOUN_PHRASES.get(word)
+    return logic is not None and logic.operator not in (Operator.SAME, Operator.EVERY)
 
 
 def _is_determiner(formula: Formula, entry: Entry) -> bool:

@@ -6,15 +6,19 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 
 from catgut._limits import bounded_depth, check_count
 from catgut.errors import CatgutError, LimitError
 from catgut.grammar.lexicon import Lexicon
-from catgut.logic.arguments import Argument, Verdict, argue
+from catgut.logic import solver
+from catgut.logic.arguments import Argument, Verdict, argue, is_worth_searching
 from catgut.logic.knowledge import Knowledge, find_knowledge
-from catgut.logic.steps import Step, steps_of
+from catgut.logic.steps import Step, spell, steps_of
+from catgut.logic.translation import form_of
 from catgut.logic.trees import Tree, tree_of
 from catgut.logic.variants import read_alike
+from catgut.logic.worlds import Extension
 from catgut.text.readings import LexiconSource, Reading, find_lexicon, iter_readings
 from catgut.words.taxonomy import TaxonomySource
 
@@ -32,6 +36,7 @@ class Judgement:
         premise, conclusion: The readings that were used.
         notes: Which readings those are, and any limit that was met.
         lexicon: The lexicon that read them.
+        knowledge: What could be assumed about words.
 
     >>> judgement = prove("every dog barks", "every poodle barks")
     >>> judgement.verdict, judgement.assumptions
@@ -44,6 +49,18 @@ class Judgement:
     conclusion: Reading
     notes: list[str]
     lexicon: Lexicon | None = field(default=None, repr=False)
+    knowledge: Knowledge = field(default_factory=Knowledge, repr=False)
+
+    @cached_property
+    def countermodel(self) -> dict[str, Extension] | None:
+        """A world in which `truth` finds the premise true and the conclusion false, or None.
+
+        It is sought on first use. It respects what is known of the words.
+        """
+        if self.verdict == "entailment":
+            return None
+        analyses = self.premise.analysis, self.conclusion.analysis
+        return solver.search(*analyses, self.knowledge.relation).countermodel
 
     @property
     def assumptions(self) -> list[str]:
@@ -81,8 +98,16 @@ class Judgement:
         lines = [self.verdict if self.steps else f"{self.verdict}: {self.reason}"]
         return lines + [f"  {number}. {step}" for number, step in enumerate(self.steps, 1)]
 
+    def countermodel_lines(self) -> list[str]:
+        """For an unknown verdict, the countermodel with a line for each word. Else nothing."""
+        if self.verdict != "unknown" or self.countermodel is None:
+            return []
+        lines = ["The premise is true and the conclusion false in this world:"]
+        return lines + [f"  {word} = {_shown(value)}" for word, value in self.countermodel.items()]
+
     def to_dict(self) -> dict[str, object]:
         """The judgement as plain data, for JSON."""
+        world = self.countermodel if self.verdict == "unknown" else None
         return {
             "verdict": self.verdict,
             "reason": self.reason,
@@ -90,11 +115,13 @@ class Judgement:
             "assumptions": self.assumptions,
             "premise": {"text": self.premise.text, "term": self.premise.term},
             "conclusion": {"text": self.conclusion.text, "term": self.conclusion.term},
+            "countermodel": None if world is None else {key: _listed(world[key]) for key in world},
             "notes": self.notes,
         }
 
     def __str__(self) -> str:
-        return "\n".join([*self.lines(), *(f"Note: {note}." for note in self.notes)])
+        notes = [f"Note: {note}." for note in self.notes]
+        return "\n".join([*self.lines(), *self.countermodel_lines(), *notes])
 
     def _repr_svg_(self) -> str:
         from catgut.drawing.figures import shown
@@ -144,7 +171,16 @@ def prove(
             else iter_readings(text, grammar=grammar, lexicon=words)
         )
         sides.append(list(itertools.islice(found, limit)))
-    return replace(_judge(sides[0], sides[1], knowledge), lexicon=words)
+    return replace(_judge(sides[0], sides[1], knowledge), lexicon=words, knowledge=knowledge)
+
+
+def _listed(value: Extension) -> object:
+    return sorted(value, key=str) if isinstance(value, set) else value
+
+
+def _shown(value: Extension) -> str:
+    text = str(_listed(value)).replace("'", "")
+    return text.replace("[", "{").replace("]", "}")
 
 
 def _one_text(premise: str | Reading | Sequence[str]) -> str | Reading:
@@ -167,7 +203,31 @@ def _judge(premises: list[Reading], conclusions: list[Reading], knowledge: Knowl
                 break
             if argument.verdict != "unknown":
                 return _proved(argument, premise, conclusion, note)
-    return Judgement("unknown", [], premises[0], conclusions[0], notes)
+    unknown = Judgement("unknown", [], premises[0], conclusions[0], notes)
+    return unknown if notes else _by_solver(unknown, knowledge)
+
+
+def _by_solver(unknown: Judgement, knowledge: Knowledge) -> Judgement:
+    """Ask Z3 about the first readings, if they have what the calculus leaves out."""
+    analyses = unknown.premise.analysis, unknown.conclusion.analysis
+    premise, conclusion = (form_of(tree_of(one), knowledge) for one in analyses)
+    if not is_worth_searching(premise, conclusion, knowledge):
+        return unknown
+    outcome = solver.search(*analyses, knowledge.relation)
+    if outcome.verdict == "unknown":
+        return unknown
+    steps = [
+        Step("use", "bring in what is known of the words", None, str(one))
+        for one in outcome.assumptions
+    ]
+    if outcome.verdict == "entailment":
+        reason = f"Z3 finds that {outcome.premise} implies {outcome.conclusion}"
+        steps.append(Step("logic", reason, spell(text for text, _ in analyses[1].tokens)))
+    else:
+        steps.append(
+            Step("clash", f"Z3 finds that {outcome.premise} excludes {outcome.conclusion}")
+        )
+    return replace(unknown, verdict=outcome.verdict, steps=steps)
 
 
 def _candidates(

@@ -14,8 +14,10 @@ USUAL_SHARE = 0.2
 """A sense is usual if it has this share of its word's tags in WordNet's corpus."""
 FEW_TAGS = 10
 """With fewer tags than this the shares say little, and a word's first two senses are usual."""
+DOMINANT_SHARE = 0.6
+"""A noun of many senses, one of which has this share, is never taken in its unusual ones."""
 FAMILIAR_SENSES = 3
-"""A sense is familiar if it is among this many of the first, or was ever tagged."""
+"""A verb's or an adjective's sense is familiar if it is this early, or was tagged twice."""
 _PERSON = 18
 """The lexicographer file of people. Its later senses are mostly figures of speech, as in "pig"."""
 
@@ -59,12 +61,22 @@ class Relations:
     def familiar(self, lemma: str, pos: str) -> frozenset[int]:
         """The senses that the word can have where another word suggests them."""
         tagged = list(self.tagged(lemma, pos).items())
+        most = len(tagged) if pos == "n" else FAMILIAR_SENSES
         likely = [
             sense
             for rank, (sense, tags) in enumerate(tagged)
-            if tags > 1 or (rank < FAMILIAR_SENSES and self._lexfile[sense] != _PERSON)
+            if tags > 1 or (rank < most and self._lexfile[sense] != _PERSON)
         ]
         return self.usual(lemma, pos).union(likely)
+
+    def possible(self, lemma: str) -> frozenset[int]:
+        """The senses of a noun that a broader noun can pick out, as "coin" does for "quarter"."""
+        tagged = self.tagged(lemma, "n")
+        total = sum(tagged.values())
+        is_settled = total >= FEW_TAGS and max(tagged.values()) >= DOMINANT_SHARE * total
+        if is_settled and len(tagged) > FAMILIAR_SENSES:
+            return frozenset()
+        return frozenset(sense for sense in tagged if self._lexfile[sense] != _PERSON)
 
     def above(self, lemma: str, pos: str) -> frozenset[int]:
         """The word's usual senses, and all that they imply."""
