@@ -15,7 +15,7 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The tests that need lambeq, PyTorch, Dask or gensim. Set TORCH to choose a build, as in TORCH=torch==2.13.0.
+# The tests that need an optional dependency. Set TORCH to choose a build, as in TORCH=torch==2.13.0.
 test-extras: $(VENV)-extras/.extras
 	$(VENV)-extras/bin/python -m pytest -q -m extras
 
@@ -44,5 +44,5 @@ $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.core
 $(VENV)-extras/.extras: pyproject.toml
 	$(PYTHON) -m venv $(VENV)-extras
 	$(VENV)-extras/bin/python -m pip install -q "$(or $(TORCH),torch)"
-	$(VENV)-extras/bin/python -m pip install -q -e ".[bench,dask,torch,word2vec]"
+	$(VENV)-extras/bin/python -m pip install -q -e ".[bench,dask,embeddings,pandas,torch,word2vec]"
 	touch $@

@@ -11,6 +11,7 @@ import numpy as np
 from catgut.errors import CatgutError, UnknownWordError, choose
 from catgut.experiments.entailment_sets import EntailmentSet, LabelledPair
 from catgut.experiments.tables import Row
+from catgut.words.coverage import coverage_notes
 from catgut.words.density import Recipe, WordSpace
 from catgut.words.taxonomy import TaxonomySource
 from catgut.words.vectors import VectorSource
@@ -147,6 +148,8 @@ def usable_sets(sets: Sequence[EntailmentSet], ways: Sequence[WordMatrices]) -> 
                 f"{data.name}: the taxonomy lacks {len(bare)} words, which so have no hyponyms; "
                 f"words must be lemmas ({_some_of(bare)})."
             )
+    all_words = (word for data in kept_sets for word in data.words)
+    notes += [f"{note[0].upper()}{note[1:]}." for note in coverage_notes(space, all_words)]
     notes = [*dict.fromkeys(notes), ways[0].caveat]
     return UsableSets(sets=kept_sets, unknown=unknown, skipped=skipped, notes=notes)
 

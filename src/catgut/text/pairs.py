@@ -17,6 +17,8 @@ from catgut.text.readings import (
     parse,
     pick,
 )
+from catgut.words.coverage import coverage_notes
+from catgut.words.density import WordSpace
 
 Text = str | Reading
 """A text, or a reading that has been chosen already."""
@@ -103,7 +105,7 @@ def notes_on(
     given: Collection[str] = (),
     has_logic: bool = False,
 ) -> list[str]:
-    """The readings' own notes, and the words that have a stand-in.
+    """The readings' own notes, and the words that have a stand-in or too few hyponyms.
 
     Nothing is said of the meaning of a word that the user has ``given`` one. Unless the
     semantics ``has_logic``, the logical words that it passes over are named.
@@ -119,4 +121,8 @@ def notes_on(
         needs_vector = is_content and Tag.NAME in entry.tags and entry.word not in given
         if space is not None and needs_vector and not spelling_in(space, entry):
             notes.append(f"the name {text!r} has no vector, so a random one stands in for it")
+    if isinstance(space, WordSpace):
+        entries = [entry for _, entry in tokens if entry.role not in WIRED_ROLES]
+        lemmas = (spelling_in(space, entry) for entry in entries if entry.word not in given)
+        notes += coverage_notes(space, filter(None, lemmas))
     return list(dict.fromkeys(notes))

@@ -1,9 +1,9 @@
-"""The vectors behind a `WordSpace`: all in memory, or read from a file as they are needed."""
+"""The vectors behind a `WordSpace`: all in memory, or fetched as they are needed."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from catgut._pieces import pieces
 from catgut.errors import CatgutError
+from catgut.words.encoders import find_encoder
 from catgut.words.taxonomy import Taxonomy
 from catgut.words.vectors import BUILT_IN, Vectors, VectorSource
 
@@ -27,7 +28,8 @@ class VectorStore:
     """Looks up the vectors of lower-case lemmas.
 
     Args:
-        source: What `Vectors.resolve` takes. A file is not read until a lemma is asked for.
+        source: What `Vectors.resolve` takes. A file is not read, nor a function or a model
+            called, until a lemma is asked for.
         taxonomy: The words by whose statistics the vectors are whitened.
     """
 
@@ -35,9 +37,13 @@ class VectorStore:
         self._taxonomy = taxonomy
         self._path: Path | None = None
         self._whole: Vectors | None = None
-        # Each lemma that was sought in the file, with the part of the file that would hold it.
-        self._parts: dict[str, Vectors] = {}
-        if isinstance(source, str | os.PathLike) and source not in BUILT_IN:
+        # Each lemma that was sought, with the fetched part that holds it if it has a vector.
+        self._parts: dict[str, Mapping[str, np.ndarray]] = {}
+        is_built_in = isinstance(source, str) and source in BUILT_IN
+        self._encoder = None if is_built_in else find_encoder(source)
+        if self._encoder is not None:
+            self.name = self._encoder.name
+        elif isinstance(source, str | os.PathLike) and not is_built_in:
             self._path = Path(source)
             self.name = self._path.name
         else:
@@ -47,17 +53,23 @@ class VectorStore:
 
     @property
     def is_file(self) -> bool:
-        """Whether lemmas cost a pass over a file, so that it pays to `read` many at once."""
-        return self._path is not None
+        """Whether lemmas are fetched, as from a file, so that it pays to `read` many at once."""
+        return self._whole is None
 
     @cached_property
     def dim(self) -> int:
         """The length of each vector."""
         if self._whole is not None:
             return self._whole.dim
-        if self._parts:
-            return next(iter(self._parts.values())).dim
-        return Vectors.resolve(self._path, only=()).dim
+        for lemma, part in self._parts.items():
+            if lemma in part:
+                return len(part[lemma])
+        if self._encoder is None:
+            return Vectors.resolve(self._path, only=()).dim
+        for lemma in self._taxonomy:
+            if self.with_vectors([lemma]):
+                return self.rows([lemma]).shape[1]
+        raise CatgutError(f"{self.name} has a vector for no word of {self._taxonomy.name}")
 
     @property
     def vocabulary(self) -> Iterable[str]:
@@ -65,12 +77,18 @@ class VectorStore:
         return self._taxonomy if self._whole is None else self._whole
 
     def read(self, lemmas: Iterable[str]) -> None:
-        """Fetch these lemmas in one pass over the file, if there is one."""
-        if self._path is None:
+        """Fetch these lemmas at once: in one pass over the file, or in batches from a model."""
+        if self._whole is not None:
             return
         new = {lemma for lemma in lemmas if lemma not in self._parts}
         if new:
-            self._parts.update(dict.fromkeys(new, Vectors.load(self._path, only=new)))
+            self._parts.update(dict.fromkeys(new, self._fetch(new)))
+
+    def _fetch(self, lemmas: set[str]) -> Mapping[str, np.ndarray]:
+        if self._encoder is None:
+            return Vectors.resolve(self._path, only=lemmas)
+        found = self._encoder.encode(sorted(lemmas))
+        return Vectors(found, name=self.name) if found else {}
 
     def with_vectors(self, lemmas: Sequence[str]) -> list[str]:
         """Those of the lemmas that have a vector, in their order."""

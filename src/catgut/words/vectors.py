@@ -7,7 +7,7 @@ import functools
 import gzip
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -25,7 +25,9 @@ from catgut.errors import (
     suggest,
 )
 from catgut.words._storage import DATA, SortedIndex, SparseRows, bundled, decode, encode
+from catgut.words._vector_tables import WordTable, table_rows
 from catgut.words._vector_text import read_vector_text
+from catgut.words.encoders import Encoder, find_encoder
 
 FORMAT_VERSION = 1
 BUILT_IN = ("english", "toy")
@@ -179,9 +181,7 @@ class Vectors(Mapping[str, np.ndarray]):
         ...     Vectors.load(f"{folder}/pets.txt", only=["Dog"])
         <Vectors pets.txt: 1 words, 2 dimensions>
         """
-        if isinstance(only, str):
-            only = [only]
-        wanted = None if only is None else {word.lower() for word in only}
+        wanted = None if only is None else _in_lower_case(only)
         name = Path(path).name
         if name.lower().endswith(".npz"):
             words, matrix = _read_saved(path)
@@ -203,27 +203,32 @@ class Vectors(Mapping[str, np.ndarray]):
         """The vectors that a ``vectors=`` stands for.
 
         Args:
-            source: ``"english"`` (or None), ``"toy"``, a mapping, or a file that `load` reads.
-            only: The words to read from a file. Vectors that are in memory are returned whole.
+            source: ``"english"`` (or None), ``"toy"``, a file that `load` reads, a mapping,
+                gensim's ``KeyedVectors``, a pandas ``DataFrame`` with a row for each word, a
+                function from a word to its vector, or a sentence-transformers model. A model is
+                the object, its folder, or its name, as in ``"model:intfloat/e5-small-v2"``.
+            only: The words to read from a file, or to ask of a function or a model. Vectors that
+                are in memory are returned whole.
 
         Returns:
             The vectors.
 
         >>> Vectors.resolve("toy")["man"]
         array([2., 3., 4., 2., 4., 4.])
+        >>> Vectors.resolve(lambda word: [len(word), 1], only=["Mouse"])["mouse"]
+        array([5., 1.])
         """
         if isinstance(source, Vectors):
             return source
+        if source is None or (isinstance(source, str) and source in BUILT_IN):
+            return _built_in(source or "english")
+        if (encoder := find_encoder(source)) is not None:
+            return _encoded(encoder, only)
+        if isinstance(source, str | os.PathLike):
+            return cls.load(source, only)
         if isinstance(source, Mapping):
             return cls(source)
-        if source is not None and not isinstance(source, str | os.PathLike):
-            raise CatgutError(
-                "vectors must be a file, a mapping, 'english' or 'toy', "
-                f"not {type(source).__name__}"
-            )
-        if source is None or source in BUILT_IN:
-            return _built_in(source or "english")
-        return cls.load(source, only)
+        return cls(*table_rows(source), name=type(source).__name__)
 
     def save(self, path: PathLike) -> None:
         """Write a file that `load` reads.
@@ -269,7 +274,9 @@ class Vectors(Mapping[str, np.ndarray]):
         )
 
 
-VectorSource = Mapping[str, Array] | PathLike | None
+VectorSource = (
+    Mapping[str, Array] | PathLike | WordTable | Callable[[str], Array | None] | Encoder | None
+)
 """What `Vectors.resolve` takes."""
 
 
@@ -288,6 +295,21 @@ def _built_in(name: str) -> Vectors:
         return Vectors(*read_vector_text(DATA / "toy.txt", None), name=name)
     arrays = bundled("vectors")
     return Vectors(decode(arrays["words"]), arrays["matrix"] * arrays["step"], name=name)
+
+
+def _in_lower_case(words: Iterable[str]) -> set[str]:
+    return {word.lower() for word in ([words] if isinstance(words, str) else words)}
+
+
+def _encoded(encoder: Encoder, words: Iterable[str] | None) -> Vectors:
+    """The vectors that a function or a model has for these words."""
+    if words is None:
+        raise CatgutError(f"{encoder.name} has no list of its words: name them with only=")
+    wanted = sorted(_in_lower_case(words))
+    found = encoder.encode(wanted)
+    if not found:
+        raise MissingWordError(f"{encoder.name} has no vector for {excerpt(', '.join(wanted))}")
+    return Vectors(found, name=encoder.name)
 
 
 def _numbers(value: Array, name: str) -> np.ndarray:
@@ -388,6 +410,4 @@ def _read_binary(path: PathLike) -> tuple[list[str], np.ndarray]:
         loaded = models.KeyedVectors.load_word2vec_format(os.path.abspath(path), binary=True)
     except Exception as error:  # A damaged file can raise almost anything.
         raise FormatError(f"{path} is not a binary word2vec file: {error}") from error
-    # Repeated words leave empty places.
-    words = [word for word in loaded.index_to_key if word is not None]
-    return words, loaded.vectors[: len(words)]
+    return table_rows(loaded)
