@@ -10,7 +10,13 @@ from catgut.interop import lambeq as bridge
 
 
 def test_the_public_names():
-    assert bridge.__all__ == ["CatgutParser", "from_ccg", "from_lambeq", "to_lambeq"]
+    assert bridge.__all__ == [
+        "CatgutCoreferenceResolver",
+        "CatgutParser",
+        "from_ccg",
+        "from_lambeq",
+        "to_lambeq",
+    ]
 
 
 @pytest.mark.parametrize("name", bridge.__all__)

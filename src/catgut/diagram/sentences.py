@@ -13,7 +13,7 @@ from catgut.grammar.analysis import Analysis, Token
 from catgut.grammar.derivations import Tangle, interpret
 from catgut.grammar.entries import Entry
 from catgut.grammar.formulas import Formula
-from catgut.grammar.pregroup import Simple
+from catgut.grammar.pregroup import Simple, to_formula, turned_back
 from catgut.grammar.terms import Const, Project, Term, Value, evaluate
 from catgut.network.graph import Builder, Network, Node
 
@@ -72,12 +72,13 @@ def _joined_by_cups(builder: Builder, tangle: Tangle, analysis: Analysis) -> Net
 
 def formula_of_word(entry: Entry) -> Formula:
     """The type of a word that is to act as a function of its arguments."""
-    if entry.formula is None:
+    formula = entry.formula or to_formula(turned_back(entry.wires))
+    if formula is None:
         raise CatgutError(
             f"{entry.word!r} cannot be lifted to the type {entry.type_text}, which is no function "
             "of its arguments: give it an array, or a Channel, on all its wires"
         )
-    return entry.formula
+    return formula
 
 
 def with_meanings(network: Network) -> Network:

@@ -98,6 +98,26 @@ def to_formula(wires: Wires) -> Formula | None:
     return None
 
 
+def turned_back(wires: Wires) -> Wires:
+    r"""The type of a word, before a swap took one of its arguments round to the other side.
+
+    When a CCG's unary rule makes ``S/NP`` a noun modifier, lambeq gives the verb's object two
+    more adjoints. A type that has a formula, or that was not made so, is returned as it is.
+
+    >>> show(turned_back(parse_wires("n.r n n.r")))
+    'n.r n n.l'
+    """
+
+    def wound(some: Wires, turns: int) -> Wires:
+        return tuple(Simple(name, z + 2 * turns) for name, z in some)
+
+    candidates = [wires]
+    for size in range(1, len(wires)):
+        candidates.append(wires[:-size] + wound(wires[-size:], -1))
+        candidates.append(wound(wires[:size], 1) + wires[size:])
+    return next((one for one in candidates if to_formula(one) is not None), wires)
+
+
 @functools.lru_cache(maxsize=4096)
 def _arguments(wires: Wires) -> tuple[Formula, ...] | None:
     """Formulas whose wires, side by side, are these."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
@@ -19,15 +20,19 @@ from catgut.diagram.category import (
     Type,
     annotate,
     note_on,
+    placed_boxes,
     ports,
     type_of,
 )
 from catgut.errors import CatgutError, FormatError
+from catgut.grammar.entries import Entry
+from catgut.grammar.pregroup import to_wires
+from catgut.interop._categories import ccg_type, to_formula
 from catgut.interop._names import (
     CCGTree,
+    CCGType,
     LambeqDiagram,
     LambeqType,
-    ccg_type,
     collapsed,
     lambeq_module,
 )
@@ -87,7 +92,36 @@ def from_ccg(tree: CCGTree, *, planar: bool = False, collapse_noun_phrases: bool
         raise FormatError(
             f"{name} is no CCG derivation with a diagram: {type(error).__name__}: {error}"
         ) from error
-    return from_lambeq(diagram)
+    converted = from_lambeq(diagram)
+    _keep_roles(converted, tree)
+    return converted
+
+
+def _keep_roles(diagram: Diagram, tree: CCGTree) -> None:
+    """Give each word the role that its leaf's category has, where a unary rule changed its type.
+
+    In "cats chasing mice", lambeq types "chasing" as a noun modifier. It is still a verb, whose
+    subject is the noun.
+    """
+    categories: dict[str, list[CCGType]] = {}
+    for leaf in _leaves(tree):
+        categories.setdefault(leaf.text, []).append(leaf.biclosed_type)
+    for box, _ in placed_boxes(diagram):
+        if not isinstance(box, pregroup.Word) or not categories.get(box.name):
+            continue
+        category = categories[box.name].pop(0)
+        own, given = to_wires(to_formula(category)), ports(box.cod)
+        is_changed = [collapsed(atom) for atom, _ in own] != [collapsed(atom) for atom, _ in given]
+        if is_changed and len(own) == len(given) > 1:
+            entry = english_entry(box.name, own, rename=collapsed) or Entry(str(box.name), own)
+            annotate(box, replace(entry, type=given))
+
+
+def _leaves(tree: CCGTree) -> Iterator[CCGTree]:
+    if not tree.children:
+        yield tree
+    for child in tree.children:
+        yield from _leaves(child)
 
 
 def _tree(node: Mapping[str, Any], lambeq: ModuleType) -> CCGTree:

@@ -22,13 +22,3 @@ def lambeq_module(name: str = "") -> ModuleType:
 def collapsed(atom: str) -> str:
     """lambeq's ansätze and rewrite rules know ``n``, ``s`` and ``p``: a noun phrase is a noun."""
     return {"np": "n", "pp": "p"}.get(atom, atom)
-
-
-def ccg_type(category: str) -> CCGType:
-    r"""The ``CCGType`` of a category, with CCGbank's atoms (``S[dcl]``) spelled as lambeq's."""
-
-    def atom(name: str) -> str:
-        plain = name.partition("[")[0]
-        return {"S": "s", "N": "n", "NP": "np", "PP": "p"}.get(plain, plain)
-
-    return lambeq_module().CCGType.parse(category, atom)

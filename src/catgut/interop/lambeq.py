@@ -7,5 +7,6 @@ nothing is downloaded.
 from catgut.interop._export import to_lambeq
 from catgut.interop._import import from_ccg, from_lambeq
 from catgut.interop._parser import CatgutParser
+from catgut.interop._texts import CatgutCoreferenceResolver
 
-__all__ = ["CatgutParser", "from_ccg", "from_lambeq", "to_lambeq"]
+__all__ = ["CatgutCoreferenceResolver", "CatgutParser", "from_ccg", "from_lambeq", "to_lambeq"]

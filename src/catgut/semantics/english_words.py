@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from catgut.english.lexicon import english
 from catgut.grammar.entries import Entry
-from catgut.grammar.pregroup import Wires
+from catgut.grammar.pregroup import Wires, turned_back
 from catgut.network.graph import Network, Node
 from catgut.semantics.sources import Space, prepare, spelling_in
 
@@ -25,6 +25,8 @@ def english_entry(word: str, wires: Wires, rename: Callable[[str], str] = str) -
         return None
     best = min(known, key=lambda entry: (shape(entry.wires) != shape(wires), entry.cost))
     role = best.role if shape(best.wires) == shape(wires) else ""
+    if turned_back(wires) != wires and (verbs := [one for one in known if one.role == "verb"]):
+        best, role = verbs[0], "verb"
     return Entry(word, wires, lemma=best.lemma, role=role, tags=best.tags)
 
 
