@@ -87,6 +87,7 @@ if TYPE_CHECKING:
         CopyingComparison as CopyingComparison,
         copying as copying,
     )
+    from catgut.text.copying_laws import CopyingLaws as CopyingLaws
     from catgut.text.entailment import Entailment as Entailment, entails as entails
     from catgut.text.needs import required_arrays as required_arrays
     from catgut.text.pairs import Chosen as Chosen
@@ -155,6 +156,7 @@ _HOMES = {
     "semantics.sources": ["Lexeme"],
     "text.batches": ["evaluate_texts"],
     "text.copying": ["Copied", "CopyingComparison", "copying"],
+    "text.copying_laws": ["CopyingLaws"],
     "text.entailment": ["Entailment", "entails"],
     "text.needs": ["required_arrays"],
     "text.pairs": ["Chosen"],

@@ -80,12 +80,8 @@ def test_a_users_lexicon_and_the_pregroup_grammar():
 
 def test_failures_are_raised_or_suppressed(parser):
     sentences = ["the of the", "cats purr", "", "cats xqzzy"]
-    assert [d is None for d in parser.sentences2diagrams(sentences, suppress_exceptions=True)] == [
-        1,
-        0,
-        1,
-        1,
-    ]
+    diagrams = parser.sentences2diagrams(sentences, suppress_exceptions=True)
+    assert [diagram is None for diagram in diagrams] == [True, False, True, False]
     with pytest.raises(catgut.ParseError, match="the of the"):
         parser.sentences2diagrams(sentences)
     with pytest.raises(catgut.ParseError, match="not planar"):

@@ -167,6 +167,11 @@ def from_json(text: str | bytes) -> Diagram:
     try:
         with bounded_depth("the JSON"):
             tree = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+            if "factory" in tree and "format" not in tree:
+                raise FormatError(
+                    "this JSON was written by DisCoPy's dumps, not by catgut.to_json: read it with "
+                    "discopy.utils.loads if you trust it, since that imports what the file names"
+                )
             if tree["format"] != FORMAT:
                 raise KeyError("format")
             if tree["version"] not in (1, VERSION):

@@ -118,7 +118,8 @@ def _word_spans(analysis: Analysis, tokens: Tokens) -> list[Span]:
 def spelled_as(given: Sequence[str], analysis: Analysis, tokens: Tokens) -> list[list[str]]:
     """For each word of a reading, those of someone else's tokens that make it up."""
     given_spans = locate(given, tokens.source)
-    spellings, used = [], set()
+    spellings = []
+    used: set[int] = set()
     for token, (start, stop) in zip(analysis.tokens, _word_spans(analysis, tokens)):
         places = [place for place, (a, b) in enumerate(given_spans) if a < stop and start < b]
         if not places or used.intersection(places):
