@@ -205,3 +205,11 @@ def test_bad_json_is_refused():
     ]:
         with pytest.raises(catgut.CatgutError, match=message):
             catgut.from_json(text)
+
+
+def test_json_from_discopy_s_own_dumps_is_named():
+    from discopy.grammar import pregroup
+    from discopy.utils import dumps
+
+    with pytest.raises(catgut.FormatError, match="DisCoPy's dumps"):
+        catgut.from_json(dumps(pregroup.Word("cats", pregroup.Ty("n"))))

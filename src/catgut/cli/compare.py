@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from catgut._files import check_target
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_notes, print_table, say
-from catgut.cli.sentences import describe, structure
+from catgut.cli.sentences import structure
 from catgut.errors import CatgutError, NotPositiveError, UnknownWordError, excerpt
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def _describe_choice(chosen: Chosen) -> dict[str, object]:
         "text": chosen.reading.text,
         "reading": chosen.index + 1,
         "of": chosen.count,
-        **describe(chosen.reading),
+        **chosen.reading.to_dict(),
     }
 
 

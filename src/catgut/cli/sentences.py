@@ -22,20 +22,6 @@ _SHOWN_COSINES = 12
 """The most readings for which the table of cosines is printed."""
 
 
-def describe(reading: Reading) -> dict[str, object]:
-    """A reading as plain data, for JSON."""
-    words = [{"word": word, "type": word_type} for word, word_type in reading.words]
-    if reading.grammar == "pregroup":
-        return {"cups": reading.cups, "words": words, "notes": reading.notes}
-    return {
-        "term": reading.term,
-        "label": reading.label,
-        "paraphrase": reading.paraphrase,
-        "words": words,
-        "notes": reading.notes,
-    }
-
-
 def structure(reading: Reading) -> str:
     """A reading in one line: its cups in a pregroup, and otherwise its term."""
     if reading.grammar == "pregroup":
@@ -44,7 +30,7 @@ def structure(reading: Reading) -> str:
 
 
 def _describe_readings(readings: Readings) -> dict[str, object]:
-    described = [describe(reading) for reading in readings]
+    described = [reading.to_dict() for reading in readings]
     return {"readings": described, "truncated": readings.truncated}
 
 
@@ -130,7 +116,7 @@ def parse(
         write_text(save, catgut.to_json(readings[0]))
 
     if json:
-        records = [describe(reading) for reading in readings]
+        records = [reading.to_dict() for reading in readings]
         for record, proof_text in zip(records, proofs):
             record["proof"] = proof_text
         for record, reading in zip(records, readings if conllu else ()):
@@ -342,7 +328,7 @@ def _describe_copying(readings: Readings, sides: dict[str, Copied]) -> dict[str,
     """The readings under each named kind of copying, for JSON."""
     records = []
     for index, reading in enumerate(readings):
-        record = describe(reading)
+        record = reading.to_dict()
         for name, side in sides.items():
             record[name] = {"form": side.forms[index], "meaning": side.meanings[index] + 1}
         records.append(record)

@@ -27,6 +27,7 @@ from catgut._arrays import (
 from catgut._files import PathLike
 from catgut._limits import MAX_RULE_INPUTS, check_count
 from catgut._pieces import pieces
+from catgut._reports import brief
 from catgut.compr import operators
 from catgut.compr.baselines import BASELINES
 from catgut.compr.channels import Channel, kraus_array
@@ -379,7 +380,7 @@ class Rule:
         return shown(self) if self.has_diagram else None
 
     def __repr__(self) -> str:
-        return f"<Rule {self.name}>"
+        return brief(f"<Rule {self.name}>")
 
 
 class WeightedRule(NamedTuple):
@@ -554,7 +555,7 @@ class DiagramRule(Rule):
         return SavedTerm(self.name, diagram=fixed, divisor=self.divisor)
 
     def __repr__(self) -> str:
-        return f"<Rule {self.name}: {self.scaled_form}>"
+        return brief(f"<Rule {self.name}: {self.scaled_form}>")
 
 
 class KrausRule(Rule):

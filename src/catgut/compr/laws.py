@@ -10,6 +10,7 @@ import numpy as np
 
 from catgut._arrays import adjoint, epsilon, inexact, to_numpy
 from catgut._limits import check_count
+from catgut._reports import Report, Row
 from catgut.compr import catalogue
 from catgut.compr.base import Rule
 from catgut.compr.partitions import INPUTS
@@ -27,7 +28,7 @@ _LARGEST_CORNER = 16
 
 
 @dataclass(frozen=True, repr=False)
-class Law:
+class Law(Report):
     """What is known about one law. It is true if the law holds.
 
     Args:
@@ -64,8 +65,18 @@ class Law:
         return "; ".join([f"fails: {self.reason}{size}", *shown])
 
 
+class LawTable(Report):
+    """A result all of whose fields are a `Law`. Its table has a row for each."""
+
+    def _rows(self) -> Sequence[Row]:
+        return [
+            {"law": name.replace("_", " "), "holds": law.holds, "reason": law.reason}
+            for name, law in vars(self).items()
+        ]
+
+
 @dataclass(frozen=True, repr=False)
-class Laws:
+class Laws(LawTable):
     """What `check_laws` gives: a `Law` for each of four.
 
     Args:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, overload
 
 from catgut._limits import MAX_RULE_INPUTS, check_count
+from catgut._reports import DataFrame, data_frame
 from catgut.compr.boxed import Boxes, PlainRule, find_boxes, with_boxes
 from catgut.compr.partitions import INPUTS
 from catgut.compr.properties import Properties
@@ -72,6 +73,20 @@ class Rules(Sequence[ListedRule]):
 
     def __len__(self) -> int:
         return len(self._all)
+
+    def to_pandas(self) -> DataFrame:
+        """A ``DataFrame`` of the rules and their properties. It needs the extra ``pandas``.
+
+        Example:
+            >>> len(rules().to_pandas())  # doctest: +SKIP
+            15
+        """
+        rows = [
+            {"id": rule.id, "spiders": rule.spiders, "closed_form": str(rule.closed_form)}
+            | dataclasses.asdict(rule.properties)
+            for rule in self
+        ]
+        return data_frame(rows)
 
     def __repr__(self) -> str:
         return f"<{len(self)} rules with {self._inputs} inputs>"

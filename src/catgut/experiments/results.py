@@ -11,17 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from catgut._files import PathLike, check_target, write_text
+from catgut._reports import Json, Report, Row, all_keys, html_notes, to_plain
 from catgut._version import __version__
 from catgut.errors import CatgutError, printable
 from catgut.experiments.tables import (
     Chart,
-    Json,
-    Row,
     Table,
-    all_keys,
     latex_table,
+    notebook_table,
     terminal_table,
-    to_plain,
     to_text,
 )
 
@@ -48,10 +46,10 @@ class _NotebookPrinter(Protocol):
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Report):
     """An experiment's findings, with what is needed to repeat it and to read it rightly.
 
-    ``print`` shows its tables.
+    ``print`` shows its tables, and so does a notebook. `to_pandas` gives its rows.
 
     Args:
         title: The experiment's name.
@@ -243,6 +241,13 @@ class Result:
 
     def _repr_pretty_(self, printer: _NotebookPrinter, cycle: bool) -> None:
         printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        tables = "\n".join(map(notebook_table, self._tables()))
+        return tables + html_notes([*self._remarks(), self._settings_line()])
+
+    def _rows(self) -> Sequence[Row]:
+        return self.rows
 
     def _tables(self) -> Sequence[Table]:
         return self.tables or [Table.of(self.title, self.rows)]

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from catgut._reports import Html, Json, Row, all_keys, as_html, html_table, to_plain
 from catgut.errors import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.text import Text
-
-Json = Any
-"""Text, a number, a truth value, None, or a list or mapping of these."""
-Row = dict[str, Json]
 
 _PAGE_LETTERS = 88  # Across the text of an article, in its script size.
 _FOLDED_WIDTH = 17  # How narrow a terminal's column of text may be folded.
@@ -102,24 +98,6 @@ class Chart:
     beside: Sequence[Row] = ()
 
 
-def all_keys(rows: Sequence[Row]) -> list[str]:
-    """The keys that any row has, in the order in which they first appear."""
-    return list(dict.fromkeys(key for row in rows for key in row))
-
-
-def to_plain(value: object) -> Json:
-    """The value as JSON can hold it. A number that is not finite becomes None."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): to_plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [to_plain(item) for item in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, int | str) else str(value)
-
-
 def to_text(value: Json) -> str:
     """A plain value as text. A list is joined by commas."""
     return ", ".join(map(to_text, value)) if isinstance(value, list) else str(value)
@@ -159,6 +137,17 @@ def _runs_of_columns(table: Table, widths: Sequence[int], room: int) -> list[lis
             runs.append(list(range(leading)))
         runs[-1].append(column)
     return runs
+
+
+def notebook_table(table: Table) -> str:
+    """The table as HTML."""
+
+    def cell(value: object) -> Html:
+        text, marks, bold = _printed(value)
+        shown = f"<b>{as_html(text)}</b>" if bold else as_html(text)
+        return Html(f"{shown}<sup>{as_html(marks)}</sup>" if marks else shown)
+
+    return html_table(table.columns, [list(map(cell, line)) for line in table.cells], table.title)
 
 
 def latex_table(table: Table, caption: str) -> str:

@@ -6,6 +6,7 @@ import itertools
 from dataclasses import replace
 
 from catgut._limits import bounded_depth
+from catgut._reports import brief
 from catgut.errors import CatgutError
 from catgut.grammar import trees
 from catgut.grammar.analysis import Analysis
@@ -58,7 +59,7 @@ class Proof(Inference):
         return shown(self)
 
     def __repr__(self) -> str:
-        return f"<Proof of {self.term} : {self.formula}>"
+        return brief(f"<Proof of {self.term} : {self.formula}>")
 
 
 def natural_deduction(analysis: Analysis) -> Proof:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from catgut._limits import MAX_TERM_SIZE, Work, bounded_depth
+from catgut._reports import brief
 from catgut.errors import CatgutError, LimitError
 from catgut.grammar.scanner import Scanner
 
@@ -131,7 +132,7 @@ class Term:
             return _show(self, {}, 0, taken)
 
     def __repr__(self) -> str:
-        return f"Term({str(self)!r})"
+        return brief(f"Term({str(self)!r})")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self.size == other.size and str(self) == str(other)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from catgut._arrays import Array, constant, namespace, permute
+from catgut._reports import brief
 from catgut.network.semirings import Semiring
 
 Shape = tuple[int, ...]
@@ -144,6 +145,9 @@ class Plan:
         return values[-1]
 
     def __repr__(self) -> str:
+        return brief(str(self))
+
+    def __str__(self) -> str:
         rows = [("step", "operations", "result")]
         for step in self.steps:
             if step.cost:

@@ -10,6 +10,7 @@ import numpy as np
 
 from catgut._arrays import epsilon, inexact, or_one, to_numpy
 from catgut._limits import check_count
+from catgut._reports import Report, Row, brief
 from catgut.diagram.copying import CARTESIAN, FROBENIUS, Copying, CopyingSources, find_copyings
 from catgut.diagram.sentences import sentence_network
 from catgut.errors import LimitError
@@ -27,8 +28,8 @@ MAX_COMPARED = 2000
 _MAX_TENSOR_ENTRIES = 2**24
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Copied:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Copied(Report):
     """A text's readings under one kind of copying.
 
     Args:
@@ -58,9 +59,18 @@ class Copied:
         """How many meanings the readings have."""
         return len(set(self.meanings))
 
+    def _rows(self) -> Sequence[Row]:
+        return [
+            {"meaning": number, "form": form} for number, form in zip(self.meanings, self.forms)
+        ]
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.meanings)} readings, {self.distinct} meanings"
+        return brief(f"<Copied by {self.formula}: {counts}>")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CopyingComparison:
+class CopyingComparison(Report):
     """What `copying` gives.
 
     Args:
@@ -85,6 +95,14 @@ class CopyingComparison:
     def frobenius(self) -> Copied:
         """The readings under Frobenius copying."""
         return self.kinds[FROBENIUS.name]
+
+    def _rows(self) -> Sequence[Row]:
+        """For each reading, the number of its meaning under each way to copy."""
+        return [
+            {"paraphrase": reading.paraphrase, "label": reading.label}
+            | {name: kind.meanings[place] for name, kind in self.kinds.items()}
+            for place, reading in enumerate(self.readings)
+        ]
 
     def __repr__(self) -> str:
         *others, last = (f"{kind.distinct} {title_of(name)}" for name, kind in self.kinds.items())

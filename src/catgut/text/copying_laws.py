@@ -14,7 +14,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from catgut._arrays import adjoint, epsilon, inexact, to_numpy
-from catgut.compr.laws import Law
+from catgut.compr.laws import Law, LawTable
 from catgut.diagram.copying import Copying
 from catgut.grammar.pregroup import Simple
 from catgut.network.compare import closed_form
@@ -27,7 +27,7 @@ _LARGEST_VIEW = 4
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class CopyingLaws:
+class CopyingLaws(LawTable):
     """A `Law` for each of six, about a copying map Δ. One that holds has passed a search.
 
     Args:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from catgut._arrays import Array, detach, inexact, require_psd, square, to_numpy
+from catgut._reports import Report
 from catgut.diagram.copying import CopyingSource
 from catgut.diagram.sentences import word_node
 from catgut.errors import CatgutError, NotPositiveError
@@ -41,7 +42,7 @@ _PARTS_OF_SPEECH = {"noun": "n", "verb": "v"}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Entailment:
+class Entailment(Report):
     """What `entails` gives: a graded score, the paper's measures, and on demand a `verdict`.
 
     Args:

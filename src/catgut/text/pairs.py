@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from catgut._limits import MAX_READINGS, check_count
+from catgut._reports import Report
 from catgut.errors import CatgutError, ParseError, UnknownWordError, excerpt
 from catgut.grammar.entries import WIRED_ROLES, Tag
 from catgut.semantics.sources import Space, spelling_in
@@ -28,7 +29,7 @@ _SENTENCE, _PHRASES = "s", ("np", "n")
 
 
 @dataclass(frozen=True)
-class Chosen:
+class Chosen(Report):
     """Which reading of a text was used.
 
     Args:
@@ -48,6 +49,11 @@ class Chosen:
     index: int = 0
     count: int = 1
     more: bool = False
+
+    @property
+    def text(self) -> str:
+        """The words of the reading."""
+        return self.reading.text
 
 
 def one_text(name: str, text: Text | None, short_name: str, under_short_name: Text | None) -> Text:

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
 from catgut._limits import bounded_depth, check_count
+from catgut._reports import Report, Row, brief
 from catgut.errors import CatgutError, LimitError
 from catgut.grammar.lexicon import Lexicon
 from catgut.logic import solver
@@ -27,7 +28,7 @@ MAX_READINGS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Judgement:
+class Judgement(Report):
     """What `prove` found.
 
     Args:
@@ -123,13 +124,19 @@ class Judgement:
         notes = [f"Note: {note}." for note in self.notes]
         return "\n".join([*self.lines(), *self.countermodel_lines(), *notes])
 
+    def _rows(self) -> Sequence[Row]:
+        return [asdict(step) for step in self.steps]
+
+    def _repr_html_(self) -> None:
+        """None, so that a notebook shows the figure."""
+
     def _repr_svg_(self) -> str:
         from catgut.drawing.figures import shown
 
         return shown(self)
 
     def __repr__(self) -> str:
-        return f"<Judgement {self.verdict}: {self.reason}>"
+        return brief(f"<Judgement {self.verdict}: {self.reason}>")
 
 
 def prove(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from catgut._files import PathLike
 from catgut._limits import MAX_READINGS, check_count
+from catgut._reports import DataFrame, Row, brief, data_frame
 from catgut.errors import CatgutError, LimitError, ParseError, excerpt
 from catgut.grammar import paraphrase
 from catgut.grammar.analysis import Analysis, Token
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from catgut.logic.first_order.printing import LogicalForm
 
 LexiconSource = Lexicon | PathLike | None
+_SHOWN = 10
 
 
 class Reading:
@@ -201,9 +203,25 @@ class Reading:
 
         return shown(self)
 
-    def __repr__(self) -> str:
+    def to_dict(self) -> Row:
+        """The reading as plain data: its words and notes, and its term or its cups.
+
+        >>> parse("Alice loves herself")[0].to_dict()["paraphrase"]
+        'Alice loves Alice'
+        """
+        words = [{"word": word, "type": word_type} for word, word_type in self.words]
+        if self.grammar == "pregroup":
+            structure: Row = {"cups": self.cups}
+        else:
+            structure = {"term": self.term, "label": self.label, "paraphrase": self.paraphrase}
+        return {**structure, "words": words, "notes": self.notes}
+
+    def __str__(self) -> str:
         kind = "Piece" if self.is_piece else "Reading"
         return f"<{kind} {self.cups if self.grammar == 'pregroup' else self.term}>"
+
+    def __repr__(self) -> str:
+        return brief(str(self))
 
 
 def _is_logical(entry: Entry) -> bool:
@@ -255,6 +273,23 @@ class Readings(list[Reading]):
     """Whether there are more than the limit."""
     partial = False
     """Whether the text has no reading, and these are its largest pieces, from left to right."""
+
+    def to_pandas(self) -> DataFrame:
+        """A ``DataFrame`` with each reading's `Reading.to_dict`. It needs the extra ``pandas``.
+
+        >>> parse("Gary loves his code and Bob does too").to_pandas().shape  # doctest: +SKIP
+        (2, 5)
+        """
+        return data_frame([reading.to_dict() for reading in self])
+
+    def __str__(self) -> str:
+        return f"[{', '.join(map(str, self))}]"
+
+    def __repr__(self) -> str:
+        shown = [repr(reading) for reading in self[:_SHOWN]]
+        if len(self) > _SHOWN:
+            shown.append(f"… and {len(self) - _SHOWN:,} more")
+        return brief(f"[{', '.join(shown)}]")
 
     def _repr_svg_(self) -> str | None:
         from catgut.drawing.figures import shown_readings

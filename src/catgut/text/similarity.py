@@ -9,6 +9,7 @@ import numpy as np
 
 from catgut._arrays import Array, ArrayLike, inexact, numeric, require_finite, to_numpy
 from catgut._limits import MEMORY_BUDGET
+from catgut._reports import Report, Row, brief
 from catgut.diagram.boundary import has_copy
 from catgut.diagram.copying import Copying, CopyingSource, find_copying
 from catgut.diagram.sentences import word_node
@@ -28,7 +29,7 @@ from catgut.words.vectors import Vectors, VectorSource
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Composed:
+class Composed(Report):
     """What `compose` gives: a text's meaning in a vector model.
 
     Args:
@@ -48,11 +49,11 @@ class Composed:
     notes: list[str]
 
     def __repr__(self) -> str:
-        return f"<Meaning {self.expression}>"
+        return brief(f"<Meaning {self.expression}>")
 
 
 @dataclass(frozen=True, eq=False)
-class Similarity:
+class Similarity(Report):
     """What `similar` gives.
 
     Args:
@@ -74,6 +75,10 @@ class Similarity:
         """The warnings about both texts."""
         notes = [*self.first.notes, *self.second.notes, *goal_note([self.first.chosen])]
         return list(dict.fromkeys(notes))
+
+    def _rows(self) -> Sequence[Row]:
+        texts = {"first": self.first.chosen.text, "second": self.second.chosen.text}
+        return [{"cosine": self.cosine, **texts}]
 
 
 def compose(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from catgut._latex import escape
 from catgut._limits import bounded_depth
+from catgut._reports import brief
 from catgut.errors import printable
 from catgut.logic.first_order.propositions import (
     And,
@@ -138,7 +139,7 @@ class LogicalForm:
         return show(self.proposition)
 
     def __repr__(self) -> str:
-        return f"<LogicalForm {self}>"
+        return brief(f"<LogicalForm {self}>")
 
     def _repr_latex_(self) -> str:
         return f"${self.latex}$"
