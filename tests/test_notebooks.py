@@ -39,6 +39,7 @@ def test_every_result_is_strict_json(results):
     }
     found = results["entailment"]
     assert data["entailment"]["k_BA"] == found.k_BA
+    assert data["entailment"]["verdict"] == found.verdict
     assert data["entailment"]["a"] == found.a.tolist()
     assert data["entailment"]["premise"]["reading"]["term"] == "(climb cats)"
     assert data["copying"]["kinds"]["frobenius"]["meanings"] == [0, 0]

@@ -6,7 +6,7 @@ import dataclasses
 import html
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from catgut.errors import import_extra, printable
 
@@ -24,6 +24,9 @@ MAX_HTML_ROWS = 200
 class Report:
     """A result that is a dataclass. A notebook shows it as a table."""
 
+    _PROPERTIES: ClassVar[tuple[str, ...]] = ()
+    """The properties that are reported beside the fields."""
+
     def to_dict(self) -> dict[str, Json]:
         """Every field as plain data that JSON can hold. An array becomes nested lists.
 
@@ -31,7 +34,7 @@ class Report:
         >>> catgut.check_laws("mult").to_dict()["positivity"]["holds"]
         True
         """
-        return plain_fields(self)
+        return to_plain(self._values())
 
     def to_pandas(self) -> DataFrame:
         """The table that a notebook shows, as a ``DataFrame``. It needs the extra ``pandas``.
@@ -42,14 +45,18 @@ class Report:
         """
         return data_frame(self._rows())
 
+    def _values(self) -> dict[str, object]:
+        names = [field.name for field in dataclasses.fields(self)]  # type: ignore[arg-type]
+        public = [name for name in names if not name.startswith("_")]
+        return {name: getattr(self, name) for name in (*self._PROPERTIES, *public)}
+
     def _rows(self) -> Sequence[Row]:
         """By default, one row of the fields that are a number or a text, or a reading of one."""
         row = {}
-        for field in dataclasses.fields(self):  # type: ignore[arg-type]
-            value = getattr(self, field.name)
-            value = getattr(value, "text", value)
-            if value is None or isinstance(value, int | float | str):
-                row[field.name] = value
+        for name, value in self._values().items():
+            cell = getattr(value, "text", value)
+            if cell is None or isinstance(cell, int | float | str):
+                row[name] = cell
         return [row]
 
     def _repr_html_(self) -> str | None:
@@ -57,12 +64,6 @@ class Report:
         keys = all_keys(rows)
         table = html_table(keys, [[row.get(key) for key in keys] for row in rows])
         return table + html_notes(getattr(self, "notes", ()))
-
-
-def plain_fields(record: Any) -> dict[str, Json]:
-    """The fields of a dataclass as plain data."""
-    names = [field.name for field in dataclasses.fields(record)]
-    return {name: to_plain(getattr(record, name)) for name in names}
 
 
 def to_plain(value: object) -> Json:

@@ -80,6 +80,7 @@ class Entailment(Report):
     hyponyms: Mapping[str, list[str]]
     notes: list[str]
     _prove: Callable[[], Judgement]
+    _PROPERTIES = ("verdict",)
 
     @functools.cached_property
     def proof(self) -> Judgement:

@@ -69,6 +69,7 @@ class Similarity(Report):
     cosine: float
     first: Composed
     second: Composed
+    _PROPERTIES = ("notes",)
 
     @property
     def notes(self) -> list[str]:
