@@ -5,6 +5,7 @@ import pytest
 
 import catgut
 from catgut.errors import CatgutError
+from catgut.logic.polarity import polarity
 
 M = 3
 ONE = np.eye(M)
@@ -45,6 +46,7 @@ def test_de_morgan_gives_the_quantifiers_of_any_rule(name):
         "every cat climbs": ONE - rule(cat, ONE - climb),
         "not every cat climbs": rule(cat, ONE - climb),
         "some cats do not climb": rule(cat, ONE - climb),
+        "cats do not climb": ONE - rule(cat, climb),
         "only cats climb": ONE - rule(ONE - cat, climb),
         "most cats climb": (rule(cat, climb) + ONE - rule(cat, ONE - climb)) / 2,
         "nothing climbs": ONE - climb,
@@ -84,6 +86,12 @@ SIGNS = {
     "nobody chases a mouse": "-person -chase -mouse",
     "a cat without a hat purrs": "+cat -hat +purr",
     "a cat never climbs or purrs": "+cat",
+    "cats rarely climb": "-cat -climb",
+    "grey cats do not climb": "-grey -cat -climb",
+    "cats climb and dogs do not": "+cat -dog",
+    "a cat chases no dog quickly": "+cat -chase -dog -quickly",
+    "a cat does not like itself": "+cat -like",
+    "every cat who does not chase any dog purrs": "-cat +chase +dog +purr",
     "there is no grey cat": "-grey -cat",
     "Gary doubts that cats climb": "+doubt -cat -climb",
     "Gary refuses to climb": "+refuse -climb",
@@ -96,7 +104,7 @@ SIGNS = {
     "every cat loves its owner": "-cat +love +owner",
     "no cat likes itself": "-cat -like",
     "no dog chases a cat who likes itself": "-dog -chase -cat -like",
-    "Gary does not love his code and Bob does not either": "-love -code",
+    "Gary does not love his code and Bob does not either": "+gary +bob -love -code",
 }
 
 
@@ -115,6 +123,15 @@ def test_a_larger_effect_moves_the_sentence_as_its_sign_says(text, copy):
             moved = sign * (run(arrays | {word: arrays[word] + effect(rng, 0.4)}) - before)
             assert lowest(moved) > -1e-9, (rule, word)
             assert rule != "mult" or moved.trace() > 1e-12, word
+
+
+@pytest.mark.parametrize("text", SIGNS)
+def test_those_signs_are_the_readings_polarities(text):
+    analysis = catgut.parse(text, limit=1)[0].analysis
+    for mark in polarity(analysis):
+        opposite = {"up": "-", "down": "+", "none": ""}[mark.sign]
+        entry = analysis.tokens[mark.position].entry
+        assert entry.word == "nobody" or opposite + entry.lemma not in SIGNS[text].split()
 
 
 def test_frobenius_copies_stay_entangled_unless_a_negation_parts_them():

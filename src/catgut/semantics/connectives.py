@@ -24,6 +24,17 @@ class Kind(enum.Enum):
     AND = "∧"
     ABSENT = "∅"
     COPY = "Δ"
+    ANTECEDENT = "antecedent"
+    PRONOUN = "pronoun"
+    """These two only mark a phrase, and are gone before the term becomes a network."""
+
+
+class Negation(enum.Enum):
+    """Why a negation is there. All three are ``I − ρ``."""
+
+    OF_PREDICATE = "a word such as not, on a verb phrase"
+    CANCELLING = "it undoes the negation around it, as in the scope of every"
+    OTHER = "any other"
 
 
 @dataclass(frozen=True)
@@ -33,11 +44,16 @@ class Connective(Entry):
     kind: Kind = Kind.ABSENT
     operand: str = ""
     """For a meeting, the role whose rule it uses."""
+    reason: Negation = Negation.OTHER
 
 
 @functools.cache
-def _constant(kind: Kind, formula: Formula, operand: str = "") -> Const:
-    entry = Connective(kind.value, formula, role="transparent", kind=kind, operand=operand)
+def _constant(
+    kind: Kind, formula: Formula, operand: str = "", reason: Negation = Negation.OTHER
+) -> Const:
+    entry = Connective(
+        kind.value, formula, role="transparent", kind=kind, operand=operand, reason=reason
+    )
     return Const(kind.value, entry)
 
 
@@ -48,19 +64,25 @@ def kind_of(term: Term) -> Kind | None:
     return head.entry.kind if is_connective else None  # type: ignore[attr-defined]
 
 
+def negation_in(term: Term) -> Negation | None:
+    """If the term is a negation, which."""
+    head = term.parts[0] if isinstance(term, Apply) else None
+    return head.entry.reason if isinstance(head, Const) and kind_of(head) is Kind.NOT else None
+
+
 def absent(atom: Formula) -> Term:
     """No value. A rule or a spider that is given it passes its other input on."""
     return _constant(Kind.ABSENT, atom)
 
 
-def negator(atom: Formula) -> Const:
+def negator(atom: Formula, reason: Negation = Negation.OTHER) -> Const:
     """The constant that `negation` applies."""
-    return _constant(Kind.NOT, Function("/", atom, atom))
+    return _constant(Kind.NOT, Function("/", atom, atom), reason=reason)
 
 
-def negation(term: Term, atom: Formula) -> Term:
+def negation(term: Term, atom: Formula, reason: Negation = Negation.OTHER) -> Term:
     """``I − ρ`` (Lewis 2020)."""
-    return Apply(negator(atom), term)
+    return Apply(negator(atom, reason), term)
 
 
 def conjunction(first: Term, second: Term, atom: Formula) -> Term:
@@ -70,7 +92,8 @@ def conjunction(first: Term, second: Term, atom: Formula) -> Term:
 
 def disjunction(first: Term, second: Term, atom: Formula) -> Term:
     """``I − (I − ρ) ⊙ (I − σ)``, by De Morgan's law."""
-    return negation(conjunction(negation(first, atom), negation(second, atom), atom), atom)
+    first, second = (negation(one, atom, Negation.CANCELLING) for one in (first, second))
+    return negation(conjunction(first, second, atom), atom)
 
 
 def mean(first: Term, second: Term, atom: Formula) -> Term:
@@ -90,6 +113,11 @@ def copier(formula: Formula, name: str) -> Const:
     """A linear copying of one antecedent. Constants of one ``name`` are one act of copying."""
     entry = _constant(Kind.COPY, Function("/", formula, Product(formula, formula))).entry
     return Const(name, entry)
+
+
+def marked(kind: Kind, number: int, term: Term, atom: Formula) -> Term:
+    """An antecedent or a pronoun. Those of one ``number`` belong together."""
+    return Apply(Const(str(number), _constant(kind, Function("/", atom, atom)).entry), term)
 
 
 def _binary(kind: Kind, first: Term, second: Term, atom: Formula) -> Term:

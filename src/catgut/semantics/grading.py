@@ -24,7 +24,7 @@ from catgut.grammar.entries import WIRED_ROLES, Entry, Tag
 from catgut.grammar.formulas import Atom, spine
 from catgut.grammar.terms import Const, Term
 from catgut.semantics.comparisons import compare
-from catgut.semantics.connectives import Connective, Kind, kind_of
+from catgut.semantics.connectives import Connective, negation_in
 from catgut.semantics.scopes import scoped_term
 
 # Costs, where a word that nothing in the premise resembles costs 1.
@@ -81,7 +81,8 @@ def skeleton(analysis: Analysis) -> Skeleton:
         found.whole.words += [entry for _, entry in analysis.tokens if _is_content(entry)]
         return found
     by_role = {"subject": found.subjects, "object": found.objects}
-    waiting: list[tuple[Term, Region, set[str]]] = [(scoped_term(analysis), found.whole, set())]
+    whole = scoped_term(analysis, keeps_pronouns=True)
+    waiting: list[tuple[Term, Region, set[str]]] = [(whole, found.whole, set())]
     while waiting:
         term, region, lemmas = waiting.pop()
         head, arguments = term.unapply()
@@ -103,7 +104,7 @@ def skeleton(analysis: Analysis) -> Skeleton:
 
 
 def _negated_in(term: Term) -> Term | None:
-    return term.parts[1] if term.parts and kind_of(term) is Kind.NOT else None
+    return term.parts[1] if negation_in(term) else None
 
 
 def _is_content(entry: Entry) -> bool:

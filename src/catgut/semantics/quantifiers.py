@@ -15,7 +15,15 @@ from typing import NamedTuple
 from catgut.grammar.formulas import Formula
 from catgut.grammar.terms import Apply, Term
 from catgut.logic.vocabulary import Operator
-from catgut.semantics.connectives import absent, conjunction, mean, meeting, negation, negator
+from catgut.semantics.connectives import (
+    Negation,
+    absent,
+    conjunction,
+    mean,
+    meeting,
+    negation,
+    negator,
+)
 
 
 class Force(enum.Enum):
@@ -83,7 +91,7 @@ class Quantified(Apply):
         """
 
         def every() -> Term:
-            others = negation(scope(absent(self.atom)), result)
+            others = negation(scope(absent(self.atom)), result, Negation.CANCELLING)
             return negation(meeting(role, self.noun, self.atom, others, result), result)
 
         force = self.quantifier.force
