@@ -73,6 +73,9 @@ def excepting(phrase: NounPhrase, exception: NounPhrase) -> NounPhrase | None:
         members = exception.members()
         if members is None:
             return None
+        is_bare = isinstance(exception, Described) and not exception.word
+        if is_bare and isinstance(exception, Described) and phrase.determiner == Operator.EVERY:
+            exception = replace(exception, determiner=Operator.EVERY)  # All birds but owls.
         return Excepting(phrase, exception, members, position=phrase.position)
     is_count = isinstance(exception, Described) and exception.determiner == Operator.NUMBER
     if not is_count or not isinstance(exception, Described):

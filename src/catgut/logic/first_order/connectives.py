@@ -6,15 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from catgut.english.features import Feature
-from catgut.english.tokens import STOPS
 from catgut.grammar.entries import Tag
+from catgut.grammar.formulas import Function
 from catgut.logic.first_order.binding import conjoin, imply, opaque
 from catgut.logic.first_order.clauses import Clause, Compound, Focus, State, has_scope, is_negative
 from catgut.logic.first_order.comparisons import excepting
 from catgut.logic.first_order.modifiers import contrast, neither
 from catgut.logic.first_order.phrases import Described, Joined, Noun, NounPhrase, Wrapped
-from catgut.logic.first_order.propositions import Or, Proposition, negate
-from catgut.logic.first_order.words import Word
+from catgut.logic.first_order.propositions import Or, Proposition, Variable, negate
+from catgut.logic.first_order.words import Argument, S, Word
 from catgut.logic.vocabulary import Operator
 
 _BOOLEAN = (Operator.AND, Operator.OR, Operator.NOR)
@@ -26,15 +26,35 @@ def connective_of(word: Word) -> Operator | None:
     if word.operator is not None or word.entry.role != "coordinator":
         return word.operator
     is_bundled = word.entry.refined is not None and not word.has(Tag.OWN)
-    is_plain = word.text in STOPS or not (is_bundled or word.has(Tag.PLACEHOLDER))
+    is_plain = not (is_bundled or word.has(Tag.PLACEHOLDER))
     return Operator.AND if is_plain else Operator.OPAQUE
+
+
+def of_sentences(word: Word, first: Argument, second: Argument) -> Clause:
+    """Two sentences with a stop between them. A fragment is opaque.
+
+    One that lacks a sentence, as "Bob wonders why" does, is given the one before it.
+    """
+    said = [_sentence(word, first)]
+    if second.formula == Function("/", S, S):
+        said.append(word.close(second.value(Clause(State(said[0])))))
+    else:
+        said.append(_sentence(word, second))
+    return Clause(State(conjoin(*said)))
+
+
+def _sentence(word: Word, piece: Argument) -> Proposition:
+    if isinstance(piece.value, Clause):
+        return word.close(piece.value)
+    about = Variable()
+    return opaque(
+        "fragment", [word.close(word.said_of(about, piece.formula, piece.value))], bound=about
+    )
 
 
 def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
     """Two clauses joined. The word introduces ``other``: it is the condition after "if"."""
     operator = connective_of(word)
-    if word.text in STOPS:
-        return Clause(State(conjoin(word.close(host), word.close(other))))
     if operator == Operator.AND and word.text == "but":
         return Clause(Compound(contrast, (host, other)))
     if operator == Operator.AND:

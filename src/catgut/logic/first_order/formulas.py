@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from catgut._limits import MAX_SCOPES, bounded_depth
 from catgut.english.features import Feature
+from catgut.english.tokens import STOPS
 from catgut.errors import CatgutError, LimitError, excerpt
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry, Tag
@@ -126,6 +127,8 @@ def _applied(word: Word, arguments: Sequence[Argument], result: Formula) -> Valu
     """A word on all its arguments."""
     if word.has(Feature.BARE) and result == NP and arguments:  # "Big mice" has no determiner.
         return _without_determiner(word, _applied(word, arguments, N))
+    if word.text in STOPS and len(arguments) == 2:
+        return connectives.of_sentences(word, arguments[1], arguments[0])
     host = _host(word, arguments, result)
     if host is not None:
         return _modified(word, arguments[:host], arguments[host], arguments[host + 1 :])

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from catgut.english.features import Feature
-from catgut.english.tokens import STOPS
 from catgut.grammar.entries import Tag
 from catgut.grammar.formulas import Function
 from catgut.logic.first_order import determiners, verbs
@@ -72,7 +71,7 @@ def on_clause(word: Word, own: Sequence[Argument], host: Clause, subject: Term |
         return moved
     if operator == Operator.NOT and not own:
         return _denied(word, host)
-    if operator == Operator.AND or word.text in STOPS:  # A fragment follows the clause.
+    if operator == Operator.AND:  # A phrase that is no clause follows a comma.
         about = Variable()
         contents = [word.close(word.said_of(about, one.formula, one.value)) for one in own]
         return _both(host, opaque("and", contents, bound=about))
