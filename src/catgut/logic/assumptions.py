@@ -112,7 +112,7 @@ def _exclusion(one: Predicate, other: Predicate, relation: WordRelation) -> Iter
 def _comparison(
     more: Predicate, predicates: Sequence[Predicate], relation: WordRelation
 ) -> Iterator[Assumption]:
-    """ "Faster than" is a strict order, on which "fast" is an upper part and "slow" a lower one."""
+    """A comparative is a strict order. "Fast" is an upper part of it, and "slow" a lower one."""
     x, y, z = Variable(), Variable(), Variable()
     above = Holds(more, (x, y))
     yield _rule(f"{more.text!r} is transitive", [above, Holds(more, (y, z))], Holds(more, (x, z)))

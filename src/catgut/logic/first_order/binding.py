@@ -16,6 +16,7 @@ from catgut.logic.first_order.printing import show
 from catgut.logic.first_order.propositions import (
     TRUE,
     And,
+    Binder,
     Counted,
     Equal,
     Exists,
@@ -42,7 +43,7 @@ _DOWNWARD = (Quantity.AT_MOST, Quantity.FEW, Quantity.EXACTLY)
 
 
 def conjoin(first: Proposition, second: Proposition) -> Proposition:
-    """ "First, and second"."""
+    """The conjunction of two formulas, in the order in which they were said."""
     for conjunct in conjuncts(second):
         variables, matrix = _opened(first, set(conjunct.free))
         first = exists(variables, all_of([matrix, _of_groups(matrix, conjunct)]))
@@ -50,7 +51,7 @@ def conjoin(first: Proposition, second: Proposition) -> Proposition:
 
 
 def imply(condition: Proposition, consequence: Proposition) -> Proposition:
-    """ "If condition, then consequence"."""
+    """The conditional of two formulas."""
     variables, matrix = _opened(condition, set(consequence.free))
     if matrix == TRUE:
         return for_all(variables, consequence)
@@ -85,9 +86,8 @@ def _opened(proposition: Proposition, wanted: set[Variable]) -> tuple[list[Varia
             variables, matrices = [*found, *variables], [matrix, *matrices]
         return (variables, all_of(matrices)) if variables else ([], proposition)
     is_any = isinstance(proposition, Counted) and proposition.quantity == Quantity.ANY
-    if not isinstance(proposition, Exists | Counted) or not (
-        is_any or isinstance(proposition, Exists)
-    ):
+    is_existential = is_any or isinstance(proposition, Exists)
+    if not is_existential or not isinstance(proposition, Binder):
         return [], proposition
     variable, body = proposition.variable, all_of(proposition.bodies)
     is_wanted = variable in wanted

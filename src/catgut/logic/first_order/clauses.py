@@ -195,7 +195,7 @@ def _surface(operators: list[Scoped]) -> list[Scoped]:
 
 
 def denied(phrase: NounPhrase) -> NounPhrase | None:
-    """ "Not only Ann", "not Ann but Bob" or "not a single owl". It is None for a plain denial."""
+    """A phrase that takes in its "not": not only Ann, not Ann but Bob, not a single owl."""
     if isinstance(phrase, Only) and not phrase.is_denied:
         return replace(phrase, is_denied=True)
     if isinstance(phrase, Joined) and phrase.is_contrast:

@@ -51,7 +51,7 @@ class Only(Outer):
 
 @dataclass(frozen=True)
 class Excepting(Outer):
-    """ "Every owl but Bubo": every other owl does, and Bubo does not. "No" is the reverse."""
+    """As in "every owl but Bubo": all the others do, and Bubo does not. "No" is the reverse."""
 
     exception: NounPhrase
     excepted: Noun
@@ -86,7 +86,7 @@ def excepting(phrase: NounPhrase, exception: NounPhrase) -> NounPhrase | None:
 
 @dataclass(frozen=True)
 class AllBut(Outer):
-    """ "All but two owls": exactly two do not."""
+    """As in "all but two owls": exactly two do not."""
 
     def over(self, body: Proposition) -> Proposition:
         return self.inner.over(negate(body))

@@ -6,28 +6,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from catgut.english.features import Feature
-from catgut.grammar.entries import Tag
 from catgut.grammar.formulas import Function
 from catgut.logic.first_order.binding import conjoin, imply, opaque
 from catgut.logic.first_order.clauses import Clause, Compound, Focus, State, has_scope, is_negative
 from catgut.logic.first_order.comparisons import excepting
 from catgut.logic.first_order.modifiers import contrast, neither
 from catgut.logic.first_order.phrases import Described, Joined, Noun, NounPhrase, Wrapped
-from catgut.logic.first_order.propositions import Or, Proposition, Variable, negate
+from catgut.logic.first_order.propositions import Or, Proposition, Variable, all_of, negate
 from catgut.logic.first_order.words import Argument, S, Word
 from catgut.logic.vocabulary import Operator
 
 _BOOLEAN = (Operator.AND, Operator.OR, Operator.NOR)
 Combine = Callable[[Proposition, Proposition], Proposition]
-
-
-def connective_of(word: Word) -> Operator | None:
-    """What a word that joins two phrases means. One that a user's lexicon only wires is "and"."""
-    if word.operator is not None or word.entry.role != "coordinator":
-        return word.operator
-    is_bundled = word.entry.refined is not None and not word.has(Tag.OWN)
-    is_plain = not (is_bundled or word.has(Tag.PLACEHOLDER))
-    return Operator.AND if is_plain else Operator.OPAQUE
 
 
 def of_sentences(word: Word, first: Argument, second: Argument) -> Clause:
@@ -54,7 +44,7 @@ def _sentence(word: Word, piece: Argument) -> Proposition:
 
 def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
     """Two clauses joined. The word introduces ``other``: it is the condition after "if"."""
-    operator = connective_of(word)
+    operator = word.operator
     if operator == Operator.AND and word.text == "but":
         return Clause(Compound(contrast, (host, other)))
     if operator == Operator.AND:
@@ -73,6 +63,8 @@ def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
     ]
     count = max(binders, default=0)
     outer, host = host.operators[:count], Clause(host.core, host.operators[count:])
+    if word.text == "if and only if":
+        return Clause(Compound(lambda main: _equivalent(main, said), (host,)), outer)
     if is_only_if:
         return Clause(Compound(lambda main: imply(main, said), (host,)), outer)
     if operator == Operator.OR:
@@ -84,6 +76,10 @@ def of_clauses(word: Word, host: Clause, other: Clause) -> Clause:
 
 def _either(left: Proposition, right: Proposition) -> Proposition:
     return Or((left, right))
+
+
+def _equivalent(left: Proposition, right: Proposition) -> Proposition:
+    return all_of([imply(left, right), imply(right, left)])
 
 
 def _subordinate(
@@ -104,7 +100,7 @@ def _subordinate(
 
 def of_nouns(word: Word, left: Noun, right: Noun, *, are_adjectives: bool) -> Noun | None:
     """Two nouns joined, or one noun under two adjectives. It is None for any other connective."""
-    operator = connective_of(word)
+    operator = word.operator
     if operator not in _BOOLEAN:
         return None
     has_numeral = left.number is not None or right.number is not None
@@ -122,7 +118,7 @@ def of_nouns(word: Word, left: Noun, right: Noun, *, are_adjectives: bool) -> No
 
 def of_phrases(word: Word, left: NounPhrase, right: NounPhrase) -> NounPhrase | None:
     """Two noun phrases joined. It is None for an apposition, or for any other connective."""
-    operator = connective_of(word)
+    operator = word.operator
     if operator is None or operator not in _BOOLEAN or word.has(Feature.APPOSITION):
         return None
     if word.text == "," and isinstance(right, Joined):  # A, B or C

@@ -60,9 +60,8 @@ def noun(word: Word) -> Noun:
         return PEOPLE
     if word.head == "thing":
         return replace(THING, is_plural=word.has(Feature.PLURAL))
-    return Noun(
-        lambda term: word.holds([term]), word.head, word.has(Feature.PLURAL) or word.is_named_kind
-    )
+    is_plural = word.has(Feature.PLURAL) or word.is_named_kind
+    return Noun(lambda term: word.holds([term]), word.head, is_plural, verb=word.gerund_of)
 
 
 def range_of(word: Word) -> Noun | None:
@@ -102,7 +101,7 @@ def determined(word: Word, restrictor: Noun | None) -> NounPhrase:
         left = determined(word, first)  # "Two owls and cats" has two of the owls alone.
         right = bare(second, word.position) if has_own else determined(word, second)
         return Joined(Operator.AND, left, right, position=word.position)
-    operator, number = word.operator or _undeclared(word), word.number
+    operator, number = word.operator or Operator.OPAQUE, word.number
     is_naming = operator == Operator.THE or word.text == "either"
     if restrictor is not None and restrictor.name is not None and is_naming:
         return Named(restrictor.name, position=word.position)
@@ -135,12 +134,6 @@ def determined(word: Word, restrictor: Noun | None) -> NounPhrase:
     return Described(operator, restrictor, number, text, position=word.position)
 
 
-def _undeclared(word: Word) -> Operator:
-    """An article that a user's lexicon only calls transparent says that there is one."""
-    is_plain = word.entry.role == "transparent" and not word.has(Tag.PLACEHOLDER)
-    return Operator.SOME if is_plain and word.text != "another" else Operator.OPAQUE
-
-
 def compound_number(first: int, second: int) -> int:
     """The value of one numeral before another.
 
@@ -154,7 +147,7 @@ def compound_number(first: int, second: int) -> int:
 
 
 def possessed(owner: NounPhrase, owned: Noun, position: int) -> NounPhrase:
-    """ "Ann's owl" is the owl that Ann has."""
+    """Ann's owl is the owl that Ann has."""
     restrictor = owned.restricted(lambda term: Holds(HAVE, (term_of(owner), term)))
     return Described(
         Operator.THE,
@@ -192,7 +185,7 @@ def counting(phrase: NounPhrase) -> NounPhrase:
 
 
 def part_of(part: NounPhrase, whole: NounPhrase) -> NounPhrase | None:
-    """ "Most of the owls" as "most owls". It is None if the phrases are no part and whole."""
+    """The phrase "most of the owls" as "most owls", or None if these are no part and whole."""
     if isinstance(part, Outer):
         inner = part_of(part.inner, whole)
         return inner and replace(part, inner=inner)
@@ -274,7 +267,7 @@ def _on_other(word: Word, operator: Operator, phrase: NounPhrase) -> NounPhrase:
 
 
 def _all(phrase: NounPhrase) -> NounPhrase:
-    """ "All" on a phrase. A definite plural is said of all its members already."""
+    """A phrase under "all". A definite plural is said of all its members already."""
     if isinstance(phrase, Described) and phrase.determiner == Operator.NUMBER:
         return replace(phrase, determiner=Operator.THE)
     if isinstance(phrase, Described) and not phrase.word:

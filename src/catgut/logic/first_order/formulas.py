@@ -252,7 +252,7 @@ def _modified(
     if isinstance(value, Noun):
         return _on_noun(word, own, host, value, other, passed)
     if isinstance(value, NounPhrase):
-        joined = other and connectives.of_phrases(word, value, word.phrase(other))
+        joined = None if other is None else connectives.of_phrases(word, value, word.phrase(other))
         return joined or modifiers.on_phrase(word, own, value)
     before = [phrase for index, phrase in phrases.items() if passed[index].slash == "\\"][::-1]
     after = [phrase for index, phrase in phrases.items() if passed[index].slash != "\\"]
@@ -269,9 +269,10 @@ def _is_joining(word: Word, own: Sequence[Argument], host: Argument) -> bool:
     if len(own) != 1:
         return False
     (steps, result), (host_steps, host_result) = spine(own[0].formula), spine(host.formula)
-    is_alike = steps and (result, host_result) == (N, NP) or own[0].formula == host.formula
+    are_adjectives = len(steps) == 1 and (result, host_result) == (N, NP)  # Red or grey owls.
+    is_alike = are_adjectives or own[0].formula == host.formula
     is_connective = word.entry.role == "coordinator" or word.operator in _CONNECTIVES
-    return bool(is_alike) and len(steps) == len(host_steps) and (is_connective or host.formula == S)
+    return is_alike and len(steps) == len(host_steps) and (is_connective or host.formula == S)
 
 
 def _other_clause(word: Word, argument: Argument, subject: Term | None) -> Clause | None:

@@ -15,12 +15,14 @@ from catgut.logic.first_order.clauses import (
     Compound,
     Focus,
     Negation,
+    State,
     has_scope,
     is_negative,
 )
 from catgut.logic.first_order.comparisons import compared, excepting
 from catgut.logic.first_order.phrases import (
     Bound,
+    Described,
     Noun,
     NounPhrase,
     Participle,
@@ -87,7 +89,8 @@ def on_clause(word: Word, own: Sequence[Argument], host: Clause, subject: Term |
     is_comment = not own and (operator == Operator.VERIDICAL or word.text.endswith("ly"))
     if word.has(Feature.DEGREE) or (is_comment and any(map(is_negative, host.operators))):
         said = word.close(host)
-        return Clause(Compound(lambda more: conjoin(said, more), (_whole(word, [said]),)))
+        whole = Clause(opaque(word.text, [said]))
+        return Clause(Compound(lambda more: conjoin(said, more), (whole,)))
     return _with_adjunct(word, own, host, subject)
 
 
@@ -117,10 +120,6 @@ def _only_adds(word: Word, own: Sequence[Argument]) -> bool:
     return word.text in DROPPABLE or is_of_time or word.text[0].isdigit()
 
 
-def _whole(word: Word, contents: Sequence[Proposition]) -> Clause:
-    return Clause(opaque(word.text, contents))
-
-
 def _both(host: Clause, extra: Proposition) -> Clause:
     """The host, and something more that its adjuncts do not reach."""
     inner = Clause(host.core)
@@ -128,7 +127,7 @@ def _both(host: Clause, extra: Proposition) -> Clause:
 
 
 def _denied(word: Word, host: Clause) -> Clause:
-    """ "Not" on a clause. In "does not sing nor dance" the "nor" has denied it already."""
+    """A clause under "not". In "does not sing nor dance" the "nor" has denied it already."""
     core = host.core
     if isinstance(core, Compound) and not any(map(has_scope, host.operators)):
         if core.combine is neither:
@@ -170,9 +169,13 @@ def _with_adjunct(
 
 
 def _without(word: Word, own: Sequence[Argument], host: Clause, subject: Term | None) -> Clause:
-    """ "Sleeps without a blanket" is "sleeps", and not "sleeps with a blanket"."""
+    """To sleep without a blanket is to sleep, and not to sleep with a blanket."""
     if len(own) == 1 and is_entity(own[0]) and word.text not in ("instead of", "rather than"):
         missing = word.phrase(own[0].value)
+        is_bare = isinstance(missing, Described) and not missing.word
+        verb = missing.noun.verb if isinstance(missing, Described) and missing.noun else ""
+        if is_bare and verb and subject is not None:  # "Dancing" was read as a noun.
+            return _both(host, negate(Holds(Predicate(verb, Kind.VERB, 1, pos="v"), (subject,))))
         with_it = Clause(host.core, (missing,)).with_adjunct("with", (term_of(missing),))
 
         def lacking(said: Proposition, accompanied: Proposition) -> Proposition:
@@ -186,7 +189,7 @@ def _without(word: Word, own: Sequence[Argument], host: Clause, subject: Term | 
 
 
 def _only(word: Word, host: Clause) -> Clause:
-    """ "Only" before a verb goes with the last noun phrase after it."""
+    """Before a verb, "only" goes with the last noun phrase after it."""
     last = host.operators[-1] if len(host.operators) > 1 else None
     if not isinstance(last, NounPhrase) or last.position < word.position or word.is_fronted:
         return host.under(before=[Focus(word.position, is_asserted=not word.is_fronted)])
@@ -214,8 +217,8 @@ def _opaque_clause(
     return Clause(_as_comparative(word, whole, core))
 
 
-def _as_comparative(word: Word, whole: Holds, core: object) -> Holds:
-    """ "More expensive" compares by "expensive", as "faster" does by "fast"."""
+def _as_comparative(word: Word, whole: Holds, core: Holds | State | Compound) -> Holds:
+    """The phrase "more famous" compares by "famous", as "faster" does by "fast"."""
     if word.text != "more" or not isinstance(core, Holds) or core.predicate.pos != "a":
         return whole
     return Holds(replace(whole.predicate, compares=core.predicate.head), whole.terms)
@@ -305,7 +308,7 @@ def on_phrase(word: Word, own: Sequence[Argument], host: NounPhrase) -> NounPhra
 def with_phrase(
     word: Word, own: Sequence[Argument], host: NounPhrase, subject: Term | None = None
 ) -> NounPhrase | None:
-    """ "Most of the owls", "more owls than cats" or "every owl but Bubo", or else None."""
+    """As in "most of the owls", "more owls than cats" or "every owl but Bubo", or else None."""
     other = own[0].value
     if len(own) != 1 or not isinstance(other, NounPhrase):
         return None

@@ -58,6 +58,7 @@ class Noun:
         exception: What follows "except" at its end. The rest of the noun is then ``unstressed``.
         unstressed: The noun without a word that only goes with its determiner, as "single" does in
             "not a single owl".
+        verb: The verb of which it is the gerund.
     """
 
     holds: Property
@@ -69,6 +70,7 @@ class Noun:
     participle: Participle | None = None
     exception: NounPhrase | None = None
     unstressed: Noun | None = None
+    verb: str = ""
 
     def changed(self, change: Callable[[Term, Proposition], Proposition]) -> Noun:
         """The noun whose formula for each term is a function of this one's."""
@@ -79,6 +81,7 @@ class Noun:
             conjuncts=tuple(conjunct.changed(change) for conjunct in self.conjuncts),
             participle=None,
             exception=None,
+            verb="",
             unstressed=None
             if self.exception or not self.unstressed
             else self.unstressed.changed(change),

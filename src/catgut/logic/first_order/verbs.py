@@ -26,6 +26,8 @@ from catgut.logic.vocabulary import Operator
 
 WITH = Predicate("with", Kind.PROPERTY, 2)
 """What "without" denies."""
+_COPULAS = ("be", "is", "are", "also", "really", "still", "already", "now")
+"""In "is also an owl" English gives the second noun phrase to the adverb."""
 
 
 def clause(word: Word, arguments: Sequence[Argument]) -> Clause:
@@ -85,7 +87,7 @@ def _is_copula(word: Word) -> bool:
         return word.operator in (Operator.NOT, Operator.SAME) and word.entry.role != "verb"
     if word.has(Tag.PLACEHOLDER):
         return False
-    return word.entry.role == "transparent" or word.entry.lemma in ("be", "is", "are")
+    return word.entry.role == "transparent" or word.entry.lemma in _COPULAS
 
 
 def _is_adverb_of_copula(word: Word) -> bool:
@@ -114,11 +116,7 @@ def _there_is(word: Word, pivot: NounPhrase) -> Clause:
     there = Clause(State(TRUE, term_of(pivot)), (pivot,))
     if word.operator == Operator.NOT:
         return there.under(before=[Negation(word.position)])
-    if (
-        word.has(Tag.PLACEHOLDER)
-        or not word.is_wired
-        and word.entry.lemma not in ("be", "is", "are")
-    ):
+    if not _is_copula(word):
         return Clause(opaque(word.text, [word.close(there)]))
     return there
 

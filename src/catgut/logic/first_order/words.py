@@ -122,6 +122,12 @@ class Word:
         result = spine(self.entry.refined)[1] if self.entry.refined else None
         return isinstance(result, Atom) and result.features & ~BITS["pass"] == 0
 
+    @property
+    def gerund_of(self) -> str:
+        """The English verb of which it is the form in -ing, or else the empty string."""
+        forms = english_pack().analyses(self.text) if self.text.endswith("ing") else []
+        return next((form.lemma for form in forms if form.inflection == "ing"), "")
+
     @cached_property
     def is_named_kind(self) -> bool:
         """Whether it is the plural of a noun with a capital, such as "Europeans"."""
