@@ -38,6 +38,10 @@ ENTAILED = [
     ("Every owl can fly. Alice is an owl.", "Alice can fly"),
     ("Alice knows that Bob sleeps", "Bob sleeps"),
     ("Alice is faster than Bob. Bob is faster than Carl.", "Carl is slower than Alice"),
+    ("Alice is as fast as Bob. Bob is fast.", "Alice is fast"),
+    ("Alice is a small animal. Bob is a large animal.", "Alice is smaller than Bob"),
+    ("Alice won more races than Bob did. Bob won ten races.", "Alice won at least eleven races"),
+    ("Alice won more races than Bob lost", "Alice won a race"),
     ("Nobody sleeps", "Alice does not sleep"),
 ]
 CONTRADICTED = [
@@ -48,6 +52,9 @@ CONTRADICTED = [
     ("Few owls sleep", "Many owls sleep"),
     ("Only Alice sleeps", "Bob sleeps"),
     ("Alice is a small animal", "Alice is a large animal"),
+    ("Alice is as fast as Bob", "Alice is slower than Bob"),
+    ("Alice is faster than Bob. Alice is slow.", "Bob is fast"),
+    ("Alice is less famous than Bob", "Alice is more famous than Bob"),
     ("Alice cannot swim", "Alice can swim"),
 ]
 OPEN = [
@@ -62,6 +69,7 @@ OPEN = [
         "Alice spoke to Bob on Friday",
     ),
     ("Alice is a small owl", "Alice is a small animal"),
+    ("Alice is faster than Bob", "Alice is fast"),
     ("Alice is a dog owner", "Alice is a dog"),
 ]
 OPAQUE = [

@@ -19,6 +19,7 @@ from catgut.logic.first_order.propositions import (
     Implies,
     Kind,
     Name,
+    Or,
     Predicate,
     Proposition,
     Quantity,
@@ -35,7 +36,6 @@ from catgut.logic.smt import shape_of
 
 WordRelation = Callable[[str, str, str], str | None]
 """From two lemmas and their part of speech to ``below``, ``disjoint`` or None."""
-_THAN = (Adjunct("than", 1),)
 _MAX_NAMES = 30
 """With more names than this, they are not assumed to name different things."""
 
@@ -66,7 +66,7 @@ def about_words(formulas: Sequence[Proposition], relation: WordRelation) -> list
     for one, other in itertools.combinations(predicates, 2):
         found += _exclusion(one, other, relation)
     for predicate in predicates:
-        if predicate.compares and predicate.adjuncts == _THAN and predicate.places == 1:
+        if _is_comparison(predicate):
             found += _comparison(predicate, predicates, relation)
     return found
 
@@ -109,28 +109,44 @@ def _exclusion(one: Predicate, other: Predicate, relation: WordRelation) -> Iter
         yield _rule(text, [Holds(one, thing)], negate(Holds(other, thing)))
 
 
+def _is_comparison(predicate: Predicate) -> bool:
+    word = "as" if predicate.head.startswith("as ") else "than"
+    has_rival = predicate.places == 1 and predicate.adjuncts == (Adjunct(word, 1),)
+    return has_rival and bool(predicate.compares) and not predicate.standard
+
+
+def _above(comparison: Predicate, first: Variable, second: Variable) -> Proposition:
+    """That one thing has more of a quality than another, in the words of a comparison."""
+    if comparison.head.startswith("as "):
+        return negate(Holds(comparison, (second, first)))
+    is_less = comparison.head.startswith("less ")
+    return Holds(comparison, (second, first) if is_less else (first, second))
+
+
 def _comparison(
     more: Predicate, predicates: Sequence[Predicate], relation: WordRelation
 ) -> Iterator[Assumption]:
-    """A comparative is a strict order. "Fast" is an upper part of it, and "slow" a lower one."""
+    """A comparative ranks things. "Fast" is an upper part of its ranking, and "slow" a lower one."""
     x, y, z = Variable(), Variable(), Variable()
-    above = Holds(more, (x, y))
-    yield _rule(f"{more.text!r} is transitive", [above, Holds(more, (y, z))], Holds(more, (x, z)))
-    yield _rule(f"{more.text!r} never holds both ways", [above], negate(Holds(more, (y, x))))
+    above, text = _above(more, x, y), f"{more.text!r} ranks things by how {more.compares} they are"
+    yield _rule(text, [above], negate(_above(more, y, x)))
+    yield _rule(text, [above], Or((_above(more, x, z), _above(more, z, y))))
     for other in predicates:
-        if other.places != 1 or other == more:
+        is_adjective = other.pos == "a" and other.arity == 1 and not other.compares
+        if other == more or not (is_adjective or _is_comparison(other)):
             continue
-        if other.compares and other.adjuncts == _THAN:
-            if relation(more.compares, other.compares, "a") == "disjoint":
-                text = f"{more.text!r} is the converse of {other.text!r}"
-                yield _rule(text, [above], Holds(other, (y, x)))
-        elif other.pos == "a" and not (other.adjuncts or other.standard or other.compares):
-            text = f"what is {more.text} something {other.text} is {other.text}"
-            if other.head == more.compares:
-                yield _rule(text, [above, Holds(other, (y,))], Holds(other, (x,)))
-            elif relation(more.compares, other.head, "a") == "disjoint":
-                text = f"what something {other.text} is {more.text} is {other.text} too"
-                yield _rule(text, [above, Holds(other, (x,))], Holds(other, (y,)))
+        quality = other.compares or other.head
+        if quality != more.compares and relation(more.compares, quality, "a") != "disjoint":
+            continue
+        high, low = (x, y) if quality == more.compares else (y, x)
+        text = f"{more.text!r} and {other.text!r} are on one scale"
+        if not is_adjective:
+            yield _rule(text, [above], _above(other, high, low))
+            continue
+        nouns = [one for one in predicates if one.pos == "n" and one.head == other.standard]
+        both = [Holds(noun, (one,)) for noun in nouns if noun.arity == 1 for one in (x, y)]
+        if both or not other.standard:  # Only among animals is a small animal smaller than others.
+            yield _rule(text, [*both, Holds(other, (high,)), negate(Holds(other, (low,)))], above)
 
 
 def _about_names(

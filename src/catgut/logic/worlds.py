@@ -169,9 +169,10 @@ class World:
             )
         if predicate.pos == "n" and predicate.arity == 1 and (found := self._spelled_like(key)):
             return [Table(frozenset((number,) for number in found), (0,))]
+        whole = f" and {excerpt(predicate.text)}" if predicate.adjuncts else ""
         raise UnknownWordError(
-            f"the world lacks {excerpt(key)}{suggest(key, self._facts)}; give it an empty set if "
-            "it holds of nothing"
+            f"the world lacks {excerpt(key)}{whole}{suggest(key, self._facts)}; give a word an "
+            "empty set if it holds of nothing"
         )
 
 

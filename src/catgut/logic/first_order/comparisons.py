@@ -99,19 +99,22 @@ class More(NounPhrase):
     Attributes:
         noun: What is counted.
         rival: What follows "than". A bare plural is counted in the noun's place, as in "more owls
-            than cats". Anything else takes the place of the subject, as in "more mice than Bob".
+            than cats". Another phrase takes the place of the subject, as in "more mice than Bob".
+            A clause, as in "than Bob ate", is the set of its missing objects.
         is_fewer: Whether the word is "fewer".
         subject: The subject of the clause, once it is known.
     """
 
     noun: Noun
-    rival: NounPhrase
+    rival: NounPhrase | Noun
     is_fewer: bool
     subject: Term | None = None
 
     def over(self, body: Proposition) -> Proposition:
         variable, rival = self.variable, self.rival
         own = conjoin(self.noun.holds(variable), body)
+        if isinstance(rival, Noun):
+            return self._compared(own, conjoin(self.noun.holds(variable), rival.holds(variable)))
         if isinstance(rival, Described) and not rival.word and rival.noun is not None:
             return self._compared(own, conjoin(rival.noun.holds(variable), body))
         if not isinstance(self.subject, Variable):
@@ -126,11 +129,18 @@ class More(NounPhrase):
         return Outnumbers(self.variable, (other, own) if self.is_fewer else (own, other))
 
 
-def compared(phrase: NounPhrase, rival: NounPhrase, subject: Term | None) -> NounPhrase | None:
+def is_comparing(phrase: object) -> bool:
+    """Whether something is a plural noun phrase that starts with "more" or "fewer"."""
+    if not isinstance(phrase, Described) or phrase.noun is None:
+        return False
+    return phrase.word in ("more", "fewer") and phrase.noun.is_plural
+
+
+def compared(
+    phrase: NounPhrase, rival: NounPhrase | Noun, subject: Term | None
+) -> NounPhrase | None:
     """A phrase with "than" and its rival, or None unless it starts with "more" or "fewer"."""
-    if not isinstance(phrase, Described) or phrase.word not in ("more", "fewer"):
-        return None
-    if phrase.noun is None or not phrase.noun.is_plural:
+    if not isinstance(phrase, Described) or not is_comparing(phrase) or phrase.noun is None:
         return None
     is_fewer = phrase.word == "fewer"
     return More(

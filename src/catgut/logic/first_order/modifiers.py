@@ -19,7 +19,7 @@ from catgut.logic.first_order.clauses import (
     has_scope,
     is_negative,
 )
-from catgut.logic.first_order.comparisons import compared, excepting
+from catgut.logic.first_order.comparisons import compared, excepting, is_comparing
 from catgut.logic.first_order.phrases import (
     Bound,
     Described,
@@ -36,6 +36,7 @@ from catgut.logic.first_order.propositions import (
     Term,
     Variable,
     negate,
+    substitute,
 )
 from catgut.logic.first_order.words import NP, Argument, Word, is_entity, term_of
 from catgut.logic.vocabulary import Operator
@@ -218,8 +219,12 @@ def _opaque_clause(
 
 
 def _as_comparative(word: Word, whole: Holds, core: Holds | State | Compound) -> Holds:
-    """The phrase "more famous" compares by "famous", as "faster" does by "fast"."""
-    if word.text != "more" or not isinstance(core, Holds) or core.predicate.pos != "a":
+    """The phrase "more famous" or "as famous" compares by "famous", as "faster" does by "fast"."""
+    if (
+        word.text not in ("more", "less", "as")
+        or not isinstance(core, Holds)
+        or core.predicate.pos != "a"
+    ):
         return whole
     return Holds(replace(whole.predicate, compares=core.predicate.head), whole.terms)
 
@@ -238,6 +243,8 @@ def on_noun(word: Word, own: Sequence[Argument], host: Noun) -> Noun:
     is_unknown = operator is None and word.has(Tag.PLACEHOLDER) and word.text != "than"
     if operator in (Operator.OPAQUE, *determiners.DETERMINERS) or is_unknown:
         return host.changed(lambda term, said: _opaque_noun(word, own, term, said))
+    if word.text == "than":  # A taller woman than Sue is a woman.
+        return host.restricted(lambda term: _opaque_noun(word, own, term, host.holds(term)))
     if host.participle is not None and word.entry.role == "preposition" and word.text != "of":
         noun, clause = host.participle
         return _with_participle(word, noun, lambda term: on_clause(word, own, clause(term), term))
@@ -310,6 +317,9 @@ def with_phrase(
 ) -> NounPhrase | None:
     """As in "most of the owls", "more owls than cats" or "every owl but Bubo", or else None."""
     other = own[0].value
+    if word.text == "than" and isinstance(other, Clause):
+        objects = _missing_objects(word, other)
+        return None if objects is None else compared(host, objects, subject)
     if len(own) != 1 or not isinstance(other, NounPhrase):
         return None
     if word.text in ("of", "out of"):
@@ -317,3 +327,22 @@ def with_phrase(
     if word.text == "than":
         return compared(host, other, subject)
     return excepting(host, other) if word.text in _EXCEPT else None
+
+
+def _missing_objects(word: Word, clause: Clause) -> Noun | None:
+    """What is counted in "than Bob ate", or in "than Bob did" once "more mice" has been copied."""
+    core, operators = clause.core, clause.operators
+    copied = [one for one in operators if isinstance(one, NounPhrase) and is_comparing(one)]
+    if copied:
+        variable = copied[0].variable
+        operators = tuple(one for one in operators if one is not copied[0])
+    elif (
+        isinstance(core, Holds) and core.predicate.kind == Kind.VERB and core.predicate.places == 1
+    ):
+        variable = Variable()
+        terms = (core.terms[0], variable, *core.terms[1:])
+        core = Holds(replace(core.predicate, places=2), terms)
+    else:
+        return None
+    said = word.close(Clause(core, operators))
+    return Noun(lambda term: substitute(said, variable, term))
