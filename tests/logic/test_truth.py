@@ -1,5 +1,6 @@
 """Truth in a world, against conditions written out in plain Python."""
 
+import contextlib
 import itertools
 import random
 
@@ -234,3 +235,24 @@ def test_a_pregroup_lexicon_with_one_type_of_noun():
     world = {"clowns": {"c"}, "jokes": {"j"}, "tell": {("alice", "j")}}
     assert truth("alice tells jokes", world, lexicon=lexicon)
     assert not truth("clowns tell jokes", world, lexicon=lexicon)
+
+
+def test_any_lexicon_gives_a_formula_or_a_clear_error():
+    rng, formulas = random.Random(0), 0
+    meanings = ["some", "every", "the", "2", "at-least", "only", "not", "or", "if", "without"]
+    roles = ["transparent", "coordinator", "relative", "possessive", "verb", "preposition"]
+    options = ["", *(f"{{logic={one}}}" for one in meanings), *(f"{{role={one}}}" for one in roles)]
+
+    def formula(depth):
+        if not depth or rng.random() < 0.3:
+            return rng.choice(["n", "np", "np", "s", "s"])
+        return "(" + formula(depth - 1) + rng.choice("//\\\\*") + formula(depth - 1) + ")"
+
+    for _ in range(300):
+        left, right = formula(2), formula(2)
+        types = {"x": left, "f": rf"({left}\{left})/{right}", "y": right, "z": rf"{left}\s"}
+        lines = [f"{word} : {one} {rng.choice(options)}" for word, one in types.items()]
+        with contextlib.suppress(catgut.CatgutError):
+            lexicon = catgut.Lexicon.parse("\n".join(lines))
+            formulas += len(catgut.parse("x f y z", lexicon=lexicon, limit=1)[0].scopes)
+    assert formulas > 50

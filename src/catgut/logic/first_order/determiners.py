@@ -52,7 +52,7 @@ _VAGUE = ("several", "a few", "a couple of")
 
 def noun(word: Word) -> Noun:
     """The set of a noun, or the one entity of a name."""
-    if (word.has(Tag.NAME) and not word.is_named_kind) or word.entry.word[0].isupper():
+    if word.is_name:
         name = Name(word.head, is_person=not word.has(Feature.THING))
         predicate = word.predicate(1)
         return Noun(lambda term: Holds(predicate, (term,)), word.head, name=name)

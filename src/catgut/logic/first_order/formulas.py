@@ -166,12 +166,12 @@ def _quantifier(word: Word, arguments: Sequence[Argument]) -> Clause:
     restrictor = determiners.range_of(word) or THING
     if isinstance(arguments[0].value, Noun):
         restrictor, arguments = arguments[0].value, arguments[1:]
-    if not arguments or not callable(arguments[0].value):
+    steps, result = spine(arguments[0].formula) if arguments else ([], NP)
+    wanted, later = [step.argument for step in steps], arguments[1:]
+    if result != S or wanted != [NP, *(argument.formula for argument in later)]:
         raise word.refusal()
-    value = arguments[0].value(determiners.determined(word, restrictor))
-    for argument in arguments[1:]:
-        value = value(argument.value)
-    return value
+    phrase = determiners.determined(word, restrictor)
+    return _saturated(arguments[0].value, [phrase, *(argument.value for argument in later)])
 
 
 def _noun(word: Word, arguments: Sequence[Argument]) -> Noun:

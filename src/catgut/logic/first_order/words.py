@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from catgut.english.features import BITS, Feature
+from catgut.english.names import GIVEN_NAMES
 from catgut.errors import CatgutError, excerpt
 from catgut.grammar.entries import WIRED_ROLES, Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, Function, spine
@@ -121,6 +122,14 @@ class Word:
             return self.is_verb and not self.text.endswith("ing")
         result = spine(self.entry.refined)[1] if self.entry.refined else None
         return isinstance(result, Atom) and result.features & ~BITS["pass"] == 0
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it is a name. A user's lexicon need not tag "Alice" or "alice" as one."""
+        if self.has(Tag.NAME):
+            return not self.is_named_kind
+        is_given_name = self.entry.refined is None and self.text in GIVEN_NAMES
+        return self.entry.word[0].isupper() or (is_given_name and self.entry.formula == NP)
 
     @property
     def gerund_of(self) -> str:
