@@ -20,6 +20,9 @@ MAX_WIRES = 64
 """Atoms in one type."""
 MAX_TERM_SIZE = 100_000
 """Nodes in one lambda term. Cascaded ellipsis can double a term with every clause."""
+USUAL_READINGS, USUAL_READINGS_IF_LONG = 1000, 10
+"""The default ``limit`` on readings, and that for a text of more than `MAX_WORDS` tokens. Each
+reading of such a text takes long to build, and every ambiguous pronoun multiplies them."""
 MAX_READINGS = 100_000
 """The largest ``limit`` on readings."""
 MAX_WORK = 3_000_000

@@ -159,6 +159,13 @@ def test_repeated_phrases_do_not_repeat_a_reading():
     assert len({reading.term for reading in readings}) == 40
 
 
+def test_a_long_text_lists_ten_readings_unless_asked():
+    text = "Ann met Sue. She smiled. " * 30
+    readings = catgut.parse(text)
+    assert (len(readings), readings.truncated) == (10, True)
+    assert len(catgut.parse(text, limit=12)) == 12
+
+
 def test_a_sentence_with_no_reading_is_named():
     with pytest.raises(catgut.ParseError, match="'The the of'"):
         catgut.parse("Alice sleeps. The the of. Bob runs")

@@ -50,7 +50,9 @@ LexiconFile = Annotated[
 ]
 Extend = Annotated[bool, typer.Option("--extend", help="Add --lexicon to the English lexicon.")]
 Goal = Annotated[str, option("--goal", "TYPE", "The type to derive.")]
-Limit = Annotated[int, option("--limit", "N", "The most readings to find.")]
+Limit = Annotated[
+    int | None, option("--limit", "N", "The most readings to find: 1000, or 10 of a long text.")
+]
 AllTypes = Annotated[
     bool,
     typer.Option("--all-types", help="Use every choice of types that parses, not just the best."),

@@ -51,7 +51,7 @@ def parse(
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
     goal: common.Goal = "s",
-    limit: common.Limit = 1000,
+    limit: common.Limit = None,
     all_types: common.AllTypes = False,
     proof: Annotated[
         bool, typer.Option("--proof", help="Show each reading's natural-deduction proof.")
@@ -198,7 +198,7 @@ def evaluate(
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
     goal: common.Goal = "s",
-    limit: common.Limit = 1000,
+    limit: common.Limit = None,
     all_types: common.AllTypes = False,
     budget: common.Budget = None,
     plan: Annotated[
@@ -286,7 +286,7 @@ def copying(
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
     goal: common.Goal = "s",
-    limit: common.Limit = 1000,
+    limit: common.Limit = None,
     dim: Annotated[int, option("--dim", "N", "The dimension of the random tensors.")] = 4,
     seed: common.Seed = 0,
     json: common.Json = False,

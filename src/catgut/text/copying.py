@@ -120,7 +120,7 @@ def copying(
     copy: CopyingSources = None,
     lexicon: LexiconSource = None,
     goal: str = "s",
-    limit: int = 1000,
+    limit: int | None = None,
     dim: int = 4,
     seed: int = 0,
 ) -> CopyingComparison:
@@ -131,7 +131,7 @@ def copying(
         copy: One or several more ways to copy, to put beside Cartesian and Frobenius copying.
         lexicon: A `Lexicon` or a file; English by default.
         goal: The type to derive.
-        limit: The most readings to compare, up to 2,000.
+        limit: The most readings to compare, up to 2,000. The default is that of `parse`.
         dim: The dimension of the random tensors' wires, where a copying map does not fix it.
         seed: The seed of those tensors.
 
@@ -139,7 +139,8 @@ def copying(
         >>> copying("Gary loves his code and Bob does too")
         <Copying: 2 Cartesian and 1 Frobenius meanings>
     """
-    check_count(limit, "the limit on compared readings", 1, MAX_COMPARED)
+    if limit is not None:
+        check_count(limit, "the limit on compared readings", 1, MAX_COMPARED)
     dim, seed = check_count(dim, "dim", 2), check_count(seed, "seed", 0)
     kinds = find_copyings(copy, always=[CARTESIAN, FROBENIUS])
     readings = parse(text, grammar="lcc", lexicon=lexicon, goal=goal, limit=limit)

@@ -8,7 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from catgut._files import PathLike
-from catgut._limits import MAX_READINGS, check_count
+from catgut._limits import (
+    MAX_READINGS,
+    MAX_WORDS,
+    USUAL_READINGS,
+    USUAL_READINGS_IF_LONG,
+    check_count,
+)
 from catgut._reports import DataFrame, Row, brief, data_frame
 from catgut.errors import CatgutError, LimitError, ParseError, excerpt
 from catgut.grammar import paraphrase
@@ -374,7 +380,7 @@ def parse(
     grammar: str | None = None,
     lexicon: LexiconSource = None,
     goal: str = "s",
-    limit: int = 1000,
+    limit: int | None = None,
     all_types: bool = False,
     guide: GuideSource | None = None,
     tagger: Tagger | None = None,
@@ -387,7 +393,7 @@ def parse(
         grammar: ``lcc`` or ``pregroup``. It is LCC unless lexicon or goal has pregroup types.
         lexicon: A `Lexicon` or a file. It is English by default.
         goal: The type to derive, such as ``np``.
-        limit: The most readings to give.
+        limit: The most readings to give: by default 1000, or 10 of a text of over 200 words.
         all_types: Whether to go on past the best-ranked types that parse.
         guide: A dependency tree of the text, as CoNLL-U or a spaCy ``Doc``. The reading that
             agrees best with it comes first.
@@ -407,9 +413,12 @@ def parse(
     >>> parse("The dog barked the the the old cat slept", partial=True)
     [<Piece (barked (the dog))>, <Piece (slept (the (old cat)))>]
     """
-    limit = check_count(limit, "the limit on readings", 1, MAX_READINGS)
+    if limit is not None:
+        limit = check_count(limit, "the limit on readings", 1, MAX_READINGS)
     words = find_lexicon(lexicon)
     tokens, advice = _prepare(text, words, guide, tagger)
+    if limit is None:
+        limit = USUAL_READINGS if len(tokens) <= MAX_WORDS else USUAL_READINGS_IF_LONG
     reader = Reader(words, grammar, goal, all_types, advice)
     try:
         found = (Reading(one, tokens, reader) for one in words.analyses(tokens, reader))
