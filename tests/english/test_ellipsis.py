@@ -170,6 +170,12 @@ Open the door, and the window too => Open the door and open the window
 Ann runs faster than Bob does => Ann runs faster than Bob runs
 Tom ran quickly, and Sue did slowly => Tom ran quickly and Sue ran slowly
 Tom has been fired, and Bill has been too => Tom has been fired and Bill has been fired
+John left, and then Mary => John left and then Mary left
+Joe works, but never on Sundays => Joe works but Joe never works on Sundays
+Anyone who wants to leave may do so => Anyone who wants to leave may leave
+Ann wrote to Tom. And to Sue. => Ann wrote to Tom. Ann wrote to Sue
+Two men work. And three women. => Two men work. Three women work
+Prices rose in May and wages in June => Prices rose in May and wages rose in June
 Men prefer beer and women wine => Men prefer beer and women prefer wine
 Jack gave a rose to Jill and Tom a tulip to Ann => Jack gave a rose to Jill and Tom gave a tulip to Ann
 Ann's bag is red and Bob's is blue => Ann's bag is red and Bob's bag is blue
@@ -210,6 +216,11 @@ def test_paraphrases(line):
         "Ann was sad and had nothing to do",
         "Tom is throwing a ball that is red",
         "He sold everything that he had",
+        "Tom wore jeans and a cowboy hat",
+        "He is not a teacher but a student who helps his peers",
+        "A boy in red is running and a boy in blue and white is falling",
+        "The ship sailed to Spain in 1908 and 1910",
+        "Cats sleep. Cats sleep. Dogs run.",
         "Introduction. Cats sleep a lot. A new plan. Dogs bark.",
     ],
 )
@@ -233,6 +244,30 @@ def test_a_users_own_marker_is_left_to_the_prover():
     readings = catgut.parse("Gary loves his code and Bob zo", lexicon=lexicon)
     assert [reading.label for reading in readings] == ["sloppy", "strict"]
     assert first("Gary sleeps. Bob zo", lexicon=lexicon).paraphrase == "Gary sleeps. Bob sleeps"
+
+
+@pytest.mark.parametrize(
+    "text, relations",
+    [
+        ("Alice drinks tea and Bob coffee", "2:nsubj 0:root 2:obj 5:cc 2:conj 5:orphan"),
+        ("Alice sleeps but not Bob", "2:nsubj 0:root 5:cc 5:advmod 2:conj"),
+    ],
+)
+def test_the_first_remnant_heads_its_clause_in_the_dependency_tree(text, relations):
+    reading = first(text)
+    rows = [line.split("\t") for line in reading.conllu.splitlines() if line[:1].isdigit()]
+    assert " ".join(f"{row[6]}:{row[7]}" for row in rows) == relations
+    assert first(text, guide=reading.conllu).term == reading.term
+
+
+def test_a_guide_with_no_orphan_has_no_gap():
+    words = ["Alice", "drinks", "tea", "and", "Bob", "coffee"]
+    arcs = ["2 nsubj", "0 root", "2 obj", "6 cc", "6 compound", "3 conj"]
+    rows = [
+        "\t".join([str(number), word, "_", "_", "_", "_", *arc.split(), "_", "_"])
+        for number, (word, arc) in enumerate(zip(words, arcs), 1)
+    ]
+    assert first(" ".join(words), guide="\n".join(rows) + "\n").term.count("drinks") == 1
 
 
 def test_pregroups_parse_a_gap_and_say_that_they_do_not_fill_it():

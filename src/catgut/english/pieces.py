@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from catgut._limits import MAX_TEXT_WORDS, check_sentence_length
+from catgut._limits import MAX_TEXT_WORDS, MAX_WORDS, check_sentence_length
+from catgut.english.ellipsis.scanning import Words
 from catgut.english.ellipsis.sites import is_gapped_after
 from catgut.english.fragments import fragment_parses
 from catgut.english.joining import joint
@@ -63,6 +64,8 @@ def cut(tokens: Sequence[str], reader: SentenceReader) -> list[Piece]:
     for start, stop in spans:
         # A stop takes in an "And" that follows it.
         is_continued = start > 0 and stop > start + 1 and tokens[start].lower() == "and"
+        if is_continued and cutter.add_remnant(start, stop):
+            continue
         opening = start + 1 if is_continued else start
         cutter.add_sentence(joint(tokens[start - 1 : opening]) if start else None, opening, stop)
     if stops and all(first.analysis.goal != S for first in cutter.firsts):
@@ -79,6 +82,13 @@ def in_reach(sentences: Sequence[Sentence], place: int) -> list[Sentence]:
         if sentences[earlier].has_verb:
             return [sentences[earlier], *sentences[max(earlier + 1, place - 3) : place]]
     return []
+
+
+def _has_own_ellipsis(lattice: Lattice) -> bool:
+    """Whether a word has an anaphor of the user's, which the prover must link in one search."""
+    return any(
+        is_anaphor(entry.formula) and not entry.is_pronoun for arcs in lattice for _, entry in arcs
+    )
 
 
 class _Cutter:
@@ -98,8 +108,27 @@ class _Cutter:
         if is_long and self._add_chain(before, start, [*ends, stop]):
             return
         lattice = self.reader.lattice(self.tokens[start:stop])
-        if before is None or not self._add_to_last(before, start, lattice):
-            self._add(before, start, lattice, may_be_fragment=len(lattice) < len(self.tokens))
+        if before is not None and _has_own_ellipsis(lattice):
+            check_sentence_length(self.tokens[self.pieces[-1].start : stop])
+            if self._add_to_last(before, start, lattice):
+                return
+        elif before is not None and self._add_as_gap(before, start, lattice):
+            return
+        self._add(before, start, lattice, may_be_fragment=len(lattice) < len(self.tokens))
+
+    def add_remnant(self, start: int, stop: int) -> bool:
+        """Add a sentence such as "And on Friday", if its "And" can mark a stripped clause."""
+        tokens = self.tokens[start:stop]
+        if not Words(tokens, ()).is_remnant(1):
+            return False
+        try:
+            self._add(joint(self.tokens[start - 1 : start]), start, self.reader.lattice(tokens))
+        except ParseError:
+            return False
+        if self.firsts[-1].markers[:1] == [0]:
+            return True
+        self._pop()
+        return False
 
     def _add(
         self, before: Token | None, start: int, lattice: Lattice, may_be_fragment: bool = False
@@ -120,21 +149,28 @@ class _Cutter:
         self.firsts.pop()
         return self.pieces.pop()
 
-    def _add_to_last(self, before: Token, start: int, lattice: Lattice) -> bool:
-        """Parse a sentence together with the last piece, if it cannot stand without that.
-
-        So it is with a gapped clause, and with an anaphor of the user's that the prover must link.
-        """
+    def _add_as_gap(self, before: Token, start: int, lattice: Lattice) -> bool:
+        """Add what looks like a gapped clause after a stop: as a sentence if it is one after all."""
         last = self.pieces[-1]
-        tokens, stop = self.tokens[last.start : start + len(lattice)], len(last.lattice)
-        has_anaphor = any(
-            is_anaphor(entry.formula) and not entry.is_pronoun
-            for arcs in lattice
-            for _, entry in arcs
-        )
-        if tokens[stop] not in STOPS or not (has_anaphor or is_gapped_after(tokens, stop)):
+        tokens = self.tokens[last.start : start + len(lattice)]
+        place = start - 1 - last.start
+        is_possible = before.text in STOPS and len(tokens) <= MAX_WORDS
+        if not is_possible or not is_gapped_after(tokens, place):
             return False
-        check_sentence_length(tokens)
+        if self._add_clause(before, start, start + len(lattice)):
+            return True
+        if not self._add_to_last(before, start, lattice):
+            return False
+        if len(self.firsts[-1].markers) > len(last.first.markers):
+            return True
+        self._pop()
+        self._push(last)
+        return False
+
+    def _add_to_last(self, before: Token, start: int, lattice: Lattice) -> bool:
+        """Parse a sentence together with the last piece, if the two have a reading."""
+        last = self.pieces[-1]
+        stop = len(last.lattice)
         offset = start - last.start
         between: Lattice = [[] for _ in range(stop, offset)]
         between[0].append((offset, before.entry))

@@ -52,7 +52,8 @@ def part_of_speech(entry: Entry) -> str:
         return "PART" if steps else "PRON"
     if not any(map(str.isalnum, word)):
         return "PUNCT"
-    if entry.is_pronoun or Tag.UNBOUND in tags or role == "possessive":
+    is_pronoun = entry.is_pronoun and Tag.ELLIPSIS not in tags
+    if is_pronoun or Tag.UNBOUND in tags or role == "possessive":
         return "PRON"
     if Feature.COMPOUND in tags:
         return "NOUN"
@@ -205,6 +206,9 @@ class WordTree:
             return "nsubj"
         formula = entry.unbound.formula
         assert formula is not None  # It has taken an argument.
+        is_gap = Tag.ELLIPSIS in entry.tags and entry.role == "coordinator"
+        if is_gap and word != functor:
+            return "conj" if pattern[step] else "orphan"
         if not pattern[step]:
             return self._argument(word, head, entry, spine(formula)[0], step)
         is_carried = word != functor and step == modified_step(formula, entry.role)

@@ -28,7 +28,7 @@ from catgut.grammar.tokens import Tokens
 
 PATIENCE = 30
 """How many parses with a marker may fail to find its antecedent before the marker is given up."""
-_DOUBT = 6
+_DOUBT = 10
 """A parse whose antecedent is found and does not convince counts as this many. The parses after it
 are ever less likely, and one of them would convince by chance."""
 _MOST_SITES_TO_VARY = 4
@@ -129,7 +129,14 @@ def parses(
     """
     lattice, anaphors = with_plain_pronouns(entries)
     before = [token.entry.word for one in earlier for token in one.analysis.tokens]
-    sites = find_sites(tokens, lattice, before)
+    sites = find_sites(tokens, lattice, before) if goal in (None, "s") else []
+    guide = reader.advice.guide
+    if guide is not None and not any(row.relation == "orphan" for row in guide.tree.rows):
+        # That is how a dependency tree marks a gap, and the guide has the last word.
+        sites = [
+            site._replace(is_likely=False) if site.entries[0].role == "coordinator" else site
+            for site in sites
+        ]
     failure: ParseError | None = None
     is_found = False
     for attempt in _attempts(tokens, lattice, sites, reader):
@@ -197,7 +204,7 @@ def _explained(tokens: Sequence[str], lattice: Lattice, failure: ParseError | No
     """The parser's own cause, unless a marker at the end has nothing before it to copy."""
     text = excerpt(" ".join(tokens), 120)
     for site in find_sites(tokens, lattice, earlier=["did"]):
-        if site.is_likely and site.stop == len(tokens) and site.entries[0].role == "verb":
+        if site.is_likely and site.stop == len(tokens) and site.entries[0].role != "coordinator":
             phrase = excerpt(" ".join(tokens[site.start : site.stop]))
             return ParseError(f"no reading of {text}: the anaphor {phrase} has no antecedent")
     return failure or ParseError(f"no reading of {text}: an anaphor in it has no antecedent")

@@ -13,6 +13,7 @@ from catgut.grammar.formulas import (
     Formula,
     Function,
     is_anaphor,
+    spine,
     wire_features,
     without_anaphora,
 )
@@ -121,6 +122,10 @@ class Entry:
         plain = self.unbound
         if plain.formula is None:
             return ()
+        if Tag.ELLIPSIS in self.tags and self.role in ("adverb", "coordinator"):
+            # With its verb gone, a clause has its first remnant as its head.
+            count = len(spine(plain.formula)[0])
+            return tuple(step in (0, count - 1) for step in range(count))
         role = "verb" if self.role == "verb" or Tag.HEAD in self.tags else plain.role
         return heads.governors(plain.formula, role, Tag.MEASURE in self.tags)
 

@@ -15,7 +15,7 @@ from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import CONTENT_ROLES, WIRED_ROLES, Entry
 from catgut.grammar.formulas import Formula
 from catgut.grammar.pregroup import parse_type
-from catgut.grammar.ranking import Guide, GuidedRanking, Lattice, Outline, Ranking
+from catgut.grammar.ranking import Advice, Guide, GuidedRanking, Lattice, Outline, Ranking
 from catgut.grammar.terms import Term
 from catgut.grammar.tokens import Tokens, compose, straighten, tidy
 from catgut.grammar.typecheck import check_meaning
@@ -33,6 +33,10 @@ class SentenceReader(Protocol):
     @property
     def goal(self) -> str:
         """The type that the user asked for."""
+
+    @property
+    def advice(self) -> Advice:
+        """The user's tagger or guide."""
 
     def ranking(self, tokens: Sequence[str]) -> Ranking:
         """The costs of one sentence's entries and cups."""

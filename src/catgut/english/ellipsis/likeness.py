@@ -93,7 +93,8 @@ def describe(syntax: Syntax, phrase: Phrase) -> Noun:
     # WordNet knows "Ron" only as a language, which it has never seen used.
     senses = english_pack().senses(lemma).get("n")
     is_obscure = kind == "communication" and senses is not None and not senses.tags
-    if form is Shape.NAME and (is_obscure or not english_pack().is_proper(lemma)):
+    is_known = english_pack().is_proper(lemma) or kind == "location"
+    if form is Shape.NAME and (is_obscure or not is_known):
         kind = "quantity" if lemma[:1].isdigit() else None
     return Noun(lemma, "person" if tags & _PEOPLE else kind, form, features)
 
@@ -112,6 +113,8 @@ def likeness(remnant: Noun, correlate: Noun) -> float:
         # An unknown name or a plural pronoun is more likely a person than not.
         known = remnant if correlate.kind is None else correlate
         unknown = correlate if known is remnant else remnant
+        if known.form is unknown.form is Shape.NAME:
+            return score + (2.25 if known.kind in (None, "person") else 1.0)
         is_thing = unknown.form in (Shape.BARE, Shape.DETERMINED) or (
             unknown.form is Shape.PRONOUN and Feature.THING in unknown.features
         )
@@ -119,7 +122,8 @@ def likeness(remnant: Noun, correlate: Noun) -> float:
     if remnant.kind == correlate.kind:
         return score + 2.5
     if remnant.is_animate != correlate.is_animate:
-        return score - 2
+        kinds = {remnant.kind, correlate.kind}  # A fish is food, and the House is a group.
+        return score + (0.5 if kinds in ({"animal", "food"}, {"artifact", "group"}) else -2)
     return score + (1.5 if remnant.kind in _STUFF and correlate.kind in _STUFF else 1.0)
 
 

@@ -78,6 +78,8 @@ FAMILIES = {
 }
 CONNECTIVES = ("and", "but", "or", "nor", ",", *STOPS)
 """The words that can introduce a gapped clause."""
+ADVERBS = ("then", "maybe", "perhaps", "sometimes")
+"""These can stand before a lone remnant, and stay before its clause: "and then Bob"."""
 
 _AGREEMENT = {
     **dict.fromkeys(("does", "has", "is", "'s"), (Feature.SINGULAR,)),
@@ -142,6 +144,8 @@ def _markers() -> list[Marker]:
     found += [Marker(word, Kind.STRIPPING, is_additive=True) for word in ("too", "as well", "also")]
     found += [Marker(word, Kind.STRIPPING, is_negative=True) for word in ("neither", "either")]
     found.append(Marker("not", Kind.STRIPPING, is_negative=True, is_inverted=True))
+    found.append(Marker("never", Kind.STRIPPING, is_negative=True, is_inverted=True))
+    found += [Marker(word, Kind.STRIPPING, is_inverted=True) for word in ADVERBS]
     return found + [Marker(word, Kind.GAPPING) for word in CONNECTIVES]
 
 
@@ -177,6 +181,7 @@ def marker_entries(phrase: str, takes: Takes = Takes.USUAL) -> tuple[Entry, ...]
         gaps = [(_ANY_CASE,), (_MODIFIER,)] if takes is Takes.REMNANT else _GAPS
         role, lemma, types = "coordinator", phrase, [_gapping_type(gap) for gap in gaps]
     elif marker.kind is Kind.STRIPPING:
+        role, lemma = "adverb", "too" if marker.is_additive else phrase
         follows = marker.is_inverted or takes is Takes.REMNANT
         types = [
             f"s_xfin/{remnant}" if follows else rf"{remnant}\s_xfin"

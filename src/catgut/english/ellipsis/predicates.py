@@ -12,11 +12,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from catgut.english.agreement import fits
+from catgut.english.ellipsis.correlates import noun_correlates
 from catgut.english.ellipsis.likeness import Shape, describe, likeness, modifier_kind
-from catgut.english.ellipsis.markers import FAMILIES, Family, Kind, Marker, marker_of
+from catgut.english.ellipsis.markers import Family, Kind, Marker, marker_of
 from catgut.english.ellipsis.meanings import Rebuilding, Resolution, constant
-from catgut.english.ellipsis.remnants import noun_correlates
-from catgut.english.ellipsis.word_classes import has_form
+from catgut.english.ellipsis.verb_phrases import (
+    governor,
+    is_comparative,
+    is_complement,
+    joins_clauses,
+    mismatch_of,
+)
 from catgut.english.features import Feature
 from catgut.english.syntax import NP, VP, S, Syntax
 from catgut.grammar.derivations import Application, Lexical, Phrase, Variable
@@ -53,6 +59,8 @@ class _Candidate(NamedTuple):
     syntax: Syntax
     part: Part
     mismatch: int
+    is_in_subject: bool = False
+    """It is in a relative clause of the marker's own subject, and so is the last resort."""
 
 
 def resolve_predicate(
@@ -73,37 +81,18 @@ def resolve_predicate(
         for syntax in (sentence, *reversed(earlier))
         for candidate in ellipsis.candidates(syntax)
     ]
-    candidates.sort(key=lambda candidate: candidate.mismatch)
+    candidates.sort(key=lambda candidate: (candidate.is_in_subject, candidate.mismatch))
     lower = ellipsis.lower(candidates)
     repeated = [one for one in lower if ellipsis.has_subject_of(one)][-1:]
     best = None
     for candidate in dict.fromkeys([*repeated, *candidates]):
-        if candidate not in lower and not all_types and best not in (None, candidate.mismatch):
+        rank = candidate.is_in_subject, candidate.mismatch
+        if candidate not in lower and not all_types and best not in (None, rank):
             continue
         for resolution in ellipsis.resolutions(candidate, is_repeated=candidate in repeated):
             if best is None and candidate not in repeated:
-                best = candidate.mismatch
+                best = rank
             yield resolution
-
-
-def governor(syntax: Syntax, predicate: Phrase) -> Family | None:
-    """The auxiliary that decides a predicate's form, or None if it is finite.
-
-    A verb that takes a predicate, as "made" or "seems" does, counts as the auxiliary of its form.
-    """
-    while taker := syntax.taker(predicate):
-        outer = syntax.predicate_of(taker)
-        if outer is not None and syntax.is_modified(outer) and syntax.word(taker) != "to":
-            predicate = outer
-        elif syntax.word(taker) in FAMILIES and syntax.role(taker) != "verb":
-            return Family.HAVE if syntax.lemma(taker) == "have" else FAMILIES[syntax.word(taker)]
-        elif syntax.role(taker) == "relative":
-            return None
-        else:
-            core = syntax.layers(predicate)[-1]
-            is_base = syntax.role(core) == "verb" and syntax.word(core) == syntax.lemma(core)
-            return Family.TO if is_base else Family.BE
-    return None
 
 
 class _Ellipsis:
@@ -148,9 +137,8 @@ class _Ellipsis:
                 part, mismatch = Part(syntax.arguments(node)[0]), 0
             if mismatch is None:
                 continue
-            if isinstance(self.subject, Part) and syntax.contains(self.subject.node, node):
-                mismatch += 3  # It is in a relative clause of the marker's own subject.
-            found.append(_Candidate(syntax, part, mismatch))
+            is_inside = isinstance(self.subject, Part) and syntax.contains(self.subject.node, node)
+            found.append(_Candidate(syntax, part, mismatch, is_in_subject=is_inside))
         if self.marker.family is Family.DO and self.remnant is None:
             found += self._with_later_clauses(syntax)
         return found
@@ -163,39 +151,9 @@ class _Ellipsis:
         return is_copula and node.function.formula == TRANSITIVE and not self.marker.is_inverted
 
     def _mismatch(self, syntax: Syntax, node: Phrase) -> int | None:
-        """How badly a predicate's form suits the marker, or None if it is no antecedent at all."""
-        layers = syntax.layers(node)
-        core, family, given = layers[-1], self.marker.family, governor(syntax, node)
-        if any(
-            syntax.word(one) == "not" or Feature.NEGATIVE in syntax.tags(one) for one in layers[:-1]
-        ):
-            return None
-        if syntax.word(node) in ("too", "either", "as well") or syntax.word(core) in ("to", "not"):
-            return None
-        if marker_of(syntax.entry(core)) and isinstance(node, Lexical):
-            return None  # Its own antecedent is a candidate.
-        is_be = syntax.lemma(core) == "be"
-        is_auxiliary = Feature.AUXILIARY in syntax.tags(core) or syntax.word(core) in ("'ll", "'d")
-        if family is Family.BE:
-            if given is Family.BE:
-                return 0 if _is_predicative(syntax, node) else 2
-            if is_be and given is None and not is_auxiliary:
-                return 1
-            return None if is_be or is_auxiliary else 2
-        if given is Family.BE:
-            return 3 if syntax.role(core) == "verb" and syntax.word(core).endswith("ing") else None
-        if is_auxiliary or is_be:
-            if given is family or {given, family} == {Family.MODAL, Family.TO}:
-                return 0
-            return 2 if is_be else None
-        if family is Family.DO:
-            is_finite = self.marker.kind is Kind.AUXILIARY or governor(
-                self.sentence, self.predicate
-            ) in (None, Family.DO)
-            return 0 if given in (None, Family.DO) or not is_finite else 1
-        if family is Family.HAVE:
-            return 0 if given is Family.HAVE else 1
-        return 0 if given in (Family.MODAL, Family.TO, Family.DO) else 1
+        is_finite = governor(self.sentence, self.predicate) in (None, Family.DO)
+        takes_any_form = self.marker.kind is Kind.PRO_VERB and not is_finite
+        return mismatch_of(syntax, node, self.marker.family, takes_any_form)
 
     def _with_later_clauses(self, syntax: Syntax) -> Iterator[_Candidate]:
         """A verb phrase with the clauses after it: "revised his code before the student did"."""
@@ -203,7 +161,7 @@ class _Ellipsis:
             if syntax is self.sentence and syntax.stop[node] > self.site.position:
                 continue
             first = node
-            while _joins_clauses(first):
+            while joins_clauses(first):
                 assert isinstance(first, Application)
                 first = first.argument
             if first is node or not isinstance(first, Application) or first.function.formula != VP:
@@ -223,7 +181,7 @@ class _Ellipsis:
             for candidate in candidates[1:]
             if candidate.part.hole is None
             and candidate.mismatch <= 1
-            and _is_complement(syntax, core, candidate.part.node)
+            and is_complement(syntax, core, candidate.part.node)
         ]
 
     def has_subject_of(self, candidate: _Candidate) -> bool:
@@ -232,6 +190,8 @@ class _Ellipsis:
         taker = candidate.syntax.taker(candidate.part.node)
         if taker and candidate.syntax.is_modified(taker) and candidate.syntax.word(taker) != "not":
             return False  # The same phrase with its modifier is a candidate too.
+        if candidate.is_in_subject:
+            return True
         if own is None or other is None or own == other:
             return own is not None and other is not None
         features, others = self.sentence.features_of(own), candidate.syntax.features_of(other)
@@ -290,8 +250,10 @@ class _Ellipsis:
         if self._is_compared():
             dropped.update(
                 layer.function
-                for layer in syntax.layers(node)[:-1]
-                if isinstance(layer, Application) and _is_comparative(syntax, layer.function)
+                for layer in syntax.descendants(node)
+                if isinstance(layer, Application)
+                and syntax.is_modified(layer)
+                and is_comparative(syntax, layer.function)
             )
         for own in self.modifiers:
             kind = modifier_kind(self.sentence, own)
@@ -352,19 +314,20 @@ class _Ellipsis:
             is_deed = any(noun.lemma in _DEEDS or noun.kind == "act" for noun in objects)
             is_stative = syntax.lemma(verb) in ("be", "do", "have")
             is_finite = self.marker.auxiliary in ("did", "does")
-            has_contrast = self.is_additive or is_repeated or bool(self.modifiers)
+            is_infinitive = governor(self.sentence, self.predicate) is Family.TO
+            has_contrast = self.is_additive or is_repeated or is_infinitive or bool(self.modifiers)
             return not is_deed and not is_stative and (is_finite or has_contrast)
         if correlate is None or self.remnant is None or family is Family.MODAL:
             return True
         if family is not Family.DO:
             is_gap = isinstance(self.remnant, Variable)
-            is_counted = (
-                describe(self.sentence, self.remnant).form in (Shape.DETERMINED, Shape.NAME)
-                if not is_gap
-                else False
-            )
-            least = 1.0 if is_counted else 2.5
-            return candidate.mismatch == 0 and (is_gap or self._answers(syntax, correlate, least))
+            if is_gap or candidate.mismatch:
+                return not candidate.mismatch
+            connectives = self.sentence.words(self.sentence.tree)[: self.site.position]
+            if self.has_subject_of(candidate) and {"but", "than"}.isdisjoint(connectives):
+                return False  # Nothing is contrasted.
+            is_whole = describe(self.sentence, self.remnant).form in (Shape.DETERMINED, Shape.NAME)
+            return self._answers(syntax, correlate, least=1.0 if is_whole else 2.5)
         if isinstance(self.remnant, Variable):
             noun = describe(syntax, correlate)
             if noun.lemma == "thing":
@@ -389,36 +352,3 @@ class _Ellipsis:
     def _answers(self, syntax: Syntax, correlate: Phrase, least: float) -> bool:
         assert self.remnant is not None
         return likeness(describe(self.sentence, self.remnant), describe(syntax, correlate)) >= least
-
-
-def _is_predicative(syntax: Syntax, predicate: Phrase) -> bool:
-    """Whether a predicate follows "be" or a verb like "seem", and does not just modify."""
-    while (taker := syntax.taker(predicate)) and syntax.is_modified(taker):
-        predicate = taker
-    if taker is None:
-        return False
-    outer = syntax.predicate_of(taker)
-    if syntax.role(taker) == "coordinator" and outer is not None:
-        return _is_predicative(syntax, outer)
-    is_adjective = syntax.role(syntax.layers(predicate)[-1]) == "adjective"
-    return syntax.lemma(taker) == "be" or (syntax.role(taker) == "verb" and is_adjective)
-
-
-def _is_comparative(syntax: Syntax, modifier: Phrase) -> bool:
-    word = syntax.word(modifier)
-    is_inflected = has_form(word, "r", "comparative") or has_form(word, "a", "comparative")
-    return is_inflected or word in ("more", "less", "worse")
-
-
-def _joins_clauses(node: Phrase) -> bool:
-    return isinstance(node, Application) and node.slash == "\\" and node.argument.formula == S
-
-
-def _is_complement(syntax: Syntax, verb: Phrase, predicate: Phrase) -> bool:
-    """Whether a predicate is below a verb, and in no noun phrase or conjunct on the way."""
-    for node in syntax.ancestors(predicate):
-        if node is verb:
-            return True
-        if node.formula == NP or syntax.role(node) == "coordinator":
-            return False
-    return False

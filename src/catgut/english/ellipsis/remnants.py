@@ -6,47 +6,41 @@ clause is copied. "Ann gave Tom a book and Sue a pen" keeps its subject, as Sue 
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from catgut.english.ellipsis.correlates import Correlation, Match, clauses_of
 from catgut.english.ellipsis.likeness import Noun, Shape, describe, likeness, modifier_kind
-from catgut.english.ellipsis.markers import Kind, Marker, marker_of
+from catgut.english.ellipsis.markers import ADVERBS, Kind, Marker, marker_of
 from catgut.english.ellipsis.meanings import (
-    VP_MODIFIER,
     Rebuilding,
     Resolution,
     connective,
     constant,
 )
-from catgut.english.ellipsis.word_classes import DETERMINERS, commonest, has_form
+from catgut.english.ellipsis.word_classes import DETERMINERS, SUBJECT_PRONOUNS, commonest, has_form
 from catgut.english.features import Feature
 from catgut.english.mentions import Relation, relation_of
 from catgut.english.names import GIVEN_NAMES
-from catgut.english.syntax import NP, VP, N, S, Syntax
+from catgut.english.syntax import NP, VP, S, Syntax
 from catgut.grammar.derivations import Application, Lexical, Phrase
 from catgut.grammar.formulas import Function
 from catgut.grammar.links import Part
 from catgut.grammar.terms import Apply, Term, fresh_variable
 
+SHORT_SENTENCE = 15
+LONGEST_REMNANT = 6
+"""Both are counted in words."""
 CLOSE = 0.5
 """Correlates that score within this of the best give readings too."""
 
-_SUBJECT_FORMS = ("i", "he", "she", "we", "they")
 _UNCOUNTED = ("food", "substance", "feeling", "cognition", "communication", "act", "plant")
 
 
 class _Pair(NamedTuple):
     remnant: Noun
     correlate: Noun
-
-
-class _Match(NamedTuple):
-    """A correlate for each remnant. An adjunct may have none, and is then simply added."""
-
-    score: float
-    correlates: tuple[Phrase | None, ...]
 
 
 def resolve_remnants(
@@ -66,13 +60,13 @@ def resolve_remnants(
         return
     if marker.kind is Kind.GAPPING:
         *remnants, left = arguments
-        clauses = [(sentence, clause) for clause in _clauses(sentence, left)]
+        clauses = [(sentence, clause) for clause in clauses_of(sentence, left)]
     else:
         remnants = arguments
         clauses = [
             (syntax, clause)
             for syntax in (sentence, *reversed(earlier))
-            for clause in _clauses(syntax, syntax.tree)
+            for clause in clauses_of(syntax, syntax.tree)
             if syntax is not sentence or syntax.stop[clause.node] <= site.position
         ]
     # The nearest clause that answers the remnants well, or else the nearest that answers at all.
@@ -80,160 +74,16 @@ def resolve_remnants(
     answered = [reading for reading in readings if reading.matches]
     good = [reading for reading in answered if reading.matches[0].score >= len(remnants)]
     for reading in (good or answered)[:1]:
+        least = reading.matches[0].score - CLOSE
         for match in reading.matches:
-            if all_types or match.score >= reading.matches[0].score - CLOSE:
+            if all_types or match.score >= least:
                 yield from reading.resolutions(match)
 
 
-def noun_correlates(syntax: Syntax, phrase: Phrase) -> list[Phrase]:
-    """The noun phrases of a clause or a predicate that are inside no other noun phrase."""
-    found: list[Phrase] = []
-    for node in syntax.descendants(phrase):
-        is_inner = found and syntax.contains(found[-1], node)
-        if node.formula == NP and not is_inner and Feature.EXPLETIVE not in syntax.tags(node):
-            found.append(node)
-    return found
+class _Fragment(Correlation):
+    """The readings of some remnants with their correlates, and whether each is convincing."""
 
-
-class _Clause(NamedTuple):
-    """A statement, a question or a command. A command has no subject, and is its own predicate."""
-
-    node: Application
-    subject: Phrase | None
-    predicate: Phrase
-
-
-def _clauses(syntax: Syntax, within: Phrase) -> list[_Clause]:
-    """The clauses that have a verb of their own, nearest and largest first."""
-    found = []
-    for node in syntax.descendants(within):
-        if not isinstance(node, Application) or node.formula != S or marker_of(syntax.entry(node)):
-            continue
-        arguments = syntax.arguments(node)
-        if node.function.formula == VP:
-            found.append(_Clause(node, subject=node.argument, predicate=node.function))
-        elif (
-            syntax.role(node) == "transparent"
-            and len(arguments) == 2
-            and arguments[0].formula == NP
-        ):
-            found.append(_Clause(node, subject=arguments[0], predicate=arguments[1]))
-        elif syntax.role(node) == "verb" and node.slash == "/":
-            found.append(_Clause(node, subject=None, predicate=node))
-    return sorted(found, key=lambda one: (-syntax.stop[one.node], syntax.start[one.node]))
-
-
-class _Fragment:
-    """The remnants of one marker, beside one earlier clause."""
-
-    def __init__(
-        self,
-        sentence: Syntax,
-        site: Lexical,
-        marker: Marker,
-        remnants: Sequence[Phrase],
-        syntax: Syntax,
-        clause: _Clause,
-    ) -> None:
-        self.sentence, self.site, self.marker, self.remnants = sentence, site, marker, remnants
-        self.syntax = syntax
-        self.clause, self.subject, self.predicate = clause
-        self.top: Phrase = self.clause
-        """The clause with any modifier in front of it that a remnant answers."""
-        taker = syntax.taker(self.clause)
-        if taker and any(remnant.formula == taker.function.formula for remnant in remnants):
-            self.top = taker
-        self.matches = sorted(self._matches(), key=lambda match: -match.score)
-
-    def _matches(self) -> Iterator[_Match]:
-        """Correlates come in the order of their remnants. Of equal ones, the later comes first."""
-        options = [list(self._options(remnant))[::-1] for remnant in self.remnants]
-        for choice in itertools.product(*options):
-            correlates = tuple(node for _, node in choice)
-            nodes = [node for node in correlates if node is not None]
-            if all(map(self._precedes_or_ends_in, nodes, nodes[1:])):
-                yield _Match(sum(score for score, _ in choice), correlates)
-
-    def _precedes(self, first: Phrase, second: Phrase) -> bool:
-        return self.syntax.stop[first] <= self.syntax.start[second]
-
-    def _precedes_or_ends_in(self, first: Phrase, second: Phrase) -> bool:
-        """A correlate may have been parsed as part of the one before it: "a book *to Tom*"."""
-        is_tail = first.formula == NP and self.syntax.role(second) == "preposition"
-        is_tail &= self.syntax.stop[first] == self.syntax.stop[second]
-        return self._precedes(first, second) or (is_tail and self.syntax.contains(first, second))
-
-    def _options(self, remnant: Phrase) -> Iterator[tuple[float, Phrase | None]]:
-        """Each phrase that a remnant can replace, with how well it does."""
-        syntax = self.syntax
-        if remnant.formula == NP:
-            noun = describe(self.sentence, remnant)
-            for node in noun_correlates(syntax, self.clause):
-                taker = syntax.parent[node]
-                is_subject = relation_of(syntax, node) is Relation.SUBJECT
-                if not is_subject and self.sentence.word(remnant) in _SUBJECT_FORMS:
-                    continue
-                score = likeness(noun, describe(syntax, node))
-                is_first_of_several = remnant is self.remnants[0] and len(self.remnants) > 1
-                if syntax.role(taker) == "preposition":
-                    score -= 1.25 if is_first_of_several else 0.25
-                elif node is self.subject and is_first_of_several and self._is_set_off():
-                    score += 0.25
-                yield score, node
-        elif remnant.formula == VP:
-            for node in syntax.descendants(self.predicate):
-                if node.formula == VP and syntax.taker(node):
-                    yield from self._predicate_option(remnant, node)
-        else:
-            is_adjunct = self.sentence.role(remnant) == "preposition" or (
-                modifier_kind(self.sentence, remnant) != self.sentence.word(remnant)
-            )
-            if is_adjunct and remnant.formula == VP_MODIFIER and self.predicate.formula == VP:
-                yield 0.0, None
-            yield from self._adjunct_options(remnant)
-
-    def _is_set_off(self) -> bool:
-        """Whether a comma stands before the marker, as it tends to where the subject changes."""
-        before = self.sentence.analysis.tokens[self.site.position - 1].text
-        return before.endswith(",") or not self.marker.phrase.isalpha()
-
-    def _predicate_option(self, remnant: Phrase, node: Phrase) -> Iterator[tuple[float, Phrase]]:
-        own, other = self.sentence.layers(remnant)[-1], self.syntax.layers(node)[-1]
-        if self.sentence.role(own) == self.syntax.role(other):
-            is_same = self.sentence.word(own) == self.syntax.word(other)
-            if is_same or "to" not in (self.sentence.word(own), self.syntax.word(other)):
-                pairs = zip(self.sentence.words(own), self.syntax.words(other))
-                shared = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
-                yield 2.0 + 0.75 * shared + (0.25 if self._objects_alike(own, other) else 0.0), node
-
-    def _adjunct_options(self, remnant: Phrase) -> Iterator[tuple[float, Phrase]]:
-        syntax, kind = self.syntax, modifier_kind(self.sentence, remnant)
-        for node in syntax.descendants(self.top):
-            if not isinstance(node, Application) or node.formula != node.argument.formula:
-                continue
-            modifier = node.function
-            is_same = syntax.word(modifier) == self.sentence.word(remnant)
-            is_on_noun = node.formula in (N, NP) and syntax.role(node) == "preposition"
-            is_movable = remnant.formula == VP_MODIFIER and self.predicate.formula == VP
-            is_adjunct = is_on_noun or syntax.is_modified(node)
-            is_fit = modifier.formula == remnant.formula or (is_movable and is_adjunct)
-            if not is_fit or syntax.role(node) == "coordinator":
-                continue
-            score = 2.0 if modifier_kind(syntax, modifier) == kind else 1.0 if is_same else 0.0
-            if score and not (is_on_noun and kind != "when" and not is_same):
-                score += 0.75 if is_same else 0.0
-                score += 0.25 if self._objects_alike(remnant, modifier) else 0.0
-                yield score - (0.75 if is_on_noun else 0.0), modifier
-
-    def _objects_alike(self, remnant: Phrase, correlate: Phrase) -> bool:
-        own = noun_correlates(self.sentence, remnant)[:1]
-        other = noun_correlates(self.syntax, correlate)[:1]
-        return any(
-            likeness(describe(self.sentence, one), describe(self.syntax, two)) > 2
-            for one, two in zip(own, other)
-        )
-
-    def resolutions(self, match: _Match) -> Iterator[Resolution]:
+    def resolutions(self, match: Match) -> Iterator[Resolution]:
         """The reading with these correlates, if its copies are in reach."""
         rebuilding = Rebuilding(self.syntax)
         parameters = [fresh_variable() for _ in self.remnants]
@@ -252,10 +102,12 @@ class _Fragment:
         if self.marker.kind is Kind.GAPPING:
             word = "and" if self.marker.phrase == "," else self.marker.phrase
             body = Apply(connective(word), body)
+        elif self.marker.phrase in ADVERBS:
+            body = Apply(constant(self.marker.phrase, Function("/", S, S)), body)
         if resolution := rebuilding.resolve(self.sentence, self.site, parameters, body):
             yield replace(resolution, is_convincing=self._is_convincing(match), different=different)
 
-    def _answered_inside(self, match: _Match) -> Iterator[Phrase]:
+    def _answered_inside(self, match: Match) -> Iterator[Phrase]:
         """The adjuncts that a phrase at the end of the last remnant replaces.
 
         "Ann gave a rose to Sue and Bob a tulip to Jo" may be parsed with "a tulip to Jo" as one
@@ -271,7 +123,7 @@ class _Fragment:
                 for layer in self.syntax.ancestors(correlate):
                     if not isinstance(layer, Application) or not self.syntax.is_modified(layer):
                         continue
-                    is_later = self._precedes(correlate, layer.function)
+                    is_later = self.precedes(correlate, layer.function)
                     if is_later and modifier_kind(self.syntax, layer.function) == kind:
                         yield layer.function
 
@@ -289,7 +141,8 @@ class _Fragment:
             syntax.word(one) == "not" or Feature.NEGATIVE in syntax.tags(one) for one in layers
         )
         denies = self.marker.is_negative and not is_denied
-        support = None if has_auxiliary else _support(syntax, layers[-1])
+        denial = "never" if self.marker.phrase == "never" else "not"
+        support = None if has_auxiliary or denial == "never" else _support(syntax, layers[-1])
         if predicate.formula != VP:
             predicate = self.clause
         negation = Function("/", predicate.formula, predicate.formula)
@@ -298,29 +151,32 @@ class _Fragment:
             for adjunct in added:
                 term = Apply(adjunct, term)
             if denies:
-                term = Apply(constant("not", negation), term)
+                term = Apply(constant(denial, negation), term)
             return Apply(constant(support), term) if denies and support else term
 
         if added or denies:
             rebuilding.wrapped[predicate] = wrap
 
-    def _is_convincing(self, match: _Match) -> bool:
+    def _is_convincing(self, match: Match) -> bool:
         """Whether the remnants are more like their correlates than part of a plain phrase."""
         first, correlate = self.remnants[0], match.correlates[0]
-        if self.marker.kind is Kind.GAPPING and not self._may_be_gapped(match):
+        if self.marker.kind is Kind.GAPPING and not (
+            self._may_be_gapped(match) and self._is_plain_enough(match)
+        ):
             return False
         if correlate is None:  # An adjunct that is simply added.
             tokens = self.sentence.analysis.tokens
             return self.marker.is_additive or tokens[self.site.position - 1].entry.word == "but"
         if first.formula != NP:
-            return True
+            return self.marker.phrase not in ADVERBS
         noun, answer = describe(self.sentence, first), describe(self.syntax, correlate)
         alike = likeness(noun, answer)
         if self.marker.kind is Kind.STRIPPING:
             is_set_off = any(text.endswith(",") for text, _ in self.sentence.analysis.tokens)
-            return alike >= 0.5 and (
-                self.marker.is_negative or is_set_off or alike > self._rival(noun)
-            )
+            if self.marker.phrase in ADVERBS:  # "Ann ate soup, and then fish" needs no ellipsis.
+                return alike >= 1 and alike > self._rival(noun)
+            is_marked = self.marker.is_negative or is_set_off or self.site.position == 0
+            return alike >= 0.5 and (is_marked or alike > self._rival(noun))
         if _is_bare_count_noun(noun) and not _is_bare_count_noun(answer):
             return False
         if (
@@ -338,26 +194,64 @@ class _Fragment:
             return self._are_two_phrases(_Pair(noun, answer), nouns)
         is_same = self.sentence.word(second) == self.syntax.word(other)
         is_sure = (
-            noun.form in (Shape.NAME, Shape.PRONOUN) or self._is_set_off() or second.formula == VP
+            noun.form in (Shape.NAME, Shape.PRONOUN) or self.is_set_off() or second.formula == VP
         )
         if alike < (1.0 if is_sure else 1.5 if is_same else 2.0):
             return False
         if correlate is not self.subject:
             # Not "saw a man with a hat and a woman with a dog", which needs no gap.
             is_time = modifier_kind(self.sentence, second) == "when"
-            return is_time or (is_same and self.syntax.word(other) in ("to", "for", "into"))
+            is_goal = self.syntax.word(other) in ("to", "for", "into")
+            return is_time or (is_same and (is_goal or self.is_set_off()))
         return is_same or alike > self._rival(noun)
 
-    def _may_be_gapped(self, match: _Match) -> bool:
+    def _may_be_gapped(self, match: Match) -> bool:
         """Each remnant has its correlate, and a comma or a stop has more to show for itself."""
         if None in match.correlates[:2]:
             return False
         later = self.sentence.analysis.tokens[self.site.position + 1 :]
         if self.marker.phrase == ",":
-            return any(entry.word in ("and", "or") and marker_of(entry) for _, entry in later)
+            is_listed = any(entry.word in ("and", "or") and marker_of(entry) for _, entry in later)
+            return is_listed or later[0].entry.word in SUBJECT_PRONOUNS
         if self.marker.phrase.isalpha() or self.remnants[0].formula != NP:
             return True
         return describe(self.sentence, self.remnants[0]).is_animate
+
+    def _is_plain_enough(self, match: Match) -> bool:
+        """Whether a gap is likelier than one of the many other ways to parse a long sentence.
+
+        Remnants are short and have no verb. Unless the first is a person or an animal in place of
+        the subject, the whole sentence must be short, and hold no list.
+        """
+        sentence, tokens = self.sentence, self.sentence.analysis.tokens
+        first, correlate = self.remnants[0], match.correlates[0]
+        for remnant in self.remnants:
+            inside = tokens[sentence.start[remnant] : sentence.stop[remnant]]
+            has_clause = any(entry.role == "relative" or entry.lemma == "be" for _, entry in inside)
+            if remnant.formula != VP and (has_clause or len(inside) > LONGEST_REMNANT):
+                return False
+        if first.formula != NP or correlate is None:
+            return len(tokens) <= 2 * SHORT_SENTENCE
+        following = sentence.stop[first]
+        last = tokens[following - 1].text
+        is_in_name = (
+            following < len(tokens) and last[0].isupper() and tokens[following].text[0].isupper()
+        )
+        if last[0].isdigit() or (is_in_name and following - sentence.start[first] > 1):
+            return False
+        noun, answer = describe(sentence, first), describe(self.syntax, correlate)
+        is_alive = _may_be_alive(noun) and _may_be_alive(answer)
+        if correlate is self.subject and is_alive and likeness(noun, answer) >= 1.5:
+            return True
+        before = tokens[: self.site.position - 1]
+        is_list = any(text.endswith(",") and not marker_of(entry) for text, entry in before[1:])
+        is_list &= not any(marker_of(entry) for _, entry in before)
+        most = SHORT_SENTENCE + (4 if self.is_set_off() else 0)
+        return (
+            len(tokens) <= most
+            and not is_list
+            and relation_of(self.syntax, correlate) is not Relation.OBLIQUE
+        )
 
     def _rival(self, noun: Noun) -> float:
         """How like a remnant is to a last noun phrase, with which it could just be coordinated."""
@@ -378,11 +272,11 @@ class _Fragment:
             return also_alike >= 1 and not two.is_animate
         if two.form in (Shape.DETERMINED, Shape.PRONOUN):
             # Without a gap these would be two objects, as in "Ann gave Tom and Sue a book".
-            if self._is_set_off():
+            if self.is_set_off():
                 return alike + also_alike >= 1
             is_recipient = second.correlate.kind == "person" and not two.is_animate
             return alike >= 1 and (also_alike >= 0 or (alike >= 2.5 and not is_recipient))
-        if alike < (1.0 if one.form in (Shape.NAME, Shape.PRONOUN) or self._is_set_off() else 2.0):
+        if alike < (1.0 if one.form in (Shape.NAME, Shape.PRONOUN) or self.is_set_off() else 2.0):
             return False
         if two.form is Shape.NAME and one.form is Shape.NAME:
             genders = (one.features | two.features) & {Feature.MALE, Feature.FEMALE}
@@ -390,7 +284,7 @@ class _Fragment:
             is_known |= two.kind not in (None, "person") and two.kind == second.correlate.kind
             is_repeated = two.lemma == first.correlate.lemma
             return second.correlate.form is Shape.NAME and (
-                is_known or is_repeated or self._is_set_off()
+                is_known or is_repeated or self.is_set_off()
             )
         if _is_bare_count_noun(two) and second.correlate.form is not Shape.BARE:
             return False
@@ -399,7 +293,7 @@ class _Fragment:
             Shape.NAME,
             Shape.PRONOUN,
         )
-        if is_determiner or (is_complement and two.form is Shape.BARE and not self._is_set_off()):
+        if is_determiner or (is_complement and two.form is Shape.BARE and not self.is_set_off()):
             return False  # "his friends", and "They made Tom and Ann members".
         agreeing = (
             "s"
@@ -411,13 +305,18 @@ class _Fragment:
         is_whole = (
             one.form in (Shape.NAME, Shape.PRONOUN)
             or Feature.PLURAL in one.features
-            or self._is_set_off()
+            or self.is_set_off()
         )
         if is_whole:
             is_recipient = second.correlate.kind == "person" and not two.is_animate
             return also_alike >= 1 or (one.kind == "person" and alike >= 2.5 and not is_recipient)
         has_same_forms = one.form == first.correlate.form and two.form == second.correlate.form
         return one.is_animate and has_same_forms and alike >= 2.5 and also_alike >= 1
+
+
+def _may_be_alive(noun: Noun) -> bool:
+    is_unknown = noun.kind is None and noun.form in (Shape.NAME, Shape.PRONOUN)
+    return is_unknown or noun.kind in ("person", "animal")
 
 
 def _is_bare_count_noun(noun: Noun) -> bool:

@@ -19,6 +19,7 @@ DETERMINERS = frozenset(
     ["a", "an", "the", "my", "your", "his", "her", "its", "our", "their", "every", "'s"]
 )
 """After these a word is no verb."""
+SUBJECT_PRONOUNS = ("i", "he", "she", "we", "they")
 
 _SHARE_OF_A_VERB_FORM = 0.4
 _CACHED_WORDS = 4096
