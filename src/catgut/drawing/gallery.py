@@ -1,4 +1,4 @@
-"""The gallery: the figures of both papers, drawn from small lexicons of its own."""
+"""The gallery: the figures of both papers, most of them from small lexicons of its own."""
 
 from __future__ import annotations
 
@@ -32,6 +32,16 @@ and, before : (s\s)/s
 his : np|(np/n)
 does too, did too, did : (np\s)|(np\s) = \x. x
 """
+KINDS_OF_ELLIPSIS = (
+    "Alice drinks tea and Bob coffee",
+    "Ann will buy a hat, and Bob will a coat",
+    "Alice drinks tea, but not Bob",
+    "Ann smiled and Bob did the same",
+    "Ann has a red car and Bob has a blue one",
+    "John spoke at four, and Bill did at five",
+    "John wanted to buy a car, and he did",
+    "Bill spoke to everyone that John did",
+)
 _INTRODUCTION = (
     "# Gallery\n\n"
     "`catgut gallery diagrams` makes every file in this folder. [Drawing](../docs/drawing.md) says "
@@ -111,6 +121,13 @@ def _ellipsis_exhibits() -> Iterator[Exhibit]:
         heading="Cascaded ellipsis",
         caption="Every reading of a sentence with two elliptical clauses.",
         picture=draw(_lcc_readings("Gary revised his code before the student did and Bob did too")),
+    )
+    yield Exhibit(
+        name="kinds-of-ellipsis",
+        heading="Kinds of ellipsis",
+        caption="With the English lexicon: gapping, pseudogapping, stripping, a pro-verb, "
+        '"one", an adjunct that replaces another, a lower antecedent, and a relative clause.',
+        picture=draw([draw(parse(text)[0]) for text in KINDS_OF_ELLIPSIS]),
     )
     yield Exhibit(
         name="frobenius-and-cartesian",
