@@ -257,7 +257,8 @@ def _note(token: Token) -> str | None:
 
         near = near_spellings(entry.word)
         return f"{word} is not in the English lexicon{near}, so its type is a guess"
-    if Tag.PLACEHOLDER in entry.tags and not _is_logical(entry):
+    is_unresolved = Tag.ELLIPSIS in entry.tags and entry.meaning is None  # As in pregroups.
+    if Tag.PLACEHOLDER in entry.tags and (is_unresolved or not _is_logical(entry)):
         return f"{word} has only a placeholder meaning, so scores that depend on it may be wrong"
     if Tag.TELEGRAPHIC in entry.tags:
         return 'the text is read as telegraphic, the way research data sets mean "dog chase cat"'
