@@ -29,6 +29,7 @@ _MATHS = _table(
     ⊙ \odot    ⊗ \otimes  ⊕ \oplus   × \times   · \cdot         • \bullet ∘ \circ  ÷ \div
     ≤ \leq     ≥ \geq     ≠ \neq     ≈ \approx  ± \pm           ∞ \infty  ∈ \in    † \dagger
     ⊤ \top     ⊥ \bot     ¬ \neg     ∧ \wedge   ∨ \vee          ∀ \forall ∃ \exists ⊢ \vdash
+    ↑ \uparrow ↓ \downarrow
     → \to      ↦ \mapsto  ← \leftarrow          ⇒ \Rightarrow   ⟨ \langle ⟩ \rangle
     \ \backslash          { \{       } \}       ‖ \|            § \mathsection     £ \mathsterling
     """

@@ -1,6 +1,12 @@
+import itertools
+import json
+
 import pytest
 
-from catgut.text.proving import prove
+import catgut
+from catgut import prove
+from catgut.cli import main
+from catgut.logic import matching
 
 VERDICTS = {"<": "entailment", "!": "contradiction", "?": "unknown"}
 PAIRS = r"""
@@ -19,6 +25,46 @@ Some dogs bark ? Some dogs do not bark
 At most two dogs bark ! Three poodles bark loudly
 Most dogs bark loudly < Most dogs bark
 Most dogs bark ? Most poodles bark
+cats climb < mammals move
+A guitar is being played by a young man < A person is playing an instrument
+There is no man dancing ! A tall man is dancing
+The man is tall ! The man is short
+It is not the case that the man does not own a poodle < The man owns a dog
+John sings or Bill dances. John does not sing. < Bill dances
+Ursula left without a hat < Ursula left without a red hat
+A man who does not own a dog is smiling < A man who does not own a poodle is smiling
+A dog not on the lawn caught a volleyball < A dog not on the lawn caught a ball
+Neither John nor Bill sings < Bill does not sing
+John does not sing and dance ? John does not sing
+John failed to catch a fish < John did not catch a trout
+John cannot swim ! John can swim
+Not a single dog barked < No poodle barked
+No cat's tail moves ? A tail moves
+Everyone but John sings ! John sings
+There was a dog ? There is a dog
+Very few dogs bark ? Very few animals bark
+Exactly five men threw any balls ? Exactly five men threw any tennis balls
+John is too tired to eat a pear ? John is too tired to eat a fruit
+John is looking for a unicorn ? There is a unicorn
+John pretended to sleep ? John slept
+John almost won ? John won
+John was a student ? John is a student
+John is a former senator ? John is a senator
+John broke a cup ? John broke
+Dumbo is a small elephant ? Dumbo is a small animal
+The tallest Italian man sings ? The tallest man sings
+A man is eating a hot dog ? A man is eating a dog
+Two men are playing table tennis < Two men are playing ping pong
+A dog is sleeping ? A man is sleeping
+A boy is singing ? A man is singing
+The dot is red ? The dot is scarlet
+John snores < John sleeps
+Every dog chases a cat ? A cat is chased by every dog
+A man sings. He dances. < A man sings and dances
+A man sings. A man dances. ? A man sings and dances
+Every man loves himself. John is a man. < John loves John
+John sings and John does not sing ? Mary does not dance
+Ann is taller than Bob. Bob is taller than Tom. < Ann is taller than Tom
 """
 
 
@@ -34,3 +80,107 @@ def test_verdicts(premise, conclusion, verdict):
     judgement = prove(premise, conclusion)
     assert judgement.verdict == verdict
     assert bool(judgement.steps) == (verdict != "unknown")
+
+
+def test_each_step_is_a_sentence_that_follows_from_the_last():
+    premise = "a tall man owns a poodle and no mammals fly"
+    judgement = prove(premise, "a man owns a dog and no black cats fly")
+    assert [step.kind for step in judgement.steps] == ["drop", "replace", "replace", "add"]
+    assert judgement.steps[2].reason == "'mammals' to 'cats', downward under 'no'"
+    sentences = [premise, *(step.sentence for step in judgement.steps)]
+    for before, after in itertools.pairwise(sentences):
+        assert len(prove(before, after).steps) == 1
+        assert prove(after, before).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("premise", "conclusion", "words"),
+    [
+        ("A man is singing", "A man is not singing", "the same in both"),
+        ("The black dog barks", "The dog barks", "just one thing"),
+        ("Dogs that bite bark", "Dogs bark", "speaks of some"),
+        ("Mary sold her car", "Mary has a car", "one's own"),
+    ],
+)
+def test_what_is_not_logic_is_named_as_assumed(premise, conclusion, words):
+    assert any(words in assumption for assumption in prove(premise, conclusion).assumptions)
+
+
+def test_it_says_which_reading_it_used():
+    premise = "John loves his wife and Bill does too"
+    judgement = prove(premise, "Bill loves John's wife")
+    assert (judgement.verdict, judgement.premise.label) == ("entailment", "strict")
+    assert "reading 2 of the premise" in judgement.notes[0]
+    assert prove(premise, "Bill loves John's wife", readings=1).verdict == "unknown"
+
+
+def test_a_taxonomy_takes_the_place_of_wordnet():
+    pairs = [("cat", "dog")]
+    assert prove("a cat sleeps", "a dog sleeps", taxonomy=pairs).verdict == "entailment"
+    assert prove("a cat sleeps", "a mammal sleeps", taxonomy=pairs).verdict == "unknown"
+    assert prove("a cat sleeps", "a mammal sleeps", taxonomy=[]).verdict == "unknown"
+
+
+FRENCH = r"""
+chat, animal : n
+Marie : np
+noir : n\n
+dort : np\s
+un : np/n {logic=some}
+aucun : (s/(np\s))/n {logic=no}
+quelque : np/n
+doute : (np\s)/s {monotone=down}
+"""
+
+
+@pytest.mark.parametrize("grammar", ["lcc", "pregroup"])
+@pytest.mark.parametrize(
+    ("premise", "conclusion", "verdict"),
+    list(
+        pairs(
+            """
+            un chat noir dort < un animal dort
+            aucun animal dort < aucun chat noir dort
+            aucun animal dort ! un chat dort
+            quelque chat dort ? quelque animal dort
+            Marie doute un animal dort < Marie doute un chat dort
+            Marie doute un chat dort ? un chat dort
+            """
+        )
+    ),
+)
+def test_a_lexicon_of_ones_own(grammar, premise, conclusion, verdict):
+    options = {"lexicon": catgut.Lexicon.parse(FRENCH), "taxonomy": [("chat", "animal")]}
+    assert prove(premise, conclusion, grammar=grammar, **options).verdict == verdict
+
+
+def test_a_countermodel_is_one():
+    premise, conclusion = "no cat sleeps", "no animal sleeps"
+    world = prove(premise, conclusion).countermodel
+    assert catgut.truth(premise, world) and not catgut.truth(conclusion, world)
+    assert world["cat"] <= world["animal"]
+
+
+def test_past_its_limit_the_verdict_is_unknown(monkeypatch):
+    monkeypatch.setattr(matching, "MAX_STEPS", 3)
+    judgement = prove("a black cat sleeps", "a cat sleeps")
+    assert judgement.verdict == "unknown" and "limit" in judgement.notes[0]
+
+
+@pytest.mark.parametrize("premise", ["", [], ["cats sleep", 3], None, 7])
+def test_a_bad_premise_is_refused(premise):
+    with pytest.raises(catgut.CatgutError):
+        prove(premise, "cats sleep")
+
+
+def test_the_chain_has_each_sentence_with_its_arrows():
+    svg = catgut.draw(prove("no mammals fly", "no black cats fly")).svg
+    assert svg.count(">≤<") == 2 and svg.count("cats↓") == 2 and "mammals↓" in svg
+
+
+def test_the_command(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["prove", "every dog barks", "every poodle barks", "--json"])
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["verdict"] == "entailment"
+    assert printed["steps"][0]["assumption"] == "'poodle' implies 'dog' (WordNet)"

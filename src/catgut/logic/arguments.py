@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from catgut.logic.facts import Binding, Facts, Link, Trace
@@ -17,6 +18,7 @@ Verdict = Literal["entailment", "contradiction", "unknown"]
 
 _SEARCHED = {Operator.OR, Operator.IF, Operator.UNLESS, Operator.ONLY, Operator.EVERY}
 _SEARCHED |= {Operator.NUMBER, Operator.MOST, Operator.BOTH, Operator.NEITHER}
+_SEARCHED_WORDS = ("than", ".", "if and only if")
 
 
 @dataclass
@@ -39,7 +41,43 @@ class Argument:
     granted: list[Description] = field(default_factory=list)
 
 
-def argue(premise: Tree, conclusion: Tree, knowledge: Knowledge) -> Argument:
+class Statement:
+    """One reading, with its forms, which are built once however many pairs it is tried in.
+
+    Args:
+        tree: The reading.
+        knowledge: What may be assumed about words.
+    """
+
+    def __init__(self, tree: Tree, knowledge: Knowledge) -> None:
+        self.tree, self.knowledge = tree, knowledge
+
+    @cached_property
+    def form(self) -> Form:
+        """What it says."""
+        return form_of(self.tree, self.knowledge)
+
+    @cached_property
+    def scene(self) -> Form:
+        """What it says if the subject of "a man is singing" is a particular man."""
+        return form_of(self.tree, self.knowledge, is_one_scene=True)
+
+    @cached_property
+    def signs(self) -> dict[int | None, Sign]:
+        """The polarity of the word at each position."""
+        written = (
+            word for word in self.form.places if word.site is None and word.position is not None
+        )
+        return {word.position: self.form.sign(word) for word in written}
+
+    def reverses(self, other: Statement) -> bool:
+        """Whether a word is upward in one of two readings of a text, and downward in the other."""
+        opposite = {Sign.UP: Sign.DOWN, Sign.DOWN: Sign.UP}
+        signed = {place: sign for place, sign in self.signs.items() if sign in opposite}
+        return any(other.signs.get(place) == opposite[sign] for place, sign in signed.items())
+
+
+def argue(premise: Statement, conclusion: Statement) -> Argument:
     """Seek a proof of entailment, and then one of contradiction.
 
     Anything follows from a sentence that contradicts itself, so such a proof does not count.
@@ -47,13 +85,11 @@ def argue(premise: Tree, conclusion: Tree, knowledge: Knowledge) -> Argument:
     Args:
         premise: One reading of the premise.
         conclusion: One reading of the conclusion.
-        knowledge: What may be assumed about words.
     """
-    pair = _Pair(form_of(premise, knowledge), form_of(conclusion, knowledge), knowledge)
+    pair = _Pair(premise.form, conclusion.form, premise.knowledge)
     argument = pair.entailment() or pair.contradiction()
     if argument is None and _denies(pair.premise) != _denies(pair.conclusion):
-        one, other = (form_of(tree, knowledge, is_one_scene=True) for tree in (premise, conclusion))
-        argument = _Pair(one, other, knowledge).contradiction()
+        argument = _Pair(premise.scene, conclusion.scene, premise.knowledge).contradiction()
     if argument is None or not pair.is_consistent():
         return Argument("unknown", pair.premise, pair.conclusion)
     return argument
@@ -71,7 +107,7 @@ def is_worth_searching(premise: Form, conclusion: Form, knowledge: Knowledge) ->
     """
     forms = premise, conclusion
     words = [word for form in forms for word in form.tree.words()]
-    if not any(word.operator in _SEARCHED or word.spelling == "than" for word in words):
+    if not any(word.operator in _SEARCHED or word.spelling in _SEARCHED_WORDS for word in words):
         return False
     if len({claim.tense for form in forms for claim in form.claims()} - {""}) > 1:
         return False

@@ -7,14 +7,21 @@ from dataclasses import replace
 
 from catgut.grammar.formulas import Formula, Function
 from catgut.logic.builder import Builder, Setting, signs_of
-from catgut.logic.forms import Box, Claim, Wordings
+from catgut.logic.forms import AGENT, PATIENT, SOLE, STRICTLY_SOLE, Box, Claim, Wordings
 from catgut.logic.modifiers import Modifier, is_participle, participle_of
 from catgut.logic.nouns import SOMEONE, Nouns
 from catgut.logic.trees import NP, N, Referent, Tree, Word
-from catgut.logic.vocabulary import CHANGE_WITH_OBJECT, NONE, UP, Operator, Sign, verb_logic
+from catgut.logic.vocabulary import (
+    CHANGE_WITH_OBJECT,
+    NONE,
+    SEEKING,
+    UP,
+    Operator,
+    Sign,
+    verb_logic,
+)
 from catgut.words.inflection import UNCHANGED_PAST
 
-AGENT, PATIENT = "subject", "object"
 _ASKING = ("whether", "if", "why", "how", "where", "when", "what", "who")
 _PARTICLES = ("up", "down", "out", "off", "on", "in", "over", "away", "back", "around", "along")
 
@@ -57,7 +64,7 @@ class Events:
         if is_ongoing and tense in ("past", "future"):
             tense += " and unfinished"
         if subject is None and word.has("command"):
-            tense = "command"
+            tense, subject = "command", Tree(referent="you")
         is_alone = is_passive and is_as_written and not (verb.complements or setting.adjuncts)
         if (
             is_alone
@@ -78,13 +85,14 @@ class Events:
             self.builder.place(agent.word, box)
             roles.append((AGENT, agent.complements[0]))
         logic = word.logic if word.entry.role == "verb" else verb_logic(lemma, verb.formulas)
-        if logic is not None and not clauses and not is_passive and objects:
+        is_seeking = any(lemma in SEEKING.get(one.word.spelling, ()) for one in adjuncts)
+        if (is_seeking or (logic is not None and objects)) and not (clauses or is_passive):
             self._intensional(verb, roles, adjuncts, box, Claim(lemma, (), "v", (word,), tense))
             return
 
         def happen(things: dict[str, Referent], ready: list[Modifier], inner: Box) -> None:
             self.builder.place(word, inner)
-            actor = things.get(PATIENT if is_passive else AGENT, things.get("sole", SOMEONE))
+            actor = SOMEONE if subject is None else things[roles[0][0]]
             if (
                 logic is not None
                 and logic.operator in (Operator.NOT, Operator.SAME)
@@ -130,6 +138,10 @@ class Events:
             state = self.builder.introduce(inner)
             name = " ".join(one.spelling for one in (*head.degrees, word))
             inner.conditions.append(Claim(name, (state, thing), "a", (word,), tense))
+            if any(degree.spelling == "too" for degree in head.degrees):
+                for purpose in [one for one in ready if one.word.spelling == "to"]:
+                    ready.remove(purpose)  # Too tired to run is too tired to run fast.
+                    self.nouns.relate(purpose, state, inner, subject=thing, sign=Sign.DOWN)
             self._adjuncts(ready, state, thing, inner)
 
         if setting.adjuncts:
@@ -148,10 +160,13 @@ class Events:
         name = " ".join(one.spelling for one in (*head.degrees, word))
         state = self.builder.introduce(box)
         claim = Claim(name, (state, thing), "", (word,), setting.tense or "")
+        is_excessive = [degree.spelling for degree in head.degrees] == ["too"]
         is_plain = word.operator not in (Operator.NOT, Operator.SAME) and not any(
             degree.operator != Operator.VERIDICAL for degree in head.degrees
         )
         sign = _sign(signs_of(word)[0], tree) if is_plain else NONE
+        if is_excessive and isinstance(formula, Function):
+            sign = Sign.DOWN
         (inner,) = self.builder.within(claim, word, [sign], box)
         self.nouns.complement(tree, formula, inner, thing)
         self._adjuncts(setting.adjuncts, state, thing, box)
@@ -162,13 +177,14 @@ class Events:
         """A verb such as "want" or "lack", whose objects stay in a box of their own."""
         word = verb.word
         logic = verb_logic(claim.lemma, verb.formulas) or word.logic
-        assert logic is not None
+        roles = [(AGENT if name in (SOLE, STRICTLY_SOLE) else name, tree) for name, tree in roles]
+        signs = [UP] if logic is None else logic.signs[:1]
 
         def happen(things: dict[str, Referent], ready: list[Modifier], inner: Box) -> None:
             self.builder.place(word, inner)
             event = self.builder.introduce(inner)
             whole = replace(claim, arguments=(event,))
-            (held,) = self.builder.within(whole, word, logic.signs[:1], inner)
+            (held,) = self.builder.within(whole, word, signs, inner)
             inner.conditions += [Claim(role, (event, thing)) for role, thing in things.items()]
 
             def sought(objects: dict[str, Referent], rest: list[Modifier], last: Box) -> None:
@@ -186,7 +202,7 @@ class Events:
         box: Box,
         finish: Callable[[dict[str, Referent], list[Modifier], Box], None],
     ) -> None:
-        """Read the noun phrases of the roles and then of the prepositions, each in the last's scope."""
+        """Read the noun phrases of the roles and then of the prepositions, nesting their scopes."""
         trees = [tree for _, tree in roles]
         trees += [one.complements[0] for one in adjuncts if _has_plain_object(one)]
 
@@ -254,8 +270,8 @@ def _roles(lemma: str, subject: Tree | None, objects: list[Tree], is_passive: bo
     names = [] if is_passive or subject is None else [AGENT]
     remaining = len(trees) - len(names)
     names += ["to", PATIENT] if remaining == 2 else [PATIENT, *map(str, range(2, remaining + 1))]
-    if len(trees) == 1 and names[0] == AGENT and lemma in CHANGE_WITH_OBJECT:
-        names = ["sole"]
+    if len(trees) == 1 and names[0] == AGENT:
+        names = [STRICTLY_SOLE if lemma in CHANGE_WITH_OBJECT else SOLE]
     return list(zip(names, trees))
 
 

@@ -13,7 +13,10 @@ from dataclasses import dataclass, field
 from catgut.logic.trees import Referent, Tree, Word
 from catgut.logic.vocabulary import Sign
 
-EQUALS = "="
+EQUALS, EXISTS = "=", "∃"
+AGENT, PATIENT, SOLE, STRICTLY_SOLE = "subject", "object", "sole subject", "strictly sole subject"
+"""Roles in an event. The last is for verbs like "break", which change with an object."""
+IMPLIED_ROLES = {(AGENT, SOLE), (SOLE, STRICTLY_SOLE), (STRICTLY_SOLE, SOLE)}
 AS_MODIFIER = "a modifier"
 """The standard of a noun before a noun: a dog house is no dog."""
 
@@ -208,6 +211,7 @@ class Form:
         people: The names and pronouns that are taken to stand for people.
         places: The boxes in which each word was read.
         unread: Words whose construction is unknown. They are only ever compared letter by letter.
+        bare_subjects: Subjects like "cats" that were read as "some cats", and might mean all.
     """
 
     tree: Tree
@@ -216,6 +220,7 @@ class Form:
     people: set[str] = field(default_factory=set)
     places: dict[Word, list[Box]] = field(default_factory=dict)
     unread: list[Word] = field(default_factory=list)
+    bare_subjects: list[Tree] = field(default_factory=list)
 
     def sign(self, word: Word) -> Sign:
         """A word's polarity. It has none if it was read in places of both signs."""

@@ -93,7 +93,7 @@ class Knowledge:
             return None
         if not relations.above(words, pos).isdisjoint(relations.tagged(head, pos)):
             return "literal"
-        return None if " " not in words or words.split()[0] in _LITERAL else "idiom"
+        return None if words.isalpha() or words.split()[0] in _LITERAL else "idiom"
 
     def _is_below(self, narrow: str, broad: str, pos: str) -> bool:
         if self.taxonomy is None:
@@ -127,7 +127,9 @@ def _is_kind_of(narrow: str, broad: str, pos: str) -> bool:
         return False  # WordNet makes "red" a synonym of "scarlet".
     if not _above(narrow, pos).isdisjoint(relations.familiar(broad, pos)):
         return True
-    return pos == "n" and not _possibly_above(narrow).isdisjoint(relations.usual(broad, pos))
+    first = [sense for sense, tags in relations.tagged(broad, pos).items() if tags][:2]
+    usual = relations.usual(broad, pos).union(first)
+    return pos == "n" and not _possibly_above(narrow).isdisjoint(usual)
 
 
 def _tags(lemma: str, pos: str) -> int:

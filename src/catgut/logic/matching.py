@@ -17,6 +17,8 @@ from catgut.logic.facts import Binding, Facts, Held, Known, Link, Trace, Use
 from catgut.logic.forms import (
     AS_MODIFIER,
     EQUALS,
+    EXISTS,
+    IMPLIED_ROLES,
     Box,
     Claim,
     Condition,
@@ -224,6 +226,14 @@ class Matcher:
         return whole
 
     def _claim(self, facts: Facts, wanted: Claim, binding: Binding) -> Proved:
+        if wanted.lemma == EXISTS:  # Whatever is spoken of is there, unless it only was.
+            things = tuple(binding.get(one, one) for one in wanted.arguments)
+            said = [
+                one for one in facts.claims if (one.claim.lemma, one.things) == (EXISTS, things)
+            ]
+            if not said or any(self._are_comparable(one.claim, wanted) for one in said):
+                yield binding, ()
+            return
         yield from self._against(facts, sorted(facts.claims, key=_is_derived), wanted, binding)
         if wanted.lemma == EQUALS:
             turned = [known._replace(things=known.things[::-1]) for known in facts.claims]
@@ -241,7 +251,7 @@ class Matcher:
         for known in claims:
             if len(known.things) != len(wanted.arguments):
                 continue
-            if known.claim.lemma != wanted.lemma and not (wanted.pos and known.claim.pos):
+            if not (wanted.pos and known.claim.pos) and not _is_same(known.claim, wanted):
                 continue
             bound = _unify(facts, wanted.arguments, known.things, binding)
             if bound is not None and (link := self._link(known.claim, wanted)) is not None:
@@ -251,7 +261,7 @@ class Matcher:
         if (known, wanted) not in self._links:
             link = None
             if self._are_comparable(known, wanted):
-                if known.lemma == wanted.lemma:
+                if _is_same(known, wanted):
                     link = Link(known, wanted) if _same_class(known, wanted) else None
                 elif known.pos == wanted.pos:
                     assumption = self.knowledge.implies(known.lemma, wanted.lemma, known.pos)
@@ -317,6 +327,10 @@ def _rule(held: Held) -> tuple[Box, Box] | None:
     return Box(referents=condition.box.referents, conditions=rest), denials[-1].box
 
 
+def _is_same(known: Claim, wanted: Claim) -> bool:
+    return known.lemma == wanted.lemma or (known.lemma, wanted.lemma) in IMPLIED_ROLES
+
+
 def _is_derived(known: Known) -> bool:
     """What was said outright is tried first, since it needs no assumption."""
     return bool(known.trace)
@@ -364,7 +378,7 @@ def _are_joined(one: Claim, other: Claim) -> bool:
 def _participants(facts: Facts, event: Referent) -> frozenset[tuple[str, Referent]]:
     roles = (known for known in facts.claims if not known.claim.words and len(known.things) == 2)
     return frozenset(
-        (known.claim.lemma.replace("sole", "subject"), facts.chief(known.things[1]))
+        (known.claim.lemma.split()[-1], facts.chief(known.things[1]))
         for known in roles
         if known.things[0] == event
     )

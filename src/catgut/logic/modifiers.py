@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from catgut.grammar.formulas import Formula, Function, spine
@@ -71,6 +72,17 @@ def conjuncts(tree: Tree) -> tuple[Tree, Tree] | None:
     return first(*shared), second(*shared)
 
 
+def is_exception(tree: Tree) -> bool:
+    """Whether a "but" takes something out of a quantifier, as in "everyone but Tom"."""
+    if tree.word is None or tree.word.spelling != "but" or not conjuncts(tree):
+        return False
+    left = tree.arguments[1]
+    while left.word is not None and (split := split_modifier(left)) and not split[0].precedes:
+        left = split[1]
+    pattern = r"(every|any|no) ?(one|body|thing)?|all|none"
+    return left.word is not None and re.fullmatch(pattern, left.word.spelling) is not None
+
+
 def stacked(tree: Tree) -> Tree | None:
     """For two modifiers joined by "and", the tree in which one modifies the other's result."""
     word = tree.word
@@ -116,7 +128,7 @@ def is_bare(tree: Tree) -> bool:
         operator = split[0].word.operator
         is_plain = operator in (None, Operator.RELATIVE, Operator.OPAQUE, Operator.WITHOUT)
         return is_plain and (word.has("bare") or _is_bare_adjective(word) or is_bare(split[1]))
-    is_noun = word.entry.role == "noun" and not word.has("expletive")
+    is_noun = word.entry.role == "noun" and not (word.has("expletive") or word.has("placeholder"))
     is_number = numeral_value(word.spelling) is not None and word.spelling != "one"
     return is_noun and word.logic is None and not (is_name(word) or is_number)
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from catgut.grammar.formulas import Formula, Function, spine
 from catgut.logic.builder import UNTENSED, Builder, Scope, Setting, signs_of
-from catgut.logic.forms import Box, Claim, Or, Within, Wordings
+from catgut.logic.forms import Box, Claim, Count, Or, Within, Wordings
 from catgut.logic.modifiers import (
     Modifier,
     conjuncts,
@@ -67,7 +67,7 @@ class Nouns:
                     self.modify(modifiers, thing, box, tense=tense)
                     return
                 if _is_superlative(modifier):
-                    self._opaque(modifier, tree, thing, box, tense, modifiers)
+                    self._superlative(modifier, tree, thing, box, modifiers)
                     return
                 modifiers.insert(0, modifier)
             else:
@@ -101,7 +101,7 @@ class Nouns:
                 adjuncts = [one for one in waiting if _can_modify_event(one)]
                 waiting = [one for one in waiting if not _can_modify_event(one)]
                 self._participle(modifier, thing, box, adjuncts)
-            elif word.entry.role in ("relative", "coordinator"):
+            elif word.entry.role in ("relative", "coordinator") or word.spelling == "being":
                 self._relative(modifier, thing, box)
             elif modifier.complements:
                 self.relate(modifier, thing, box, tense=tense)
@@ -126,10 +126,19 @@ class Nouns:
         box.conditions.append(Wordings((as_adjective, as_verb)))
 
     def relate(
-        self, modifier: Modifier, thing: Referent, box: Box, subject: Referent | None = None,
+        self,
+        modifier: Modifier,
+        thing: Referent,
+        box: Box,
+        *,
+        subject: Referent | None = None,
         tense: str = "",
-    ) -> None:  # fmt: skip
-        """Say a preposition and its complements of a thing, or of an event with a ``subject``."""
+        sign: Sign = Sign.UP,
+    ) -> None:
+        """Say a preposition of a thing, or of an event with a ``subject``.
+
+        A complement that is no noun phrase goes in a box of this ``sign``.
+        """
         word = modifier.word
         self.builder.place([word, *modifier.degrees], box)
         name = " ".join(one.spelling for one in (*modifier.degrees, word))
@@ -143,7 +152,7 @@ class Nouns:
 
             self.phrases.noun_phrase(modifier.complements[0], box, related)
             return
-        signs = [Sign.UP] * len(modifier.complements)
+        signs = [sign] * len(modifier.complements)
         boxes = self.builder.within(Claim(name, (thing,), words=(word,)), word, signs, box)
         actor = thing if subject is None else subject
         for tree, formula, inner in zip(modifier.complements, modifier.formulas, boxes):
@@ -233,27 +242,34 @@ class Nouns:
             self.noun(tree, thing, inner, tense=tense)
 
     def _opaque(
-        self,
-        modifier: Modifier,
-        noun: Tree,
-        thing: Referent,
-        box: Box,
-        tense: str,
-        extra: Sequence[Modifier] = (),
+        self, modifier: Modifier, noun: Tree, thing: Referent, box: Box, tense: str
     ) -> None:
         word = modifier.word
         self.builder.place([word, *modifier.degrees], box)
         name = " ".join(one.spelling for one in (*modifier.degrees, word))
         claim = Claim(name, (thing,), words=(word,), tense=tense)
-        is_ranked = _is_superlative(modifier)
-        signs = [Sign.NONE if is_ranked else signs_of(word)[0]]
-        signs += [Sign.NONE] * len(modifier.complements)
+        signs = [*signs_of(word), *[Sign.NONE] * len(modifier.complements)]
         inner, *others = self.builder.within(claim, word, signs, box)
-        if is_ranked or _is_exception(modifier):
+        if _is_exception(modifier):
             box.conditions[-1] = Within(claim, (inner, *others), tuple(signs), (inner,))
-        self.noun(noun, thing, inner, extra)
+        self.noun(noun, thing, inner)
         for tree, formula, other in zip(modifier.complements, modifier.formulas, others):
             self.complement(tree, formula, other, thing)
+
+    def _superlative(
+        self, modifier: Modifier, noun: Tree, thing: Referent, box: Box, extra: Sequence[Modifier]
+    ) -> None:
+        """The thing is one of a class, and stands out among the whole of that class."""
+        word = modifier.word
+        self.builder.place([word, *modifier.degrees], box)
+        self.noun(noun, thing, box, extra)
+        name = " ".join(one.spelling for one in (*modifier.degrees, word))
+        rivals = box.inner(Sign.NONE, word)
+        self.noun(noun, self.builder.introduce(rivals), rivals, extra)
+        winner = Box(box.sign, rivals, conditions=[Claim(name, (thing,), words=(word,))])
+        box.conditions.append(
+            Count(name, (Sign.NONE, Sign.UP), rivals, winner, word, has_witness=False)
+        )
 
     def _participle(
         self, modifier: Modifier, thing: Referent, box: Box, adjuncts: Sequence[Modifier]
@@ -289,7 +305,7 @@ class Nouns:
         self, modifier: Modifier, formula: Formula, thing: Referent, box: Box
     ) -> None:
         if isinstance(formula, Function):
-            setting = Setting(follows_be=modifier.word.spelling == ",")
+            setting = Setting(follows_be=modifier.word.spelling in (",", "being"))
             self.complement(modifier.complements[0], formula, box, thing, setting=setting)
         elif formula == S:  # The claim that it rains is not monotone in "it rains".
             word = modifier.word

@@ -14,7 +14,7 @@ from catgut.words.taxonomy import Taxonomy
 
 
 class Mark(NamedTuple):
-    """The sign of the word at ``position``, or of the copy of it that the ellipsis at ``site`` made."""
+    """The sign of the word at ``position``, or of its copy at the ellipsis ``site``."""
 
     text: str
     sign: Sign

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from catgut.logic.forms import Claim, Condition
+from catgut.logic.forms import AGENT, PATIENT, SOLE, STRICTLY_SOLE, Claim, Condition
 from catgut.logic.trees import Referent
 
 _PLACES = ["in", "on", "at", "near", "inside", "outside", "beside", "under", "behind", "next to"]
@@ -35,8 +35,8 @@ def consequences(conditions: Sequence[Condition]) -> Iterator[Consequence]:
             owned, owner = claim.arguments
             having = (
                 Claim("have", (EVENT,), "v", claim.words),
-                Claim("subject", (EVENT, owner)),
-                Claim("object", (EVENT, owned)),
+                Claim(AGENT, (EVENT, owner)),
+                Claim(PATIENT, (EVENT, owned)),
             )
             yield Consequence(claim, having, "that one has what is one's own")
 
@@ -48,12 +48,15 @@ def _of_verb(verb: Claim, claims: Sequence[Claim]) -> Iterator[Consequence]:
         one for one in claims if len(one.arguments) == 2 and one.arguments[0] == verb.arguments[0]
     ]
     roles: dict[str, Referent] = {one.lemma: one.arguments[1] for one in about}
-    subject, tense = roles.get("subject", roles.get("sole")), verb.tense.split(" and")[0]
+    subject, tense = (
+        next((roles[name] for name in (AGENT, SOLE, STRICTLY_SOLE) if name in roles), None),
+        verb.tense.split(" and")[0],
+    )
     if subject is None:
         return
-    if "object" in roles:
+    if PATIENT in roles:
         for name in _AS_PREPOSITIONS.get(verb.lemma, ()):
-            claim = Claim(name, (subject, roles["object"]), words=verb.words, tense=tense)
+            claim = Claim(name, (subject, roles[PATIENT]), words=verb.words, tense=tense)
             yield Consequence(verb, (claim,), f"that to {verb.lemma} a thing is to be {name} it")
     elif verb.lemma in _STAYING:
         for place in (one for one in about if one.lemma in _PLACES):

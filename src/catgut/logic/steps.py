@@ -78,7 +78,7 @@ class _Side:
         copy = "" if word.site is None else f", in the copy at {self.tokens[word.site]!r}"
         sign = self.form.sign(word)
         if sign == Sign.NONE:
-            return f"under {under}, which it leaves naming the same{copy}" if under else "in place"
+            return f"under {under}, where that changes nothing{copy}" if under else "in place"
         return _SIGNS[sign] + (f" under {under}" if under else "") + copy
 
     def idle(self, tree: Tree | None = None) -> Iterator[list[Word]]:
@@ -126,14 +126,14 @@ def steps_of(argument: Argument, premise: Sequence[str], conclusion: Sequence[st
     names: set[object] = {thing for claim in claims for thing in claim.arguments}
     start = _Side(argument.premise, premise, used, names)
     end = _Side(argument.conclusion, conclusion, used, names)
-    steps = [*_descriptions(argument, start, end), *_drops(start)]
+    steps = [*_descriptions(argument, start, end), *_bare_subjects(links, start), *_drops(start)]
     steps += _rules(links, uses, start)
     steps += _replacements(links, start, end)
     if argument.verdict == "contradiction":
         steps += [
             Step(
                 "drop",
-                f"the conclusion says more: drop {end.phrase(words)!r} from it, {end.where(words[0])}",
+                f"drop {end.phrase(words)!r} from the conclusion, {end.where(words[0])}",
             )
             for words in end.idle()
         ]
@@ -158,7 +158,7 @@ def spell(tokens: Iterable[str]) -> str:
 
 
 def _descriptions(argument: Argument, start: _Side, end: _Side) -> Iterator[Step]:
-    for description in (*argument.identified, *argument.granted):
+    for description in dict.fromkeys((*argument.identified, *argument.granted)):
         side = start if description in start.form.descriptions else end
         phrase = side.phrase(description.phrase.words())
         if description in argument.granted:
@@ -167,6 +167,17 @@ def _descriptions(argument: Argument, start: _Side, end: _Side) -> Iterator[Step
             reason = f"match {phrase!r} with the other sentence"
             assumption = f"that {phrase!r} names just one thing or group, the same in both"
         yield Step("same", reason, assumption=assumption)
+
+
+def _bare_subjects(links: Sequence[Link], start: _Side) -> Iterator[Step]:
+    """A subject like "cats" can be widened only if it means "some cats"."""
+    widened = {word for link in links if link.assumption for word in link.known.words}
+    for subject in dict.fromkeys(start.form.bare_subjects):
+        words = set(subject.words()) & start.content
+        if words & start.used and (words & widened or words - start.used):
+            phrase = start.phrase(subject.words())
+            assumption = f"that {phrase!r} speaks of some, and not of all"
+            yield Step("same", f"read {phrase!r} with 'some'", assumption=assumption)
 
 
 def _drops(start: _Side) -> Iterator[Step]:
@@ -268,7 +279,9 @@ def _rewording(start: _Side, end: _Side, uses: Sequence[Use]) -> str:
         word
         for side, others in ((start, after), (end, before))
         for word in sorted(side.words, key=lambda word: word.position or 0)
-        if word.position not in side.changes and word.spelling.split()[0] not in others
+        if word.position not in side.changes
+        and word.spelling.split()[0] not in others
+        and word.operator != Operator.AND
     ]
     logical = [word for word in differing if word.logic is not None]
     logical += [use.word for use in uses if use.how == "cases"]

@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from catgut._limits import bounded_depth
-from catgut.grammar.formulas import Function, spine
+from catgut.grammar.formulas import Function
+from catgut.logic import cues
 from catgut.logic.builder import Builder, Scope, Setting, signs_of
+from catgut.logic.determiners import QUANTIFIERS, Quantified, branches
 from catgut.logic.events import Events, tense_of
-from catgut.logic.forms import Box, Claim, Form, Within
+from catgut.logic.forms import EXISTS, Box, Claim, Form, Within
 from catgut.logic.knowledge import Knowledge
 from catgut.logic.modifiers import (
     Modifier,
     conjuncts,
     has_subject,
     is_bare,
+    is_exception,
     is_negated,
     is_whole,
     result_of,
     split_modifier,
     stacked,
 )
+from catgut.logic.noun_phrases import NounPhrases
 from catgut.logic.nouns import SOMEONE, Nouns
-from catgut.logic.quantifiers import QUANTIFIERS, NounPhrases, Quantified, branches
 from catgut.logic.trees import NP, N, Referent, S, Tree, Word
-from catgut.logic.vocabulary import DOWN, NONE, TRUTH_NOUNS, UP, Operator, before_noun_phrase
+from catgut.logic.vocabulary import DOWN, NONE, TRUTH_NOUNS, UP, Operator
 
-_FUTURE = ("will", "'ll", "shall")
 _BELOW_NOT = ("can", "could", "would", "'d")
 """Modals that a following "not" denies: "cannot go" is not "can stay"."""
 
@@ -78,8 +79,12 @@ class Clauses:
     def clause(self, tree: Tree, box: Box, setting: Setting) -> None:
         """Put in what a clause says."""
         word = tree.word
-        if word is None or not is_whole(tree) or result_of(word) != S or word.is_anaphor:
+        is_clause = word is not None and is_whole(tree) and result_of(word) == S
+        if word is None or not is_clause or word.is_anaphor or is_exception(tree):
             self._unread(tree, box, setting)
+        elif word.has("command") and word.spelling == "do" and word.steps[0].argument != NP:
+            self.builder.place(word, box)
+            self.clause(tree.arguments[0](Tree(referent="you")), box, Setting(tense="command"))
         elif has_subject(tree) and self._subject_is_next(tree):
             self._subject(tree, box, setting)
         elif (both := stacked(tree)) is not None:
@@ -99,15 +104,18 @@ class Clauses:
     def _subject_is_next(self, tree: Tree) -> bool:
         """A bare plural waits for its clause's negation: "cats do not fly" says that none do."""
         subject = tree.arguments[-1]
-        if subject.referent is not None or _is_there(subject):
+        if subject.referent is not None or cues.is_there(subject):
             return False
         return not (is_bare(subject) and is_negated(tree))
 
     def _subject(self, tree: Tree, box: Box, setting: Setting) -> None:
+        if is_bare(tree.arguments[-1]) and box.sign == UP and not cues.is_going_on(tree):
+            self.builder.form.bare_subjects.append(tree.arguments[-1])
+
         def rest(thing: Referent, inner: Box) -> None:
             self.clause(tree.with_argument(-1, Tree(referent=thing)), inner, setting)
 
-        if self.is_one_scene and box is self.builder.form.box and _is_going_on(tree):
+        if self.is_one_scene and box is self.builder.form.box and cues.is_going_on(tree):
             self.phrases.particular(tree.arguments[-1], box, rest)
         else:
             self.phrases.read(tree.arguments[-1], box, rest)
@@ -119,7 +127,7 @@ class Clauses:
         first, second = pair
         is_fronted = word.steps[1].slash == "/"
         operator = word.operator
-        if operator == Operator.AND and word.spelling == "," and _ends_in_or(first):
+        if operator == Operator.AND and word.spelling == "," and cues.ends_in_or(first):
             operator = Operator.OR
         if operator in (Operator.AND, Operator.OR, Operator.NOR):
             boxes = branches(word, box, operator)
@@ -167,19 +175,19 @@ class Clauses:
             self.clause(tree.arguments[-1](Tree(referent=thing)), inner, setting)
 
         phrase = Quantified(word, word.operator, describe, word.logic.number or 1)
-        self.phrases.quantify(phrase, Tree(word, tree.arguments[:-1]), box, scope)
+        self.phrases.determiners.quantify(phrase, Tree(word, tree.arguments[:-1]), box, scope)
 
     def _modified(
         self, tree: Tree, modifier: Modifier, rest: Tree, box: Box, setting: Setting
     ) -> None:
         word, operator = modifier.word, modifier.word.operator
-        if (reattached := _with_subject(modifier, rest)) is not None:
+        if (reattached := cues.with_subject(modifier, rest)) is not None:
             self.clause(reattached, box, setting)
         elif word.has("degree") and operator != Operator.NOT and not modifier.degrees:
             self.clause(rest, box, replace(setting, degrees=(*setting.degrees, word)))
-        elif _is_empty(modifier) or word.spelling in _FUTURE:
+        elif cues.is_empty(modifier) or word.spelling in cues.FUTURE:
             self.builder.place(word, box)
-            self.clause(rest, box, _after_auxiliary(word, setting))
+            self.clause(rest, box, cues.after_auxiliary(word, setting))
         elif operator == Operator.NOT and not modifier.degrees:
             self.builder.place(word, box)
             if word.spelling == "no longer":
@@ -188,11 +196,11 @@ class Clauses:
         elif word.spelling in _BELOW_NOT and rest.word and rest.word.spelling in ("not", "never"):
             modal = Tree(word, (rest.arguments[0],))
             self.clause(rest.with_argument(0, modal), box, setting)
-        elif _takes_scope(modifier):
+        elif cues.takes_scope(modifier):
             self._operator(modifier, rest, box, setting)
         elif modifier.precedes and modifier.formulas == [NP] and operator is None:
             self._fronted(modifier, rest, box, setting)
-        elif modifier.precedes and not modifier.complements and _stays_outside(word, rest):
+        elif modifier.precedes and not modifier.complements and cues.stays_outside(word, rest):
             self.builder.quality(modifier, "the whole clause", box)
             self.clause(rest, box, setting)
         else:
@@ -230,7 +238,7 @@ class Clauses:
         subject = tree.arguments[-1] if has_subject(tree) else None
         head = Modifier(word, tree.arguments[:-1] if subject else tree.arguments, setting.degrees)
         role = word.entry.role
-        if subject is not None and _is_there(subject) and head.formulas == [NP]:
+        if subject is not None and cues.is_there(subject) and head.formulas == [NP]:
             self.builder.place([word, *subject.words()], box)
             self._there_is(head, box, setting)
         elif role == "verb" and word.lemma != "be":
@@ -239,7 +247,7 @@ class Clauses:
             self._unread(tree, box, setting)
         elif subject.referent is None:
             self._subject_late(tree, word, box, setting)
-        elif head.formulas == [NP] and (role != "adjective" and _is_copula(word)):
+        elif head.formulas == [NP] and (role != "adjective" and cues.is_copula(word)):
             self._copula(head, subject.referent, box, setting)
         else:
             self.events.state(head, subject.referent, box, setting)
@@ -267,8 +275,7 @@ class Clauses:
         tense = tense_of(word, setting)
 
         def exists(thing: Referent, inner: Box) -> None:
-            if tense == "past":  # What there was need not be there still.
-                inner.conditions.append(Claim("exist", (thing,), tense=tense))
+            inner.conditions.append(Claim(EXISTS, (thing,), tense=tense))
 
         self.phrases.read(head.complements[0], box, exists, setting.adjuncts)
 
@@ -283,7 +290,7 @@ class Clauses:
             (box,) = self.builder.within(claim, word, signs_of(word), box)
         elif word.entry.role == "preposition":
             self.builder.quality(Modifier(word), subject, box)
-        if (claimed := _truth_claim(noun, setting.adjuncts)) is not None:
+        if (claimed := cues.truth_claim(noun, setting.adjuncts)) is not None:
             words, clause = claimed
             self.builder.place(words, box)
             is_true = TRUTH_NOUNS[words[0].lemma]
@@ -299,126 +306,3 @@ class Clauses:
             self.builder.unread(Tree(adjunct.word, adjunct.complements), box, thing)
         for degree in setting.degrees:
             self.builder.unread(Tree(degree), box, thing)
-
-
-def _is_going_on(clause: Tree) -> bool:
-    """Whether a clause describes a scene: it is in the present progressive, or says where."""
-    if pair := conjuncts(clause):
-        return all(map(_is_going_on, pair))
-    if clause.word is None or clause.word.spelling not in ("is", "are", "'s", "'re"):
-        return False
-    while clause.word is not None and clause.word.entry.role != "verb":
-        if pair := conjuncts(clause):
-            clause = pair[1]
-        elif split := split_modifier(clause):
-            if split[0].word.spelling == "being":
-                return True
-            clause = split[1]
-        else:
-            return clause.word is not None and clause.word.entry.role == "preposition"
-    return clause.word is not None and clause.word.spelling.endswith("ing")
-
-
-def _with_subject(modifier: Modifier, clause: Tree) -> Tree | None:
-    """A clause with "at most" or "not" on its subject, where the parser put that on the whole."""
-    word = modifier.word
-    if word.entry.formula != Function("/", S, S) or not before_noun_phrase(word.spelling):
-        return None
-    if modifier.degrees or not has_subject(clause) or word.position is None:
-        return None
-    subject = clause.arguments[-1]
-    if subject.start != word.position + 1:
-        return None
-    entry = replace(word.entry, type=Function("/", NP, NP), refined=None)
-    return clause.with_argument(-1, Tree(replace(word, entry=entry), (subject,)))
-
-
-def _is_there(subject: Tree) -> bool:
-    word = subject.word
-    return word is not None and word.has("expletive") and word.spelling == "there"
-
-
-def _is_copula(word: Word) -> bool:
-    """Whether a word before a noun phrase is "be" or an adverb, and no preposition."""
-    if word.entry.role != "preposition":
-        return True
-    return (
-        word.operator not in (None, Operator.WITHOUT)
-        or word.spelling in _ADVERBS
-        or (word.spelling.endswith("ly"))
-    )
-
-
-_ADVERBS = ("already", "still", "once", "now")
-
-
-def _is_empty(modifier: Modifier) -> bool:
-    word = modifier.word
-    if modifier.complements or modifier.degrees or _is_digits(word):
-        return False
-    if word.logic is not None:
-        return word.operator in (Operator.SAME, Operator.AND)
-    return word.entry.role == "transparent" and not word.has("placeholder")
-
-
-def _is_digits(word: Word) -> bool:
-    return word.spelling[:1].isdigit()
-
-
-def _takes_scope(modifier: Modifier) -> bool:
-    """Whether a modifier of a clause is more than a property of its event."""
-    word = modifier.word
-    if word.lemma == "except" or word.operator in (Operator.IF, Operator.UNLESS):
-        return True
-    if modifier.complements:
-        return False
-    if word.operator in (Operator.OPAQUE, Operator.VERIDICAL, Operator.NOT):
-        return True
-    return word.has("placeholder") and modifier.precedes and not _is_digits(word)
-
-
-def _stays_outside(adverb: Word, clause: Tree) -> bool:
-    """Whether an adverb comments on a negative clause, as in "luckily, nobody came"."""
-    comments = adverb.spelling.endswith("ly") or adverb.spelling in _ADVERBS
-    subject = clause.arguments[-1].word if has_subject(clause) else None
-    is_negative = (
-        subject is not None and subject.logic is not None and subject.logic.signs[-1] != UP
-    )
-    return comments and (is_negated(clause) or is_negative)
-
-
-def _after_auxiliary(word: Word, setting: Setting) -> Setting:
-    if word.spelling in _FUTURE:
-        return replace(setting, tense="future")
-    if word.lemma == "have" and setting.tense in (None, ""):
-        return replace(setting, tense="past", follows_be=False)
-    if word.lemma in ("be", "do"):
-        return replace(setting, tense=tense_of(word, setting), follows_be=word.lemma == "be")
-    return setting
-
-
-def _ends_in_or(tree: Tree) -> bool:
-    while tree.word is not None and tree.word.spelling == "," and conjuncts(tree):
-        tree = tree.arguments[0]
-    return tree.word is not None and tree.word.operator == Operator.OR and has_subject(tree)
-
-
-def _truth_claim(noun: Tree, adjuncts: Sequence[Modifier]) -> tuple[list[Word], Tree] | None:
-    """For "the case that S" or "a lie that S": the words around S, the noun first, and S."""
-    words: list[Word] = []
-    clauses = [one.complements[0] for one in adjuncts if one.formulas == [S]]
-    words += [one.word for one in adjuncts]
-    if len(clauses) != len(adjuncts):
-        return None
-    while noun.word is not None and is_whole(noun):
-        word = noun.word
-        words.insert(0, word)
-        for argument, step in zip(noun.arguments, word.steps):
-            if spine(step.argument) == ([], S):
-                clauses.append(argument)
-        if word.entry.role == "noun":
-            return (words, clauses[0]) if word.lemma in TRUTH_NOUNS and len(clauses) == 1 else None
-        if word.operator not in (Operator.THE, Operator.SOME) and word.spelling != "that":
-            return None
-        noun = noun.arguments[-1]
-    return None

@@ -14,12 +14,14 @@ from catgut.grammar.analysis import Analysis
 from catgut.logic.modifiers import conjuncts
 from catgut.logic.trees import Tree, Word
 from catgut.logic.vocabulary import Operator, logic_of
+from catgut.words.pack import english_pack
 
 _OPEN_ROLES = ("noun", "verb", "adjective", "adverb")
+_BEFORE_NO_VERB = ("a", "an", "the", "no", "and", "or", "is", "are", "not", "of", "in", "without")
 
 
 def read_alike(tree: Tree, source: Analysis, target: Analysis) -> Tree | None:
-    """A tree for ``target`` that is the ``tree`` of ``source`` but for what differs, if there is one.
+    """The ``tree`` of ``source`` with the words of ``target``, if they fit it.
 
     Args:
         tree: The tree of the source.
@@ -49,6 +51,34 @@ def read_alike(tree: Tree, source: Analysis, target: Analysis) -> Tree | None:
     if any(word.position in gone for word in pruned.words()):
         return None
     return _reworded(pruned, places, exchanged, target)
+
+
+def without_there(analysis: Analysis) -> list[str]:
+    """Texts that say what "there is no man singing" does as "no man is singing", at most two.
+
+    Args:
+        analysis: A reading of one sentence.
+
+    >>> import catgut
+    >>> without_there(catgut.parse("There is no man with a hat singing")[0].analysis)
+    ['no man with a hat is singing']
+    """
+    words = analysis.text.split()
+    if len(words) < 4 or not analysis.tokens[0].entry.tags >= {"expletive"}:
+        return []
+    if words[1] not in ("is", "are") or words[2] not in ("no", "nobody") or "." in words:
+        return []
+    places = [
+        place
+        for place in range(3 if words[2] == "nobody" else 4, len(words))
+        if words[place].endswith("ing") and words[place - 1] not in _BEFORE_NO_VERB
+    ]
+    verbs = [place for place in places if _can_be_verb(words[place])]
+    return [" ".join([*words[2:place], words[1], *words[place:]]) for place in verbs[:2]]
+
+
+def _can_be_verb(word: str) -> bool:
+    return any(one.inflection == "ing" for one in english_pack().analyses(word))
 
 
 def _spellings(analysis: Analysis) -> list[str]:

@@ -181,9 +181,9 @@ _DETERMINERS = {
     **_words("both", Operator.BOTH),
     **_words("neither", Operator.NEITHER),
     **_words("most", Operator.MOST),
-    **_words("many, much, a great many", Operator.MANY),
-    **_words("a lot of, lots of, a lot, plenty of", Operator.MANY, UP, UP),
-    **_words("few", Operator.FEW),
+    **_words("many, a great many", Operator.MANY),
+    **_words("much, a lot of, lots of, a lot, plenty of", Operator.MANY, UP, UP),
+    **_words("few, very few, so few, too few", Operator.FEW),
     **_words("another, such, too many, so many, too much, so much", Operator.VERIDICAL, UP, UP),
     **_words("enough", Operator.OPAQUE, NONE, UP),
     **_words("several, a few, a couple of", Operator.NUMBER, number=2),
@@ -193,13 +193,15 @@ _PRONOUNS = {
     **_words("something", Operator.SOME, noun="thing"),
     **_words("everyone, everybody", Operator.EVERY, noun="person"),
     **_words("everything", Operator.EVERY, noun="thing"),
+    **_words("whoever", Operator.EVERY, noun="person"),
+    **_words("whatever", Operator.EVERY, noun="thing"),
     **_words("no one, nobody", Operator.NO, noun="person"),
     **_words("nothing", Operator.NO, noun="thing"),
     **_words("anyone, anybody", Operator.ANY, noun="person"),
     **_words("anything", Operator.ANY, noun="thing"),
 }
 _BEFORE_NOUN_PHRASES = {
-    **_words("at least, as many as", Operator.AT_LEAST),
+    **_words("at least, as many as, no fewer than, no less than", Operator.AT_LEAST),
     **_words("at most, no more than, up to", Operator.AT_MOST),
     **_words("more than, over", Operator.MORE_THAN),
     **_words("fewer than, less than, under", Operator.FEWER_THAN),
@@ -221,11 +223,12 @@ _CONNECTIVES = {
     **_words("unless", Operator.UNLESS),
     **_words("because, since, after, so, as soon as, now that", Operator.VERIDICAL, UP, UP),
     **_words("before, even if", Operator.OPAQUE, DOWN, UP),
+    **_words("if and only if", Operator.OPAQUE, NONE, NONE),
     **_words("when, once", Operator.OPAQUE, DOWN, UP),
 }
 """An opaque connective still asserts its second argument, in the circumstances of the first."""
 _NEGATIONS = {
-    **_words("not, n't, never, no longer", Operator.NOT),
+    **_words("not, n't, never, no longer, not at all", Operator.NOT),
     **_words("without, instead of, rather than", Operator.WITHOUT),
 }
 _MODIFIERS_OF_VERBS = {
@@ -246,7 +249,9 @@ _MODIFIERS_OF_VERBS = {
     ),
     **_words("always, often, sometimes, frequently, occasionally", Operator.VERIDICAL),
     **_words("very, really, quite, extremely, so, pretty, rather", Operator.VERIDICAL),
-    **_words("ever, at all, anymore, either, also, even, indeed, actually", Operator.SAME),
+    **_words(
+        "not only, ever, at all, anymore, either, also, even, indeed, actually", Operator.SAME
+    ),
 }
 _ADJECTIVES = {
     **_words("own", Operator.SAME),
@@ -291,6 +296,7 @@ _VERBS_OF_CLAUSES = {
         """believe, think, say, tell, claim, report, suppose, suspect, expect, imagine, hope, want,
         wish, need, like, love, prefer, try, attempt, plan, intend, decide, agree, promise, ask,
         order, recommend, suggest, seem, appear, begin, start, use, have, afford, help, let, allow,
+        tend, used, supposed, allowed, permit, dream, enjoy, choose, offer, come, go, get, wait,
         dare, mean, feel, guess, able, likely, possible, willing, ready, sure, certain""",
         Operator.OPAQUE,
         UP,
@@ -311,8 +317,10 @@ CHANGE_WITH_OBJECT = _set(
     sink smell spin split spread start stop taste tear turn wake walk work"""
 )
 """Verbs whose object cannot be dropped: who breaks a cup does not break."""
-COLLECTIONS = _set("group crowd bunch pair herd flock pack team piece slice bit")
+COLLECTIONS = _set("group crowd bunch pair herd flock pack team piece slice bit kind sort type")
 """Nouns before "of" that leave the thing what it is: a group of people is people."""
+SEEKING = {"for": _set("look search hunt wait ask hope wish long call"), "of": _set("dream think")}
+"""Prepositions, each with the verbs after which its object need not exist."""
 TRUTH_NOUNS = {"case": True, "truth": True, "fact": True, "lie": False, "myth": False}
 """Whether "it is the … that" says that its clause is true."""
 RANKS = _set("first second third last next best worst favorite favourite main")
@@ -393,7 +401,7 @@ def _english(entry: Entry) -> Logic | None:
         return None
     steps, result = spine(formula)
     first = steps[0].argument if steps else None
-    if word in _PRONOUNS:
+    if word in _PRONOUNS and (result in (_N, _NP) or isinstance(first, Function)):
         return _PRONOUNS[word]
     if (number := numeral_value(word)) is not None and first == _N:
         return Logic(Operator.NUMBER, SIGNS[Operator.NUMBER], number)

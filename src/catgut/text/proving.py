@@ -7,18 +7,18 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from catgut._limits import bounded_depth, check_count
 from catgut._reports import Report, Row, brief
-from catgut.errors import CatgutError, LimitError
+from catgut.errors import CatgutError, LimitError, excerpt
 from catgut.grammar.lexicon import Lexicon
 from catgut.logic import solver
-from catgut.logic.arguments import Argument, Verdict, argue, is_worth_searching
+from catgut.logic.arguments import Statement, Verdict, argue, is_worth_searching
 from catgut.logic.knowledge import Knowledge, find_knowledge
 from catgut.logic.steps import Step, spell, steps_of
-from catgut.logic.translation import form_of
-from catgut.logic.trees import Tree, tree_of
-from catgut.logic.variants import read_alike
+from catgut.logic.trees import tree_of
+from catgut.logic.variants import read_alike, without_there
 from catgut.logic.worlds import Extension
 from catgut.text.readings import LexiconSource, Reading, find_lexicon, iter_readings
 from catgut.words.taxonomy import TaxonomySource
@@ -178,7 +178,7 @@ def prove(
             else iter_readings(text, grammar=grammar, lexicon=words)
         )
         sides.append(list(itertools.islice(found, limit)))
-    return replace(_judge(sides[0], sides[1], knowledge), lexicon=words, knowledge=knowledge)
+    return replace(_judge(sides[0], sides[1], knowledge, words), lexicon=words, knowledge=knowledge)
 
 
 def _listed(value: Extension) -> object:
@@ -199,27 +199,106 @@ def _one_text(premise: str | Reading | Sequence[str]) -> str | Reading:
     return " ".join(text if text[-1] in ".!?" else f"{text}." for text in texts)
 
 
-def _judge(premises: list[Reading], conclusions: list[Reading], knowledge: Knowledge) -> Judgement:
-    notes: list[str] = []
-    with bounded_depth("the proof"):
-        for premise, conclusion, trees, note in _candidates(premises, conclusions):
+class _Pair(NamedTuple):
+    """Two readings as the calculus takes them, and the notes that say which they are."""
+
+    readings: tuple[Reading, Reading]
+    statements: tuple[Statement, Statement]
+    notes: list[str]
+
+
+def _judge(
+    premises: list[Reading],
+    conclusions: list[Reading],
+    knowledge: Knowledge,
+    lexicon: Lexicon | None = None,
+) -> Judgement:
+    unknown = Judgement("unknown", [], premises[0], conclusions[0], [])
+    try:
+        with bounded_depth("the proof"):
+            ours, theirs = (_statements(side, knowledge) for side in (premises, conclusions))
+            for pair in _pairs(premises, conclusions, ours, theirs, lexicon):
+                argument = argue(*pair.statements)
+                if argument.verdict != "unknown":
+                    texts = ([text for text, _ in one.analysis.tokens] for one in pair.readings)
+                    steps = steps_of(argument, *texts)
+                    return Judgement(argument.verdict, steps, *pair.readings, pair.notes)
+    except LimitError as error:
+        return replace(unknown, notes=[str(error)])
+    if is_worth_searching(ours[0].form, theirs[0].form, knowledge):
+        searched = _by_solver(unknown, knowledge)
+        if searched.verdict != "unknown":
+            return replace(searched, notes=_which(premises, conclusions, 0, 0))
+    return replace(unknown, notes=_unknown_notes(premises, conclusions, ours[0], theirs[0]))
+
+
+def _statements(readings: list[Reading], knowledge: Knowledge) -> list[Statement]:
+    return [Statement(tree_of(reading.analysis), knowledge) for reading in readings]
+
+
+def _pairs(
+    premises: list[Reading],
+    conclusions: list[Reading],
+    ours: list[Statement],
+    theirs: list[Statement],
+    lexicon: Lexicon | None,
+) -> Iterator[_Pair]:
+    """The pairs to try, best first. A reading that turns a word's polarity round is left out."""
+    for i, j in sorted(itertools.product(range(len(ours)), range(len(theirs))), key=sum):
+        if not (ours[i].reverses(ours[0]) or theirs[j].reverses(theirs[0])):
+            notes = _which(premises, conclusions, i, j)
+            yield _Pair((premises[i], conclusions[j]), (ours[i], theirs[j]), notes)
+    readings = premise, conclusion = premises[0], conclusions[0]
+    if tree := read_alike(ours[0].tree, premise.analysis, conclusion.analysis):
+        note = f"the conclusion was read as the premise is: {tree.key}"
+        yield _Pair(readings, (ours[0], Statement(tree, ours[0].knowledge)), [note])
+    if tree := read_alike(theirs[0].tree, conclusion.analysis, premise.analysis):
+        note = f"the premise was read as the conclusion is: {tree.key}"
+        yield _Pair(readings, (Statement(tree, ours[0].knowledge), theirs[0]), [note])
+    for side, name in enumerate(("premise", "conclusion")):
+        for text in without_there(readings[side].analysis):
             try:
-                argument = argue(*trees, knowledge)
-            except LimitError as error:
-                notes = [str(error)]
-                break
-            if argument.verdict != "unknown":
-                return _proved(argument, premise, conclusion, note)
-    unknown = Judgement("unknown", [], premises[0], conclusions[0], notes)
-    return unknown if notes else _by_solver(unknown, knowledge)
+                other = next(iter_readings(text, lexicon=lexicon))
+            except CatgutError:
+                continue
+            chosen, statements = [premise, conclusion], [ours[0], theirs[0]]
+            chosen[side], statements[side] = other, _statements([other], ours[0].knowledge)[0]
+            note = f"the {name} was read as {text!r}"
+            yield _Pair((chosen[0], chosen[1]), (statements[0], statements[1]), [note])
+
+
+def _which(premises: list[Reading], conclusions: list[Reading], i: int, j: int) -> list[str]:
+    """Which reading of each text was used, where it has more than one."""
+    notes = []
+    for name, readings, index in (("premise", premises, i), ("conclusion", conclusions, j)):
+        if len(readings) > 1:
+            reading = readings[index]
+            differs = len({one.paraphrase for one in readings}) > 1
+            shown = reading.paraphrase if differs else reading.term
+            notes.append(f"this is about reading {index + 1} of the {name}: {shown}")
+    return notes
+
+
+def _unknown_notes(
+    premises: list[Reading], conclusions: list[Reading], premise: Statement, conclusion: Statement
+) -> list[str]:
+    notes = []
+    for name, readings, first in (
+        ("premise", premises, premise),
+        ("conclusion", conclusions, conclusion),
+    ):
+        if len(readings) > 1:
+            notes.append(f"{len(readings)} readings of the {name} were considered")
+        if first.form.unread:
+            words = sorted(set(first.form.unread), key=lambda word: word.position or 0)
+            phrase = excerpt(spell(word.text for word in words))
+            notes.append(f"{phrase} has no logical form, and matches only itself")
+    return notes
 
 
 def _by_solver(unknown: Judgement, knowledge: Knowledge) -> Judgement:
-    """Ask Z3 about the first readings, if they have what the calculus leaves out."""
+    """Ask Z3 about the first readings."""
     analyses = unknown.premise.analysis, unknown.conclusion.analysis
-    premise, conclusion = (form_of(tree_of(one), knowledge) for one in analyses)
-    if not is_worth_searching(premise, conclusion, knowledge):
-        return unknown
     outcome = solver.search(*analyses, knowledge.relation)
     if outcome.verdict == "unknown":
         return unknown
@@ -235,40 +314,3 @@ def _by_solver(unknown: Judgement, knowledge: Knowledge) -> Judgement:
             Step("clash", f"Z3 finds that {outcome.premise} excludes {outcome.conclusion}")
         )
     return replace(unknown, verdict=outcome.verdict, steps=steps)
-
-
-def _candidates(
-    premises: list[Reading], conclusions: list[Reading]
-) -> Iterator[tuple[Reading, Reading, tuple[Tree, Tree], list[str]]]:
-    """Pairs of readings, the best first, each with its trees and the notes that say which it is."""
-    ours, theirs = ([tree_of(one.analysis) for one in side] for side in (premises, conclusions))
-    pairs = sorted(itertools.product(range(len(ours)), range(len(theirs))), key=sum)
-    for i, j in pairs:
-        notes = [
-            f"reading {index + 1} of the {name} was used: {side[index].term}"
-            for name, side, index in (("premise", premises, i), ("conclusion", conclusions, j))
-            if len(side) > 1
-        ]
-        yield premises[i], conclusions[j], (ours[i], theirs[j]), notes
-    premise, conclusion = premises[0], conclusions[0]
-    if (alike := read_alike(ours[0], premise.analysis, conclusion.analysis)) is not None:
-        yield (
-            premise,
-            conclusion,
-            (ours[0], alike),
-            [f"the conclusion was read as the premise is: {alike.key}"],
-        )
-    if (alike := read_alike(theirs[0], conclusion.analysis, premise.analysis)) is not None:
-        yield (
-            premise,
-            conclusion,
-            (alike, theirs[0]),
-            [f"the premise was read as the conclusion is: {alike.key}"],
-        )
-
-
-def _proved(
-    argument: Argument, premise: Reading, conclusion: Reading, notes: list[str]
-) -> Judgement:
-    texts = ([text for text, _ in one.analysis.tokens] for one in (premise, conclusion))
-    return Judgement(argument.verdict, steps_of(argument, *texts), premise, conclusion, notes)

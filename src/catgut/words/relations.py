@@ -55,7 +55,8 @@ class Relations:
             later = list(tagged)[1:2]
         else:
             later = [sense for sense, tags in tagged.items() if tags >= USUAL_SHARE * total]
-        literal = [sense for sense in later if self._lexfile[sense] != _PERSON or tagged[sense] > 1]
+        common = [sense for sense in later if tagged[sense] > max(total / 3, 1)]
+        literal = [sense for sense in later if self._lexfile[sense] != _PERSON or sense in common]
         return frozenset([*list(tagged)[:1], *literal])
 
     def familiar(self, lemma: str, pos: str) -> frozenset[int]:

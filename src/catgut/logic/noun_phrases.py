@@ -1,16 +1,18 @@
-"""Noun phrases: each opens the boxes that its determiner calls for, and hands one to its scope."""
+"""Noun phrases: names, pronouns, coordinations, and the determiner and noun of the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from catgut.logic.builder import UNTENSED, Builder, Scope, signs_of
-from catgut.logic.forms import EQUALS, Box, Claim, Count, Description, Or
+from catgut.logic.determiners import BOUNDS, QUANTIFIERS, Determiners, Quantified, branches
+from catgut.logic.forms import EQUALS, Box, Claim
 from catgut.logic.modifiers import (
     Modifier,
     conjuncts,
     is_bare,
+    is_exception,
     is_name,
     is_whole,
     split_modifier,
@@ -18,52 +20,7 @@ from catgut.logic.modifiers import (
 )
 from catgut.logic.nouns import SOMEONE, Nouns
 from catgut.logic.trees import NP, N, Referent, Tree, Word
-from catgut.logic.vocabulary import NONE, SIGNS, UP, Operator, Sign, numeral_value
-
-QUANTIFIERS = frozenset(
-    Operator(name)
-    for name in [
-        "some",
-        "every",
-        "no",
-        "any",
-        "the",
-        "both",
-        "neither",
-        "most",
-        "many",
-        "few",
-        "number",
-    ]
-)
-_BOUNDS = {
-    Operator.AT_LEAST: (0, None),
-    Operator.MORE_THAN: (1, None),
-    Operator.AT_MOST: (None, 1),
-    Operator.FEWER_THAN: (None, 0),
-    Operator.EXACTLY: (0, 1),
-    Operator.ONLY: (0, 1),
-}
-"""What to add to a numeral for the count that is asserted, and for the count that is denied."""
-
-
-@dataclass(frozen=True)
-class Quantified:
-    """A noun phrase in two parts.
-
-    Args:
-        word: The determiner.
-        operator: What it means, or None if that is unknown.
-        describe: Says the noun of a thing, in a box.
-        number: The numeral's value.
-        label: What an unknown determiner is compared by.
-    """
-
-    word: Word
-    operator: Operator | None
-    describe: Scope
-    number: int = 1
-    label: str = ""
+from catgut.logic.vocabulary import NONE, UP, Operator, numeral_value
 
 
 class NounPhrases:
@@ -76,8 +33,8 @@ class NounPhrases:
 
     def __init__(self, builder: Builder, nouns: Nouns) -> None:
         self.builder, self.nouns = builder, nouns
+        self.determiners = Determiners(builder)
         self._latest: dict[frozenset[int | None], Referent] = {}
-        self._described: dict[tuple[str, frozenset[Referent]], Referent] = {}
 
     def read(self, tree: Tree, box: Box, scope: Scope, extra: Sequence[Modifier] = ()) -> None:
         """Put in a noun phrase with its scope. The ``extra`` modifiers narrow its noun."""
@@ -94,7 +51,7 @@ class NounPhrases:
 
         if tree.referent is not None:
             modified(tree.referent, box)
-        elif word is None or not is_whole(tree):
+        elif word is None or not is_whole(tree) or is_exception(tree):
             self._unread(tree, box, modified)
         elif word.is_anaphor and len(word.steps) == 1:
             self.builder.place(word, box)
@@ -102,17 +59,28 @@ class NounPhrases:
         elif is_name(word) and not _counts(word, extra):
             self.builder.place(word, box)
             modified(self._name(word), box)
+        elif _has_unread_owner(tree):  # The owner takes scope first: no cat's tail moves.
+
+            def owned(owner: Referent, inner: Box) -> None:
+                self.read(tree.with_argument(0, Tree(referent=owner)), inner, remembered, extra)
+
+            self.read(tree.arguments[0], box, owned)
         elif (pair := conjuncts(tree) or _shared_determiner(tree)) and not stacked(tree):
             self._coordination(tree, pair, box, scope, extra)
         elif word.steps and word.steps[-1].argument == NP and (split := split_modifier(tree)):
             self._modified(tree, *split, box, remembered, extra)
         elif (phrase := self._parts(tree, word, extra)) is not None:
-            self.quantify(phrase, tree, box, remembered)
+            self.determiners.quantify(phrase, tree, box, remembered)
         else:
             self._unread(tree, box, modified)
 
     def particular(self, tree: Tree, box: Box, scope: Scope) -> None:
         """As `read`, but "a man" and "two men" name particular ones, as "the man" does."""
+        if tree.word is not None and tree.word.spelling == "and" and (pair := conjuncts(tree)):
+            self.builder.place(tree.word, box)
+            for part in reversed(pair):
+                self.particular(part, box, scope)
+            return
         phrase = self._plain(tree, ())
         word = None if phrase is None else phrase.word
         is_counted = word is not None and numeral_value(word.spelling) is not None
@@ -125,7 +93,7 @@ class NounPhrases:
             phrase.describe(thing, inner)
 
         self.builder.place(word, box)
-        self._definite(replace(phrase, describe=describe), tree, box, scope)
+        self.determiners.definite(replace(phrase, describe=describe), tree, box, scope)
 
     def predicate(
         self, tree: Tree, thing: Referent, box: Box, extra: Sequence[Modifier], tense: str
@@ -143,81 +111,6 @@ class NounPhrases:
                 inner.conditions.append(Claim(EQUALS, (thing, other), tense=tense))
 
             self.read(tree, box, equal, extra)
-
-    def quantify(self, phrase: Quantified, tree: Tree, box: Box, scope: Scope) -> None:
-        """Open the boxes of a determiner."""
-        word, operator = phrase.word, phrase.operator
-        if not is_bare(tree):
-            self.builder.place(word, box)
-        if operator == Operator.ANY:
-            operator = Operator.SOME if box.is_licensed else Operator.EVERY
-        if operator == Operator.SOME:
-            self._some(phrase, box, scope)
-        elif operator == Operator.NO or (operator == Operator.NUMBER and phrase.number == 0):
-            self._some(phrase, box.negated(word), scope)
-        elif operator == Operator.EVERY:
-            self._some(
-                phrase, box.negated(word), lambda thing, noun: scope(thing, noun.consequent(word))
-            )
-        elif operator == Operator.THE:
-            self._definite(phrase, tree, box, scope)
-        elif operator == Operator.NUMBER:
-            self._at_least(phrase, phrase.number, box, scope)
-        elif operator == Operator.FEW:
-            self._count(phrase, "more than a few", (UP, UP), box.negated(word), scope)
-        elif operator == Operator.NEITHER:
-            self._count(
-                phrase, "both", (NONE, UP), box, lambda x, inner: scope(x, inner.negated(word))
-            )
-        elif operator in (Operator.MOST, Operator.MANY, Operator.BOTH):
-            signs = signs_of(word, 2)
-            amount = operator.value if signs == SIGNS[operator] else "a large number"
-            self._count(phrase, amount, signs, box, scope)
-        else:
-            self._count(phrase, phrase.label or word.spelling, signs_of(word, 2), box, scope)
-
-    def _some(self, phrase: Quantified, box: Box, scope: Scope) -> None:
-        thing = self.builder.introduce(box)
-        phrase.describe(thing, box)
-        scope(thing, box)
-
-    def _at_least(self, phrase: Quantified, number: int, box: Box, scope: Scope) -> None:
-        if number == 1:
-            self._some(phrase, box, scope)
-        else:
-            self._count(phrase, number, (UP, UP), box, scope)
-
-    def _count(
-        self, phrase: Quantified, amount: int | str, signs: Sequence[Sign], box: Box, scope: Scope
-    ) -> None:
-        word = phrase.word
-        noun, inner = box.inner(signs[0], word), box.inner(signs[1], word)
-        inner.parent = noun
-        has_witness = amount != 0 and phrase.operator not in (None, Operator.OPAQUE)
-        box.conditions.append(Count(amount, tuple(signs), noun, inner, word, has_witness))
-        thing = self.builder.introduce(noun)
-        phrase.describe(thing, noun)
-        scope(thing, inner)
-
-    def _definite(self, phrase: Quantified, tree: Tree, box: Box, scope: Scope) -> None:
-        """A description is taken for granted, unless it depends on a quantifier around it."""
-        form = self.builder.form
-        described = box.inner(NONE, phrase.word)
-        thing = self.builder.introduce(described)
-        phrase.describe(thing, described)
-        free = described.free()
-        if not all(map(form.box.can_see, free)):
-            box.referents += described.referents
-            box.conditions += described.conditions
-            scope(thing, box)
-            return
-        lemmas = " ".join(sorted(claim.lemma for claim in described.claims()))
-        earlier = self._described.setdefault((f"{lemmas} {_number(tree)}", frozenset(free)), thing)
-        if earlier == thing:
-            is_definite = phrase.operator == Operator.THE
-            form.descriptions.append(Description(described, tree, box.sign, is_definite))
-            form.box.referents += described.referents
-        scope(earlier, box)
 
     def _parts(self, tree: Tree, word: Word, extra: Sequence[Modifier]) -> Quantified | None:
         """The determiner and the noun of a phrase that has just one of each."""
@@ -249,6 +142,10 @@ class NounPhrases:
             return None
         noun = tree.arguments[0]
         numerals = []
+        if operator == Operator.SOME and noun.word is not None and noun.word.spelling == "single":
+            split = split_modifier(noun)  # Not a single cat.
+            if split is not None and not split[0].degrees:
+                numerals, noun = [noun.word], split[1]
         while operator in (Operator.NUMBER, Operator.SOME) and (split := split_modifier(noun)):
             more = numeral_value(split[0].word.spelling)
             if more is None or split[0].degrees or not split[0].precedes:
@@ -343,15 +240,15 @@ class NounPhrases:
             self.read(rest, box.negated(word), scope, extra)
         elif operator == Operator.EVERY:
             phrase = Quantified(word, operator, lambda x, inner: self._among(rest, x, inner, extra))
-            self.quantify(phrase, tree, box, scope)
-        elif operator in _BOUNDS and counted is not None:
-            self._bounded(word, counted, box, scope)
+            self.determiners.quantify(phrase, tree, box, scope)
+        elif operator in BOUNDS and counted is not None:
+            self.determiners.bounded(word, counted, box, scope)
         elif operator == Operator.ONLY:
             self._only(word, rest, box, scope, extra)
         else:
             claim = Claim(word.spelling, (), words=(word,))
             signs = [*signs_of(word), *[NONE] * len(modifier.complements)]
-            if operator in _BOUNDS:
+            if operator in BOUNDS:
                 signs[0] = UP if operator == Operator.AT_LEAST else NONE
             inner, *others = self.builder.within(claim, word, signs, box)
             self.read(rest, inner, scope, extra)
@@ -376,19 +273,6 @@ class NounPhrases:
         if phrase is None or phrase.operator != Operator.NUMBER:
             return None
         return None if phrase.word.spelling in ("several", "a few", "a couple of") else phrase
-
-    def _bounded(self, word: Word, phrase: Quantified, box: Box, scope: Scope) -> None:
-        """Exactly two is at least two, and not at least three."""
-        assert word.operator is not None
-        asserted, denied = _BOUNDS[word.operator]
-        was_licensed = box.is_licensed
-        box.is_licensed = was_licensed or denied is not None
-        for more, inner in [(asserted, box), (denied, None)]:
-            if more is not None:
-                inner = inner or box.negated(word)
-                self.builder.place(phrase.word, Box(inner.sign.times(Sign.DOWN)))
-                self._at_least(phrase, phrase.number + more, inner, scope)
-        box.is_licensed = was_licensed
 
     def _only(
         self, word: Word, rest: Tree, box: Box, scope: Scope, extra: Sequence[Modifier]
@@ -439,7 +323,7 @@ class NounPhrases:
         word, pair = antecedent.word, conjuncts(antecedent)
         is_shared = pronoun.has("reflexive") or pronoun.entry.role == "possessive"
         if pronoun.has("placeholder"):
-            scope(f"{pronoun.spelling} of {antecedent.key}", box)
+            scope(f"{pronoun.spelling} of {antecedent.key if pair else 'them'}", box)
         elif known is not None and box.can_see(known):
             scope(known, box)
         elif word is not None and (is_name(word) or word.operator == Operator.THE):
@@ -469,23 +353,11 @@ class NounPhrases:
         def describe(thing: Referent, noun: Box) -> None:
             self.builder.unread(tree, noun, thing)
 
-        self._count(Quantified(word, None, describe), tree.key, (NONE, NONE), box, scope)
+        self.determiners.count(Quantified(word, None, describe), tree.key, (NONE, NONE), box, scope)
 
 
 _SPEAKERS = {"me": "i", "my": "i", "us": "we", "our": "we", "your": "you", "him": "he"}
 _SPEAKERS |= {"his": "he", "her": "she", "its": "it", "them": "they", "their": "they"}
-
-
-def branches(word: Word, box: Box, joins: Operator | None = None) -> tuple[Box, Box]:
-    """The boxes for the two sides of "and", "or" or "nor"."""
-    operator = joins or word.operator
-    if operator == Operator.NOR:
-        return box.negated(word), box.negated(word)
-    if operator == Operator.AND:
-        return box, box
-    boxes = box.inner(UP, word), box.inner(UP, word)
-    box.conditions.append(Or(boxes, word))
-    return boxes
 
 
 def _list_operator(tree: Tree) -> Operator | None:
@@ -515,12 +387,19 @@ def _counts(word: Word, extra: Sequence[Modifier]) -> bool:
     return word.spelling.isdigit() and bool(extra) and extra[0].word.spelling == "of"
 
 
+def _has_unread_owner(tree: Tree) -> bool:
+    word = tree.word
+    if word is None or word.entry.role != "possessive" or word.is_anaphor:
+        return False
+    owner = tree.arguments[0]
+    is_described = owner.word is not None and (
+        is_name(owner.word) or owner.word.operator == Operator.THE
+    )
+    return len(tree.arguments) == 2 and owner.referent is None and not is_described
+
+
 def _takes_noun(word: Word) -> bool:
     return len(word.steps) == 1 and word.steps[0].argument == N
-
-
-def _number(tree: Tree) -> str:
-    return " ".join(word.spelling for word in tree.words() if word.entry.role == "noun")
 
 
 def _positions(tree: Tree) -> frozenset[int | None]:
