@@ -3,7 +3,7 @@
     python scripts/train_tagger.py TREEBANKS
 
 TREEBANKS is a folder with ewt-train.conllu.gz (UD English EWT) and pmb-train.conll.gz (the gold
-part of the Parallel Meaning Bank 4.0). It needs PyTorch, and about half an hour of one core.
+part of the Parallel Meaning Bank 4.0). It needs PyTorch, and a quarter of an hour of one core.
 `catgut.english.network` runs the same network on NumPy, and says what its parts are.
 """
 
@@ -22,14 +22,14 @@ import torch
 from simple_sentences import Generator
 from torch import nn
 
-from catgut._files import read_lines
+from catgut._files import read_arrays, read_lines
 from catgut.english.cues import IDENTITY, cues, sightings
 from catgut.english.network import FARTHEST, LAYERS, ROOT, WEIGHTS
 from catgut.english.tokens import tokenize
 from catgut.english.treebank import annotate
 from catgut.english.uses import FIELDS, LABELS, Site, Takes, Use, WordClass
 from catgut.grammar.conllu import Row, Tree, read_trees
-from catgut.words._storage import encode
+from catgut.words._storage import decode, encode
 
 EMBEDDING, HIDDEN, ARC = 96, 112, 96
 LONGEST = 50
@@ -216,6 +216,20 @@ class Network(nn.Module):
             found[f"bias_{number}"] = torch.stack([sum(forward[2:]), sum(backward[2:])])
         return {name: one.detach().numpy().astype(np.float16) for name, one in found.items()}
 
+    @torch.no_grad()
+    def load(self, arrays: dict[str, np.ndarray]) -> None:
+        """The inverse of `arrays`."""
+        self.cues.weight.copy_(torch.tensor(arrays["cues"]))
+        for name in ("labels", "ends", "arc"):
+            getattr(self, name).weight.copy_(torch.tensor(arrays[name].T))
+            getattr(self, name).bias.copy_(torch.tensor(arrays[f"{name}_bias"]))
+        for number, layer in enumerate(self.layers):
+            for side, (given, recurrent, bias, second_bias) in enumerate(layer.all_weights):
+                given.copy_(torch.tensor(arrays[f"input_{number}"][side].T))
+                recurrent.copy_(torch.tensor(arrays[f"state_{number}"][side].T))
+                bias.copy_(torch.tensor(arrays[f"bias_{number}"][side]))
+                second_bias.zero_()
+
 
 class Encoder:
     """Numbers for the cues that occur more than once."""
@@ -274,7 +288,7 @@ def save(network: Network, encoder: Encoder, path: Path) -> None:
     np.savez(path, version=np.array(1), **arrays, **network.arrays())
 
 
-def train(folder: Path, passes: int, target: Path) -> None:
+def train(folder: Path, passes: int, target: Path, start: Path | None) -> None:
     rng = random.Random(0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
@@ -289,6 +303,12 @@ def train(folder: Path, passes: int, target: Path) -> None:
         if len(example.seen) <= 14 and sum(1 for word, _ in example.seen if word.isalnum()) >= 4
     ]
     network = Network(len(encoder.names))
+    if start is not None:
+        arrays = read_arrays(start)
+        if decode(arrays["cue_names"]) != encoder.names:
+            raise SystemExit(f"{start} has other cues, so training must start afresh")
+        network.load(arrays)
+    rate = 4e-3 if start is None else 1.5e-3
     dense = [one for name, one in network.named_parameters() if not name.startswith("cues")]
     optimisers = [
         torch.optim.Adam(dense, betas=(0.9, 0.98), fused=True),
@@ -305,7 +325,7 @@ def train(folder: Path, passes: int, target: Path) -> None:
             error.backward()
             nn.utils.clip_grad_norm_(dense, 3.0)
             for optimiser in optimisers:
-                optimiser.param_groups[0]["lr"] = 4e-3 * min(1, 1.5 * (1 - progress))
+                optimiser.param_groups[0]["lr"] = rate * min(1, 1.5 * (1 - progress))
                 optimiser.step()
                 optimiser.zero_grad()
             total += error.item()
@@ -316,7 +336,8 @@ def train(folder: Path, passes: int, target: Path) -> None:
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     arguments.add_argument("treebanks", type=Path)
-    arguments.add_argument("--passes", type=int, default=36)
+    arguments.add_argument("--passes", type=int, default=32)
     arguments.add_argument("--out", type=Path, default=WEIGHTS)
+    arguments.add_argument("--start-from", type=Path, help="weights to go on training")
     options = arguments.parse_args()
-    train(options.treebanks, options.passes, options.out)
+    train(options.treebanks, options.passes, options.out, options.start_from)

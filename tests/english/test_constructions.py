@@ -62,6 +62,16 @@ def test_a_fragment_needs_a_sentence_beside_it(text):
 
 
 @pytest.mark.parametrize(
+    "text", ["Travel plans\nThe train leaves.", "## Travel plans\r\n\r\nThe train\r\nleaves.\r\n"]
+)
+def test_a_heading_needs_no_stop(text):
+    reading = first(text)
+    assert reading.term == "(. (leaves (the train)) (travel plans))"
+    assert reading.conllu.count("\troot\t") == 2
+    assert first("Ann saw\nTom").term == "(saw tom ann)"
+
+
+@pytest.mark.parametrize(
     "text", ["Cats Chase Mice", "Cats Chase And Eat Mice", "The Old Dog Sleeps on the Sofa"]
 )
 def test_title_case_says_nothing(text):

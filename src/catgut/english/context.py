@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 from catgut.english.content import is_countable, rarities
@@ -12,11 +13,39 @@ from catgut.english.names import GIVEN_NAMES, is_name
 from catgut.english.tokens import TITLES
 from catgut.grammar.entries import Entry
 from catgut.grammar.ranking import Lattice
+from catgut.grammar.tokens import compose
 
 SENTENCE = "s_fin_clauses_joined_paused"
 LONGEST_NAME = 7
+_LONGEST_HEADING = 8
 FUSSY = frozenset([Feature.OPENING, Feature.APPROXIMATING, Feature.MASS])
 """The features of entries that `fits_place` may refuse."""
+
+
+def heading_ends(text: str) -> list[int]:
+    r"""Where a line ends a sentence with no stop, as places in the composed text.
+
+    It does before an empty line, or before a capital that no name explains.
+
+    >>> heading_ends("Results\nThe cat saw\nTom\n\nTom ran")
+    [7, 23]
+    """
+    lines = [compose(line) for line in text.strip().splitlines()]
+    ends, place = [], -1
+    for line, following in itertools.pairwise(lines):
+        if line:
+            place += len(line) + 1
+            opening = following.partition(" ")[0]
+            word = opening.lower()
+            is_common = word in definitions() or (bool(rarities(word)) and not is_name(word))
+            is_new = _is_capitalised(opening or " ") and is_common and not _ends_open(line)
+            if not following or (is_new and len(line.split()) <= _LONGEST_HEADING):
+                ends.append(place)
+    return ends
+
+
+def _ends_open(line: str) -> bool:
+    return line.endswith(",") or line.split()[-1] in definitions()
 
 
 def without_title_case(tokens: Sequence[str]) -> list[str]:

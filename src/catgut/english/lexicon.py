@@ -20,6 +20,7 @@ from catgut.english.context import (
     FUSSY,
     SENTENCE,
     fits_place,
+    heading_ends,
     name_stops,
     with_pauses,
     without_title_case,
@@ -144,7 +145,8 @@ class English(Lexicon):
         return Word((), [name_lexeme(name, 0)])
 
     def tokenize(self, text: str) -> Tokens:
-        return tokenize(text, self.has_part if self._is_extended else None)
+        breaks = heading_ends(text) if "\n" in text else ()
+        return tokenize(text, self.has_part if self._is_extended else None, breaks)
 
     def analyses(self, tokens: Tokens, reader: SentenceReader) -> Iterator[Analysis]:
         return text_analyses(tokens, reader)

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from catgut.grammar.tokens import Span, Tokens, compose, straighten
 
@@ -37,18 +37,21 @@ _BEFORE_NOT = {"wo": "will", "ca": "can", "sha": "shall", "ai": "is"}
 _MARKS = {"!": ".", "?": ".", "…": ".", ":": ";", "&": "and", "/": "or"}
 _MARKS |= dict.fromkeys("—–-()[]", ",")
 _PUNCTUATION = (*STOPS, ",")
-_QUOTES = "\"'`«»"
+_DROPPED = "\"'`«»#*"  # Quotes, and the marks of headings and emphasis.
 _CLOSING_QUOTE = re.compile(r"\S'(?!\w)| '(?: |$)")
 _LIGHT_ENDING = re.compile(r" (too|either|as well)\b ?([.,;!]|and|but|$)")
 _BEFORE_INITIAL = re.compile(r"(?:^|[,.(]|\b(?:[A-Z]\w*|by|of|and|with|from|to|as)) ?$")
 
 
-def tokenize(text: str, is_word: Callable[[str], bool] | None = None) -> Tokens:
+def tokenize(
+    text: str, is_word: Callable[[str], bool] | None = None, breaks: Collection[int] = ()
+) -> Tokens:
     """Quotes go, dashes and brackets are commas, and a mark is kept only between two words.
 
     Args:
         text: One sentence or several.
         is_word: Tells the words that must stay whole whatever marks they hold, such as "C++".
+        breaks: Places in the composed text where a sentence ends though no mark says so.
 
     >>> list(tokenize("“Dr. Lee’s cats won't eat!” So, we did n't stay."))
     ['Dr', 'Lee', "'s", 'cats', 'will', 'not', 'eat', '.', 'So', ',', 'we', 'did', 'not', 'stay']
@@ -57,7 +60,10 @@ def tokenize(text: str, is_word: Callable[[str], bool] | None = None) -> Tokens:
     plain = straighten(source)
     texts: list[str] = []
     spans: list[Span] = []
-    for token, start, stop in _pieces(plain, is_word):
+    pieces: Iterable[tuple[str, int, int]] = _pieces(plain, is_word)
+    if breaks:
+        pieces = sorted([*pieces, *((".", one, one) for one in breaks)], key=lambda one: one[1:])
+    for token, start, stop in pieces:
         if token == "not" and texts and plain[start:stop].lower() == "n't":
             texts[-1] = _BEFORE_NOT.get(texts[-1].lower(), texts[-1])
         if token in _PUNCTUATION:
@@ -93,7 +99,7 @@ def _pieces(text: str, is_word: Callable[[str], bool] | None) -> Iterator[tuple[
                 yield token, start, place
             else:
                 is_quoted = not is_quoted and bool(_CLOSING_QUOTE.search(text, place))
-        elif token in _QUOTES or (token == "," and _LIGHT_ENDING.match(text, place)):
+        elif token in _DROPPED or (token == "," and _LIGHT_ENDING.match(text, place)):
             continue
         elif token.startswith("--") or token in _MARKS or token in _PUNCTUATION:
             if not _is_inside_quotation(text, start):

@@ -174,7 +174,7 @@ class _Builder:
             if node.lemma == ".":
                 node.attach(None, "punct")
             place = node.span[1]
-            nodes += _pieces(node, source)
+            nodes += _pieces(node, source) if node.span[0] < place else []
         nodes += [
             _Node(mark.span(), mark[0], "PUNCT") for mark in _MARK.finditer(source, place, end)
         ]
