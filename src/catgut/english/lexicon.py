@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
-from typing import NamedTuple
 
 from catgut._limits import MAX_WORDS, check_sentence_length
 from catgut._pieces import pieces
-from catgut.english import paradigms
 from catgut.english.agreement import admits
 from catgut.english.antecedents import narrow
-from catgut.english.content import Lexeme, content_lexemes, name_lexeme, numeral_lexeme, rarities
+from catgut.english.content import Lexeme, name_lexeme
 from catgut.english.context import (
     FUSSY,
     SENTENCE,
@@ -32,21 +29,19 @@ from catgut.english.ellipsis.nouns import may_lack_a_noun
 from catgut.english.ellipsis.sites import find_sites
 from catgut.english.features import Feature, adopt, refine
 from catgut.english.function_words import definitions, function_entries
-from catgut.english.names import GIVEN_NAMES, is_name
 from catgut.english.network import bundled_network
 from catgut.english.outlines import Labels, Verdict, serves, serving, verdicts
 from catgut.english.ranking import LearnedRanking
 from catgut.english.telegraphic import TelegraphicRanking, is_telegraphic, telegraphic_entries
-from catgut.english.tokens import NUMBER, STOPS, tokenize
-from catgut.english.uses import Site, Use
-from catgut.errors import CatgutError, UnknownWordError, excerpt, suggest
+from catgut.english.tokens import STOPS, tokenize
+from catgut.english.vocabulary import Word, lexemes_of
+from catgut.errors import CatgutError, UnknownWordError, excerpt
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry, Tag
 from catgut.grammar.formulas import Atom, Formula, parse_formula
 from catgut.grammar.lexicon import Lexicon, SentenceReader
 from catgut.grammar.ranking import Guide, Lattice, Outline, Ranking
 from catgut.grammar.tokens import Tokens
-from catgut.words.pack import english_pack
 
 OUTRANKED = 6
 """What an English entry costs more than the dearest entry that the user gives the same word."""
@@ -57,27 +52,6 @@ _GOALS = {
     Atom("s"): Atom(SENTENCE),
     parse_formula(r"np\s"): parse_formula(r"np\s_fin_adj_ing_pass_to"),
 }
-_NAMES_TOO = ("may", "will")  # Function words that are names even at the start of a sentence.
-
-
-class Word(NamedTuple):
-    """All that a word or phrase can be: entries, and lexemes that make theirs on demand."""
-
-    entries: Sequence[Entry]
-    lexemes: Sequence[Lexeme]
-    is_fussy: bool = False
-    """Whether some entry depends on the words around it."""
-
-    def at(self, token: int, ranking: Ranking | None) -> list[Entry]:
-        """The entries that a ranking may choose at a token."""
-        found = list(self.entries)
-        for lexeme in self.lexemes:
-            if isinstance(ranking, LearnedRanking):
-                found += ranking.likely_entries(token, lexeme)
-            else:
-                for number in range(len(lexeme.paradigm)):
-                    found += lexeme.entries(number)
-        return found
 
 
 class English(Lexicon):
@@ -128,7 +102,7 @@ class English(Lexicon):
         own, word = super().lookup(phrase), phrase.lower()
         extra = OUTRANKED + max(entry.cost for entry in own) if own else 0
         entries = function_entries(word)
-        lexemes = [] if " " in word else _lexemes(phrase, entries, is_inside)
+        lexemes = [] if " " in word else lexemes_of(phrase, entries, is_inside)
         if own:
             entries = [*own, *(replace(entry, cost=entry.cost + extra) for entry in entries)]
             lexemes = [
@@ -302,67 +276,6 @@ def _phrase_openings() -> frozenset[tuple[str, ...]]:
 
 def _has_long_name(tokens: Sequence[str]) -> bool:
     return any(name_stops(tokens, start, start > 0) for start in range(len(tokens)))
-
-
-def _lexemes(token: str, closed: Sequence[Entry], is_inside: bool) -> list[Lexeme]:
-    """What a token can be beside its ``closed`` entries as a function word."""
-    word, is_capital = token.lower(), token[0].isupper() and token != "I"
-    if NUMBER.fullmatch(token):
-        return [numeral_lexeme(word)]
-    if not token.isprintable():
-        return []
-    if not any(map(str.isalnum, token)):
-        return [] if closed else [name_lexeme(word, 2)]
-    if closed:
-        is_name_too = is_capital and (is_inside or word in _NAMES_TOO or token[1:].isupper())
-        return [*_open_lexemes(word, closed), *([name_lexeme(word, 1)] if is_name_too else [])]
-    pack, found = english_pack(), rarities(word)
-    if (word in GIVEN_NAMES and (pack.is_proper(word) or not found)) or (is_capital and not found):
-        guesses = content_lexemes(word, 2) if is_capital and word not in GIVEN_NAMES else []
-        return [name_lexeme(word, 0), *guesses]
-    if pack.is_proper(word) or (is_capital and (is_inside or is_name(word))):
-        return [name_lexeme(word, 0), *content_lexemes(word, 0.8)]
-    if is_capital:
-        return [*content_lexemes(word), name_lexeme(word, _cost_as_name(word))]
-    return [*content_lexemes(word), *([name_lexeme(word, 1)] if is_name(word) else [])]
-
-
-def _cost_as_name(word: str) -> float:
-    """At the start of a sentence "Dogs" is no name, but "Smith", a rare word for a person, is."""
-    pack = english_pack()
-    if any(analysis.inflection != "base" for analysis in rarities(word)):
-        return 4
-    is_rare = sum(senses.tags for senses in pack.senses(word).values()) < 8
-    return 0.3 if is_rare and pack.noun_class(word) == "person" else 2
-
-
-def _open_lexemes(word: str, closed: Sequence[Entry]) -> list[Lexeme]:
-    """A function word as a content word. An adverb or adjective may stand at any other site."""
-    if any(Feature.OPEN in entry.tags for entry in closed):
-        return content_lexemes(word, 0.5)
-    parts = {analysis.pos for analysis in rarities(word)}
-    found = [paradigms.adverb()] if "r" in parts else []
-    found += [paradigms.adjective()] if "a" in parts else []
-    is_placeholder = any(Tag.PLACEHOLDER in entry.tags for entry in closed)
-    tags = [Tag.PLACEHOLDER] if is_placeholder else []
-    served = {Site.ARGUMENT, *(entry.use.site for entry in closed if isinstance(entry.use, Use))}
-    unserved = tuple(one for paradigm in found for one in paradigm if one.use.site not in served)
-    return [Lexeme(word, word, unserved, 2.5, tags)]
-
-
-def near_spellings(word: str) -> str:
-    """The known words that an unknown one is close to, as the tail of a message.
-
-    >>> near_spellings("elephent")[:25]
-    " (did you mean 'elephant'"
-    """
-    letters = set(word)
-    near = (
-        known
-        for known in itertools.chain(definitions(), english_pack())
-        if known[0] in word[:2] and len(letters.symmetric_difference(known)) <= 3
-    )
-    return suggest(word, dict.fromkeys(near))
 
 
 def english(extend: Lexicon | None = None, telegraphic: bool | None = None) -> English:

@@ -253,7 +253,7 @@ def _note(token: Token) -> str | None:
     if Tag.BORROWED in entry.tags:
         return f"{word} is read as {entry.lemma!r} is, and means that unless it has a vector"
     if Tag.UNKNOWN in entry.tags:
-        from catgut.english.lexicon import near_spellings
+        from catgut.english.vocabulary import near_spellings
 
         near = near_spellings(entry.word)
         return f"{word} is not in the English lexicon{near}, so its type is a guess"
