@@ -12,8 +12,6 @@ from support import ROOT
 import catgut
 
 EXEMPT = {
-    "english",
-    "grammar",
     "interop",
     "text",
 }
