@@ -123,6 +123,10 @@ def test_an_unknown_word_has_a_note_and_fails_only_for_its_vector():
     ]
 
 
+def test_a_very_long_noun_phrase_is_read():
+    assert first("the " + "big grey " * 40 + "cat sleeps").term.startswith("(sleeps (the (big ")
+
+
 def test_a_text_of_unknown_words_alone_is_refused():
     with pytest.raises(catgut.ParseError):
         first("blorps glarf znorks")

@@ -28,12 +28,13 @@ from catgut.grammar.tokens import Tokens
 
 _WIDEST, _WIDEST_IF_SHORT = 10.5, 24.0
 """An entry that costs more than the first, plus the second over the length, is never tried."""
-_DOUBTS = (2.5, 6.0)
+_DOUBT_IF_LONG, _DOUBTS = 0.6, (2.5, 6.0)
 _MOST_CHOICES = 500  # The chart is cubic, so a long sentence cannot try all that a short one can.
 _FIELD_WEIGHTS = (0.7, 1.0, 0.8)  # Of word class, site and complements.
 _CUP_WEIGHT, _CUP_FLOOR = 0.8, 1e-3
 _BUDGET, _BUDGET_PER_TOKEN = 13.0, 0.8
 """The most that a reading may cost. Almost any string of nouns and verbs parses somehow."""
+_LONG, _BUDGET_IF_LONG = 30, 5.0
 _ORDERLY, _DISORDER_WEIGHT = -2.0, 4.0
 """The budget shrinks by this weight as the log odds of shuffled words rise above this level."""
 _LEAST_CUP = 0.1  # About the least that a token adds to any reading.
@@ -61,6 +62,9 @@ class LearnedRanking(Ranking):
         labels, heads, disorder = (part[0] for part in prediction)
         self._widest = _WIDEST + _WIDEST_IF_SHORT / len(tokens)
         self._budget = _BUDGET + _BUDGET_PER_TOKEN * len(tokens)
+        # The network was trained on short sentences, and is unsure of every head in a long one.
+        self._excess = _BUDGET_IF_LONG * max(0, len(tokens) - _LONG)
+        self._budget += self._excess
         self._disorder = _DISORDER_WEIGHT * max(0.0, float(disorder) - _ORDERLY)
         self._disorder *= min(1, len(tokens) / 6) ** 2  # A few words say little about order.
         self._labels = labels
@@ -122,12 +126,13 @@ class LearnedRanking(Ranking):
         budget = self._budget - (0.7 if unscored else 1) * self._disorder
         if any(Tag.OWN in entry.tags for entry in unscored):
             budget = self._budget + _SURPRISE
-        usual = 0.5 * len(self._tokens)
+        usual = 0.5 * len(self._tokens) + self._excess
         most = max(_MOST_CHOICES, 3 * len(self._tokens))
         widest = min(self._widest, budget - _LEAST_CUP * len(self._tokens))
         if len(choices) > most:
             widest = min(widest, sorted(choice.doubt for choice in choices)[most])
-        rounds = [Stage(doubt, min(doubt + usual, budget)) for doubt in _DOUBTS if doubt < widest]
+        doubts = (_DOUBT_IF_LONG, *_DOUBTS) if len(self._tokens) > 2 * _LONG else _DOUBTS
+        rounds = [Stage(doubt, min(doubt + usual, budget)) for doubt in doubts if doubt < widest]
         return [*rounds, Stage(widest, budget)]
 
     def expects_clause(self) -> bool:
