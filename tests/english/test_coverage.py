@@ -30,10 +30,6 @@ def first_term(text, goal="s"):
     return next((str(reading.term) for reading in readings(text, goal=goal)), None)
 
 
-UNTUNED = pytest.mark.xfail(reason="the tagger's weights are provisional", strict=False)
-
-
-@UNTUNED
 @pytest.mark.parametrize("grammar", GRAMMARS)
 @pytest.mark.parametrize("name", ["sentences.txt", "everyday.txt", "fresh.txt"])
 def test_every_sentence_parses_and_most_have_one_reading(name, grammar):
@@ -43,7 +39,6 @@ def test_every_sentence_parses_and_most_have_one_reading(name, grammar):
     assert sum(count == 1 for count in counts.values()) >= 0.9 * len(counts)
 
 
-@UNTUNED
 @pytest.mark.parametrize("name, misses", [("sentences.txt", 1), ("fresh.txt", 3)])
 def test_the_expected_structure_comes_first(name, misses):
     wrong = [text for text, term in cases(name) if first_term(text) != term]
@@ -76,7 +71,6 @@ def test_proofs_pass_the_checker_and_show_no_features():
 
 
 @pytest.mark.parametrize("grammar", GRAMMARS)
-@UNTUNED
 def test_false_accepts(grammar):
     strings = [text for text, _ in cases("non-sentences.txt")]
     accepted = [text for text in strings if readings(text, grammar)]
@@ -84,7 +78,6 @@ def test_false_accepts(grammar):
     assert len(accepted) <= 4 and not set(accepted) & set(strings[:6]), accepted
 
 
-@UNTUNED
 def test_shuffled_sentences_seldom_parse():
     rng, shuffled = random.Random(0), []
     for text, _ in cases("everyday.txt"):
