@@ -211,8 +211,7 @@ class English(Lexicon):
         return arcs
 
     def _telegraphic(self, phrase: str) -> list[Entry]:
-        own, word = super().lookup(phrase), phrase.lower()
-        entries = list(telegraphic_entries(word))
+        own, entries = super().lookup(phrase), list(telegraphic_entries(phrase.lower()))
         if not own:
             return entries
         extra = 2 + max(entry.cost for entry in own)

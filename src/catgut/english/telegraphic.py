@@ -28,19 +28,27 @@ _PLAIN_SITES = Site.ARGUMENT | Site.PREDICATE | Site.AUXILIARY | Site.JOINS | Si
 
 
 def is_telegraphic(tokens: Sequence[str]) -> bool:
-    """Whether every token is an uninflected content word or joins such, with no capital first.
+    """Whether every token is an uninflected lower-case content word, or one that joins them.
 
     >>> is_telegraphic(["dog", "chase", "cat"]), is_telegraphic(["dogs", "chase", "it"])
     (True, False)
     """
-    return tokens[0].islower() and all(_is_telegraphic_word(token.lower()) for token in tokens)
+    # The data sets have a few objects with a capital, as in "people judge Sniffing".
+    return all(
+        _is_telegraphic_word(token) or (place == 2 and _is_capitalised_object(token))
+        for place, token in enumerate(tokens)
+    )
+
+
+def _is_capitalised_object(token: str) -> bool:
+    return token.istitle() and token.lower() not in definitions()
 
 
 @functools.lru_cache(maxsize=50_000)
 def _is_telegraphic_word(token: str) -> bool:
     if token in _JOINING_WORDS:
         return True
-    if token not in english_pack():
+    if not token.islower() or token not in english_pack():
         return False
     return token not in definitions() or token == "be" or _is_open(token)
 
@@ -91,6 +99,8 @@ def _content_entries(word: str, analysis: Analysis, rarity: int) -> Iterator[Ent
         yield from entries("np", "noun", rarity, *features, Feature.BARE)
         yield from entries("n/n_core", "adjective", rarity + 5, Feature.COMPOUND)
         yield from entries("np/n_core", "adjective", rarity + 7, Feature.COMPOUND, Feature.BARE)
+    elif analysis.inflection == "ing":
+        yield from entries("np", "noun", rarity, Feature.SINGULAR, Feature.THING)
     elif analysis.pos == "v":
         form = verb_form(word, analysis.inflection)
         predicate = rf"np\s_{form.features}"
