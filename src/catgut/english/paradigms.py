@@ -169,6 +169,8 @@ def adverb() -> Paradigm:
     build.add("np_ob", "noun", Site.ARGUMENT, cost=1.5, tags=[Feature.EXPLETIVE])
     for result, site in (("ADVERB", Site.AFTER_VERB), ("(s/s)", Site.FRONTED)):
         build.add(rf"np_ob\{result}", "preposition", site, Takes.MEASURE, tags=[Tag.MEASURE])
+    build.word_class = WordClass.ADJECTIVE | WordClass.ADVERB
+    build.add(r"(np\s_vfin)\(np\s_fin)", "adverb", Site.PREDICATE, cost=0.2)  # She runs *faster*.
     return tuple(build.found)
 
 

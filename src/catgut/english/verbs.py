@@ -38,7 +38,7 @@ _FRAMES = (
     INTRANSITIVE,
     TRANSITIVE,
     Frame(("np", "np"), Takes.TWO_OBJECTS, Takes.OBJECT, (14,), 2),
-    Frame((_ADJ,), Takes.ADJECTIVE, None, (6, 7)),
+    Frame((_ADJ,), Takes.ADJECTIVE, None, (6, 7), 2),
     Frame((_PASS,), Takes.PASSIVE, None, ()),
     Frame(("np", _PASS), Takes.OBJECT_PASSIVE, Takes.PASSIVE, ()),
     Frame(("np", _ADJ), Takes.OBJECT_ADJECTIVE, Takes.ADJECTIVE, (5,)),
@@ -95,7 +95,10 @@ def verb(word: str, analysis: Analysis) -> Paradigm:
     form, listed = verb_form(word, analysis.inflection), english_pack().frames(analysis.lemma)
     found = list(_modifiers(form))
     for frame in _FRAMES:
-        found += _with_frame(form, frame, any(number in listed for number in frame.numbers))
+        weight = sum(listed.get(number, 0) for number in frame.numbers)
+        # Many verbs take an adjective in one rare sense, as "run" does in "run dry".
+        least = max(listed.values(), default=0) / 16 if frame.takes == Takes.ADJECTIVE else 0
+        found += _with_frame(form, frame, weight > least)
     return tuple(found)
 
 
