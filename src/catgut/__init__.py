@@ -110,6 +110,8 @@ if TYPE_CHECKING:
     from catgut.words.density import WordSpace as WordSpace
     from catgut.words.taxonomy import Taxonomy as Taxonomy
     from catgut.words.vectors import Vectors as Vectors
+    from catgut.words.verb_learning import learn_verbs as learn_verbs
+    from catgut.words.verbs import Verbs as Verbs
 
 _HOMES = {
     "compr.base": ["Rule"],
@@ -168,6 +170,8 @@ _HOMES = {
     "words.density": ["WordSpace"],
     "words.taxonomy": ["Taxonomy"],
     "words.vectors": ["Vectors"],
+    "words.verb_learning": ["learn_verbs"],
+    "words.verbs": ["Verbs"],
 }
 _HOME = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME)

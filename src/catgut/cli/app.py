@@ -19,6 +19,7 @@ from catgut.cli import (
     search,
     sentences,
     truth,
+    verbs,
 )
 
 app = typer.Typer(
@@ -57,6 +58,8 @@ app.command()(rules.laws)
 app.command()(draw.draw)
 app.command()(draw.gallery)
 app.command()(count.count)
+app.command()(verbs.triples)
+app.command()(verbs.verbs)
 score.app.command()(score_similarity.similarity)
 app.add_typer(score.app, name="score")
 app.command()(learn.learn)

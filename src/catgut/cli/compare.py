@@ -11,6 +11,7 @@ from catgut._files import check_target
 from catgut.cli import common
 from catgut.cli.common import argument, option, print_json, print_notes, print_table, say
 from catgut.cli.sentences import structure
+from catgut.cli.verbs import VerbsFile
 from catgut.errors import CatgutError, NotPositiveError, UnknownWordError, excerpt
 
 if TYPE_CHECKING:
@@ -196,18 +197,20 @@ def similar(
     a: First,
     b: Second,
     model: Annotated[
-        str,
+        str | None,
         option(
             "--model",
             "MODEL",
-            "verb-only, additive, multiplicative, kronecker, tensor or kartsaklis.",
+            "verb-only, additive, multiplicative, kronecker, tensor, kartsaklis or learned. "
+            "[default: additive; with --verbs, learned]",
         ),
-    ] = "additive",
+    ] = None,
     coordinator: Annotated[
         str, option("--coordinator", "add|mult", "How clauses combine.")
     ] = "mult",
     copy: common.Copy = "cartesian",
     vectors: common.VectorsFile = None,
+    verbs: VerbsFile = None,
     arrays: Annotated[
         str | None, option("--arrays", "FILE.npz", "For the tensor model: one axis a wire.")
     ] = None,
@@ -222,6 +225,8 @@ def similar(
     import catgut
     from catgut._files import read_arrays
 
+    if model is None:
+        model = "additive" if verbs is None else "learned"
     similarity = catgut.similar(
         a,
         b,
@@ -229,6 +234,7 @@ def similar(
         coordinator=coordinator,
         copy=copy,
         vectors=vectors,
+        verbs=verbs,
         arrays=None if arrays is None else read_arrays(arrays),
         lexicon=common.lexicon_of(lexicon, extend),
         grammar=grammar,

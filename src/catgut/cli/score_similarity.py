@@ -20,11 +20,12 @@ from catgut.cli.score import (
     named_columns,
     show,
 )
+from catgut.cli.verbs import VerbsFile
 
 _MODELS = (
     "verb-only, verb-only-tensor, naive-additive, naive-multiplicative, additive, multiplicative, "
     "kronecker, relational or tensor; the last four also with -frobenius or -k-extension. "
-    "Repeat it for several. [default: all that apply]"
+    "With --verbs, also learned. Repeat it for several. [default: all that apply]"
 )
 
 
@@ -35,6 +36,7 @@ def similarity(
     model: Annotated[list[str] | None, option("--model", "MODEL", _MODELS)] = None,
     copy: Copies = None,
     vectors: VectorsFile = None,
+    verbs: VerbsFile = None,
     triples: Annotated[
         str | None,
         option(
@@ -63,7 +65,7 @@ def similarity(
     """Correlate each model's cosines with people's ratings (LCC paper, Tables 7 and 8)."""
     from catgut.experiments import score_similarity
 
-    inputs = [*(files or ()), *(copy or ()), vectors, triples, lexicon]
+    inputs = [*(files or ()), *(copy or ()), vectors, verbs, triples, lexicon]
     check_outputs(output, inputs)
     check_pairs_file(pairs, [*inputs, *(output or ())])
     with progress_bar() as progress:
@@ -72,6 +74,7 @@ def similarity(
             models=model or None,
             copy=tuple(copy or ()),
             vectors=vectors,
+            verbs=verbs,
             triples=triples,
             bootstrap=bootstrap,
             seed=seed,

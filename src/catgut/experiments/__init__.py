@@ -9,6 +9,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from catgut.experiments.corpora import extract_triples as extract_triples
     from catgut.experiments.entailment import score_entailment as score_entailment
     from catgut.experiments.learning import Learned as Learned, learn as learn
     from catgut.experiments.results import Result as Result
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _HOME = {
     "Learned": "learning",
     "Result": "results",
+    "extract_triples": "corpora",
     "learn": "learning",
     "score_entailment": "entailment",
     "score_similarity": "similarity",

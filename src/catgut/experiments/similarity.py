@@ -14,7 +14,7 @@ import numpy as np
 
 from catgut._files import PathLike
 from catgut.diagram.copying import CopyingSources, find_copyings
-from catgut.errors import CatgutError, choose
+from catgut.errors import CatgutError, FormatError, choose
 from catgut.experiments.results import Progress, Result, silent
 from catgut.experiments.sentence_judging import Resources, SimilarityJudge, Workers
 from catgut.experiments.sentence_scores import Run, refuse_options
@@ -31,11 +31,12 @@ from catgut.experiments.similarity_sets import (
     ELLIPSIS,
     FUNCTION_WORDS,
     MODIFIED,
+    SVO,
     RatedPair,
     SimilaritySet,
     read_set,
 )
-from catgut.experiments.similarity_verbs import Relations, read_triples
+from catgut.experiments.similarity_verbs import LearnedVerbs, Relations, VerbArrays
 from catgut.experiments.statistics import (
     check_bootstrap,
     estimate,
@@ -44,9 +45,13 @@ from catgut.experiments.statistics import (
     whole_and_samples,
 )
 from catgut.experiments.tables import Chart, Row, Table
+from catgut.semantics.models import MODELS
+from catgut.semantics.verb_models import BARE_TENSOR_NOTE, model_for
 from catgut.text.readings import LexiconSource
 from catgut.words.density import WordSpace
+from catgut.words.triples import uses_by_verb
 from catgut.words.vectors import Vectors, VectorSource
+from catgut.words.verbs import Verbs, VerbSource, find_verbs
 
 EXAMPLES = [
     Path(__file__).parent / "data" / f"example-similarity-{name}.txt"
@@ -77,6 +82,7 @@ def score_similarity(
     *,
     copy: CopyingSources = None,
     vectors: VectorSource = None,
+    verbs: VerbSource = None,
     triples: PathLike | None = None,
     bootstrap: int = 1000,
     seed: int = 0,
@@ -103,6 +109,8 @@ def score_similarity(
         copy: One or several ways to copy, each of which is tried with each multilinear model.
             With no ``models``, Frobenius copying and the k-extension are there already.
         vectors: What `catgut.Vectors.resolve` takes.
+        verbs: What `catgut.learn_verbs` gives, or its file. It adds the model ``learned``, and
+            every model then has the vectors whitened as they were for learning.
         triples: A file of rows ``subject verb object [count]``. It makes the verbs' matrices
             relational, where otherwise they are Kronecker.
         bootstrap: How many bootstrap samples give the intervals, or 0 for none.
@@ -127,14 +135,20 @@ def score_similarity(
     ('example-similarity-plain.txt', 120, True)
     """
     check_bootstrap(bootstrap, seed)
-    variants = find_variants(models, has_triples=triples is not None)
+    if verbs is not None and triples is not None:
+        raise CatgutError("give either learned verbs or triples for relational ones, not both")
+    learned = find_verbs(verbs)
+    variants = find_variants(models, has_triples=triples is not None, verbs=learned)
     copyings = find_copyings(copy)
-    variants = with_copyings(variants, copyings)
+    variants = [
+        replace(variant, model=model_for(variant.model, learned))
+        for variant in with_copyings(variants, copyings)
+    ]
     files = list(files) if isinstance(files, Iterator) else files
     if shape is not None:
         choose("shape", shape, ["sentence"])
     if has_sentences(files, shape, {"columns": columns, "group_by": group_by, "lexicon": lexicon}):
-        refuse_options("bare phrases", {"triples": triples})
+        refuse_options("bare phrases", {"triples": triples, "verbs": verbs})
         sentences = read_sentence_sets(files, "rating", columns, group_by)
         if models is None:
             variants = with_copyings(find_variants(_POINTWISE, has_triples=False), copyings)
@@ -151,7 +165,7 @@ def score_similarity(
         ).similarity(judge)
 
     sets = _read(EXAMPLES if files is None else files)  # type: ignore[arg-type]
-    space, relations = _meanings(sets, vectors, triples)
+    space, relations = _meanings(sets, vectors, triples, learned)
     unknown = {data.name: _unknown_words(data, space) for data in sets}
     scorer = _Scorer(
         space=space, relations=relations, samples=bootstrap, seed=seed, progress=progress or silent
@@ -163,7 +177,11 @@ def score_similarity(
         chosen = [own for own in variants if models is not None or own.is_worth_a_row(part)]
         rows += scorer.rows(part, chosen)
         notes += _notes_on_models(part, chosen, space)
-    if triples is not None and relations is not None:
+        if relations is None and any(_applies_a_matrix(variant, part) for variant in chosen):
+            notes.append(f"{BARE_TENSOR_NOTE[0].upper()}{BARE_TENSOR_NOTE[1:]}.")
+    if learned is not None:
+        notes += _notes_on_learned_verbs(sets, space, learned)
+    if triples is not None and isinstance(relations, Relations):
         unknown[Path(triples).name] = relations.unknown
         notes += _notes_on_verbs(sets, space, relations)
     notes += _notes_on_rows(rows)
@@ -179,6 +197,8 @@ def score_similarity(
         "triples": None if triples is None else os.fspath(triples),
         "bootstrap": bootstrap,
     }
+    if learned is not None:
+        options |= {"verbs": "learned", "learned": learned.name}
     return Result(
         title="Spearman's ρ with similarity ratings",
         rows=rows,
@@ -211,13 +231,24 @@ def _verbs(sets: Sequence[SimilaritySet]) -> set[str]:
 
 
 def _meanings(
-    sets: Sequence[SimilaritySet], vectors: VectorSource, triples: PathLike | None
-) -> tuple[Vectors, Relations | None]:
-    """The vectors of the words that are needed, and the verbs' matrices if there are triples."""
+    sets: Sequence[SimilaritySet],
+    vectors: VectorSource,
+    triples: PathLike | None,
+    learned: Verbs | None,
+) -> tuple[Vectors, VerbArrays | None]:
+    """The vectors of the words that are needed, and the verbs' arrays if there are any."""
     words = {word for data in sets for phrase in data.phrases for word in phrase.words}
+    if learned is not None:
+        space = learned.nouns(vectors, words)
+        return space, LearnedVerbs(learned, space)
     if triples is None:
         return Vectors.resolve(vectors, only=words), None
-    uses = read_triples(triples, _verbs(sets))
+    uses = uses_by_verb(triples, _verbs(sets))
+    if not uses:
+        raise FormatError(
+            f"{triples} has no triple for any verb of the data sets; "
+            "its rows must be 'subject verb object'"
+        )
     nouns = {noun for arguments in uses.values() for pair in arguments for noun in pair}
     space = Vectors.resolve(vectors, only=words | nouns)
     return space, Relations(uses, space)
@@ -252,7 +283,7 @@ class _Scorer:
     """What the rows of all the sets have in common."""
 
     space: Vectors
-    relations: Relations | None
+    relations: VerbArrays | None
     samples: int
     seed: int
     progress: Progress
@@ -317,6 +348,21 @@ def _notes_on_models(
     lacking = [repr(word) for word in FUNCTION_WORDS if word not in space]
     if lacking and any(variant.is_naive and variant.suits(shapes) for variant in variants):
         yield f"The naive models leave out {', '.join(lacking)}, which the vectors lack."
+
+
+def _applies_a_matrix(variant: Variant, data: SimilaritySet) -> bool:
+    return variant.model is MODELS["tensor"] and any(SVO in shape for shape in data.shapes)
+
+
+def _notes_on_learned_verbs(
+    sets: Sequence[SimilaritySet], space: Vectors, learned: Verbs
+) -> Iterator[str]:
+    yield "With learned verbs, every model has the vectors whitened and of length 1."
+    transitive = {one.verb for data in sets for one in data.phrases if SVO in one.shape}
+    if verbs := sorted(
+        verb for verb in transitive if verb and verb in space and verb not in learned
+    ):
+        yield f"These verbs were not learned, so they have only their vectors: {', '.join(verbs)}."
 
 
 def _notes_on_verbs(

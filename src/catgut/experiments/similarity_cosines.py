@@ -10,8 +10,7 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -19,12 +18,13 @@ from catgut._limits import MEMORY_BUDGET
 from catgut._pieces import pieces
 from catgut.errors import CatgutError, LimitError, ShapeError
 from catgut.experiments.similarity_sets import RatedPair
-from catgut.experiments.similarity_verbs import Relations
+from catgut.experiments.similarity_verbs import VerbArrays
 from catgut.grammar.terms import Const
 from catgut.network.contraction import Contraction
 from catgut.network.graph import Builder, Network, Node
 from catgut.semantics.expressions import Expression, to_wires
-from catgut.semantics.models import Composition
+from catgut.semantics.models import MODELS, Composition
+from catgut.semantics.verb_models import KRONECKER_REMEDY
 from catgut.words.vectors import Vectors
 
 _BATCH_BYTES = 2**24
@@ -36,7 +36,7 @@ def cosines(
     pairs: Sequence[RatedPair],
     compose: Callable[[str], Composition],
     vectors: Vectors,
-    relations: Relations | None = None,
+    relations: VerbArrays | None = None,
 ) -> np.ndarray:
     """The cosine of each pair, or NaN where a meaning is zero.
 
@@ -44,7 +44,7 @@ def cosines(
         pairs: Pairs whose words all have vectors.
         compose: Gives the composition of a shape.
         vectors: The words' vectors.
-        relations: The verbs' matrices. With None, a verb's matrix is its vector ⊗ itself.
+        relations: The verbs' matrices or cubes. With None, a verb's matrix is its vector ⊗ itself.
     """
     by_shapes = defaultdict(list)
     for number, pair in enumerate(pairs):
@@ -63,24 +63,30 @@ def cosines(
     return found.round(13)  # Equal cosines must tie, whatever the order of their sums.
 
 
-class _Slot(NamedTuple):
-    """A word's side of the pair (0 or 1), its position there, and the rank of its array."""
+@dataclass(frozen=True, kw_only=True)
+class _Slot:
+    """A word's side of the pair (0 or 1), its position there, and the rank of its array.
+
+    A learned verb has two matrices in one position, which have a ``name`` each.
+    """
 
     side: int
     position: int
     rank: int
+    name: str
+    word: Const = field(compare=False)
 
     @classmethod
     def of(cls, side: int, word: Const, rank: int) -> _Slot:
         assert word.position is not None
-        return cls(side=side, position=word.position, rank=rank)
+        return cls(side=side, position=word.position, rank=rank, name=word.name, word=word)
 
 
 class _WordArrays:
     """For a batch of pairs of two shapes, the array in each slot."""
 
     def __init__(
-        self, pairs: Sequence[RatedPair], vectors: Vectors, relations: Relations | None
+        self, pairs: Sequence[RatedPair], vectors: Vectors, relations: VerbArrays | None
     ) -> None:
         self._pairs, self._vectors, self._relations = pairs, vectors, relations
         self._stacks: dict[tuple[int, int], np.ndarray] = {}
@@ -88,8 +94,9 @@ class _WordArrays:
     def __getitem__(self, slot: Hashable) -> np.ndarray:
         assert isinstance(slot, _Slot)
         phrase = self._pairs[0].phrases[slot.side]
-        if slot.rank == 2 and self._relations is not None and phrase.roles[slot.position] == "verb":
-            return self._relations.matrix(phrase.words[slot.position])  # The batch has one verb.
+        if slot.rank > 1 and self._relations is not None and phrase.roles[slot.position] == "verb":
+            verb = phrase.words[slot.position]  # The batch has one verb.
+            return self._relations.array(verb, slot.word, slot.rank)
         place = slot.side, slot.position
         if place not in self._stacks:
             words = [pair.phrases[slot.side].words[slot.position] for pair in self._pairs]
@@ -103,12 +110,12 @@ class _InnerProducts:
 
     def __init__(self, first: Composition, second: Composition, *, relational: bool) -> None:
         if first.rank != second.rank:
-            raise ShapeError(
-                f"{first.text} and {second.text} have different ranks, so they have no cosine"
-            )
+            message = f"{first.text} and {second.text} have different ranks, so they have no cosine"
+            is_kronecker = first.model is MODELS["kronecker"]
+            raise ShapeError(f"{message}. {KRONECKER_REMEDY}" if is_kronecker else message)
         self.sides = first, second
         word_rank = max(rank for side in self.sides for _, rank in side.words)
-        self.by_verb = relational and word_rank == 2
+        self.by_verb = relational and word_rank > 1
         self.largest_rank = max(first.rank, word_rank)
         # For each product, the closed networks that add up to it. With none, meanings are built.
         self.sums: list[list[Contraction]] = []

@@ -22,6 +22,8 @@ from catgut.grammar.formulas import parse_formula
 from catgut.grammar.lexicon import Lexicon
 from catgut.grammar.parser import analyses
 from catgut.semantics.models import COORDINATORS, MODELS, Composition, Model
+from catgut.semantics.verb_models import LEARNED, LEARNED_MODELS, model_for
+from catgut.words.verbs import MATRICES, Verbs
 
 _LEXICON = r"""
 subject, object, other : np
@@ -85,6 +87,11 @@ class Variant:
         """Whether "and", "does" and "too" are words like any other."""
         return self.copy is None
 
+    @property
+    def is_learned(self) -> bool:
+        """Whether it is the model that adds the predictions of learned verbs to the words."""
+        return self.model in LEARNED_MODELS.values()
+
     def copied_by(self, copying: Copying) -> Variant:
         """The same model under a linear copying, which shows only where there is ellipsis."""
         name, needs = f"{self.name}-{copying.name}", (*self.needs, ELLIPSIS)
@@ -147,17 +154,22 @@ _BUILT_IN = (
 VARIANTS = {variant.name: variant for variant in _BUILT_IN}
 
 
-def find_variants(models: ModelSources | None, *, has_triples: bool) -> list[Variant]:
+def find_variants(
+    models: ModelSources | None, *, has_triples: bool, verbs: Verbs | None = None
+) -> list[Variant]:
     """The variants that a user asks for; or with None, all those that can be computed."""
+    has_matrices = has_triples or (verbs is not None and verbs.shape == MATRICES)
     if models is None:
-        return [own for own in _BUILT_IN if has_triples or own.model is not _RELATIONAL]
+        every = [own for own in _BUILT_IN if has_matrices or own.model is not _RELATIONAL]
+        return every if verbs is None else [*every, _find_variant(LEARNED, verbs)]
     given = models if isinstance(models, Iterable) and not isinstance(models, str) else [models]
-    variants = list(dict.fromkeys(map(_find_variant, given)))
+    variants = list(dict.fromkeys(_find_variant(model, verbs) for model in given))
     if not variants or len({variant.name for variant in variants}) < len(variants):
         raise CatgutError("give one or more models, each with a name of its own")
-    if not has_triples and any(variant.model is _RELATIONAL for variant in variants):
+    if not has_matrices and any(variant.model is _RELATIONAL for variant in variants):
         raise CatgutError(
-            "the relational model needs a file of subject-verb-object triples (--triples)"
+            "the relational model needs a file of subject-verb-object triples (--triples), or "
+            "learned matrices (--verbs)"
         )
     return variants
 
@@ -166,7 +178,7 @@ def with_copyings(variants: Sequence[Variant], copyings: Sequence[Copying]) -> l
     """The variants, and then each multilinear one and each of a user's own under each copying."""
     linear = [copying for copying in copyings if copying != CARTESIAN]
     built_in = set(_BUILT_IN).difference(_MULTILINEAR)
-    able = [variant for variant in variants if variant not in built_in]
+    able = [variant for variant in variants if variant not in built_in and not variant.is_learned]
     if linear and not able:
         raise CatgutError(
             "a linear copying needs a multilinear model: multiplicative, kronecker, relational, "
@@ -179,7 +191,9 @@ def with_copyings(variants: Sequence[Variant], copyings: Sequence[Copying]) -> l
     return every
 
 
-def _find_variant(model: str | Model) -> Variant:
+def _find_variant(model: str | Model, verbs: Verbs | None) -> Variant:
     if isinstance(model, Model):
         return Variant(model.name, model)
-    return VARIANTS[choose("model", model, VARIANTS)]
+    if choose("model", model, [*VARIANTS, LEARNED]) == LEARNED:
+        return Variant(LEARNED, model_for(LEARNED, verbs), needs=(SVO,))
+    return VARIANTS[model]

@@ -20,12 +20,15 @@ from catgut.grammar.terms import Const
 from catgut.network.compare import closed_form
 from catgut.semantics.catalogue import SEMANTICS
 from catgut.semantics.compiled import Compiled
-from catgut.semantics.models import MODELS, TENSOR_MODELS, Composition, Model, find_model
-from catgut.semantics.sources import Meanings, spellings, word_value
+from catgut.semantics.models import MODELS, TENSOR_MODELS, Composition, Model
+from catgut.semantics.sources import Meanings
+from catgut.semantics.verb_models import KRONECKER_REMEDY, LEARNED, model_for
 from catgut.text.evaluation import check_singles, is_plain_array
 from catgut.text.pairs import Chosen, Text, choose_readings, goal_note, notes_on, one_text
 from catgut.text.readings import LexiconSource
+from catgut.text.word_arrays import WordArrays, spelled_words
 from catgut.words.vectors import Vectors, VectorSource
+from catgut.words.verbs import Verbs, VerbSource, find_verbs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,10 +88,11 @@ class Similarity(Report):
 def compose(
     text: Text,
     *,
-    model: str | Model = "additive",
+    model: str | Model | None = None,
     coordinator: str = "mult",
     copy: CopyingSource = "cartesian",
     vectors: VectorSource = None,
+    verbs: VerbSource = None,
     arrays: Mapping[str, ArrayLike] | None = None,
     lexicon: LexiconSource = None,
     grammar: str | None = None,
@@ -100,12 +104,16 @@ def compose(
     Args:
         text: A text, or a reading.
         model: ``verb-only``, ``additive``, ``multiplicative``, ``kronecker``, ``tensor``,
-            ``kartsaklis``, or a `Model`.
+            ``kartsaklis``, ``learned``, or a `Model`. By default it is ``additive``, or with
+            ``verbs`` it is ``learned``.
         coordinator: How clauses combine: ``"mult"`` or ``"add"``.
         copy: A `Copying` or its name, such as ``"frobenius"``. The model must suit it.
         vectors: `Vectors`, a mapping, a file, ``"toy"``, or ``"english"``, which is the default.
-        arrays: In the place of vectors, for the tensor and Kartsaklis models: an array for each
-            word, with an axis for each of its wires.
+        verbs: What `learn_verbs` gives, or its file. ``vectors`` must be those that they were
+            learned with, and are whitened as they were then.
+        arrays: For the tensor and Kartsaklis models: an array for each word, with an axis for each
+            of its wires. Beside ``vectors`` only some words need one, and a transitive verb may
+            have a matrix [subject, object].
         lexicon: A `Lexicon` or a file; English by default.
         grammar: ``"lcc"`` or ``"pregroup"``, as for `parse`.
         goal: The type to derive. By default it is a sentence, or else a noun phrase, or a noun.
@@ -115,7 +123,7 @@ def compose(
         >>> compose("man runs and governor does too", vectors="toy").expression
         '(runs + man) ⊙ (runs + governor)'
     """
-    composer = _Composer(find_model(model), coordinator, find_copying(copy))
+    composer = _Composer.of(model, coordinator, copy, verbs)
     chosen = choose_readings([text], lexicon, grammar, goal, [reading])
     return composer.meanings(chosen, vectors, arrays)[0]
 
@@ -126,10 +134,11 @@ def similar(
     *,
     a: Text | None = None,
     b: Text | None = None,
-    model: str | Model = "additive",
+    model: str | Model | None = None,
     coordinator: str = "mult",
     copy: CopyingSource = "cartesian",
     vectors: VectorSource = None,
+    verbs: VerbSource = None,
     arrays: Mapping[str, ArrayLike] | None = None,
     lexicon: LexiconSource = None,
     grammar: str | None = None,
@@ -143,11 +152,12 @@ def similar(
         second: Another.
         a: Another name for ``first``.
         b: Another name for ``second``.
-        model: A model's name, or a `Model`.
+        model: A model's name, or a `Model`, as for `compose`.
         coordinator: How clauses combine: ``"mult"`` or ``"add"``.
         copy: A `Copying` or its name, such as ``"frobenius"``.
         vectors: `Vectors`, a mapping, a file, ``"toy"``, or ``"english"``, which is the default.
-        arrays: In the place of vectors, an array for each word, with an axis for each wire.
+        verbs: What `learn_verbs` gives, or its file.
+        arrays: Words' whole tensors, as for `compose`.
         lexicon: A `Lexicon` or a file; English by default.
         grammar: ``"lcc"`` or ``"pregroup"``, as for `parse`.
         goal: The type to derive. By default both are sentences, or else noun phrases, or nouns.
@@ -158,12 +168,12 @@ def similar(
         1.0
     """
     texts = [one_text("first", first, "a", a), one_text("second", second, "b", b)]
-    composer = _Composer(find_model(model), coordinator, find_copying(copy))
+    composer = _Composer.of(model, coordinator, copy, verbs)
     chosen = choose_readings(texts, lexicon, grammar, goal, readings)
     one, other = composer.meanings(chosen, vectors, arrays)
     if one.value.shape != other.value.shape:
         shapes = f"{tuple(one.value.shape)} and {tuple(other.value.shape)}"
-        raise ShapeError(
+        raise composer.with_remedy(
             f"the two meanings have the shapes {shapes} in this model, so they have no cosine"
         )
     return Similarity(cosine(one.value, other.value), first=one, second=other)
@@ -187,6 +197,21 @@ class _Composer:
     model: Model
     coordinator: str
     copying: Copying
+    verbs: Verbs | None
+
+    @classmethod
+    def of(
+        cls, model: str | Model | None, coordinator: str, copy: CopyingSource, verbs: VerbSource
+    ) -> _Composer:
+        found = find_verbs(verbs)
+        if model is None:
+            model = "additive" if found is None else LEARNED
+        return cls(model_for(model, found), coordinator, find_copying(copy), found)
+
+    def with_remedy(self, message: str) -> ShapeError:
+        """The error for ranks that do not fit."""
+        is_kronecker = self.model is MODELS["kronecker"]
+        return ShapeError(f"{message}. {KRONECKER_REMEDY}" if is_kronecker else message)
 
     def meanings(
         self,
@@ -195,38 +220,43 @@ class _Composer:
         arrays: Mapping[str, ArrayLike] | None,
     ) -> list[Composed]:
         if arrays is None:
-            return self.from_vectors(chosen, vectors)
-        if self.model not in TENSOR_MODELS or vectors is not None:
-            raise CatgutError(
-                "arrays serve the tensor and kartsaklis models, in the place of vectors"
-            )
+            return self.from_vectors(chosen, vectors, Meanings(None))
+        if self.verbs is not None:
+            raise CatgutError("give either learned verbs or arrays of your own, not both")
+        if self.model not in TENSOR_MODELS:
+            raise CatgutError("arrays serve the tensor and kartsaklis models")
+        if vectors is not None:
+            return self.from_vectors(chosen, vectors, Meanings(arrays))
         is_multilinear = self.model is MODELS["tensor"] and self.coordinator == "mult"
         meaning = self.by_the_tensor_semantics if is_multilinear else self.from_tensors
         return [meaning(choice, Meanings(arrays)) for choice in chosen]
 
-    def from_vectors(self, chosen: Sequence[Chosen], vectors: VectorSource) -> list[Composed]:
-        compositions = [
-            Composition(choice.reading.analysis, self.model, self.coordinator, self.copying)
-            for choice in chosen
-        ]
-        words = [word for composition in compositions for word in composition.words]
-        names = {name for word, _ in words for name in spellings(word.entry)}
-        space = Vectors.resolve(vectors, names)
-        highest_rank = max([one.rank for one in compositions] + [rank for _, rank in words])
-        if 8 * space.dim**highest_rank > MEMORY_BUDGET / 8:
-            raise LimitError(
-                f"the {self.model.name} model needs matrices, and {space.dim} dimensions are too "
-                "many for them"
+    def from_vectors(
+        self, chosen: Sequence[Chosen], vectors: VectorSource, meanings: Meanings
+    ) -> list[Composed]:
+        """Each word has its vector, unless it is a learned verb or has an array in ``meanings``."""
+        names = spelled_words(choice.reading.analysis for choice in chosen)
+        resolve = Vectors.resolve if self.verbs is None else self.verbs.nouns
+        words = WordArrays(resolve(vectors, names), self.verbs, meanings)
+        return [self.from_words(choice, words) for choice in chosen]
+
+    def from_words(self, choice: Chosen, words: WordArrays) -> Composed:
+        analysis, dim = choice.reading.analysis, words.space.dim
+        words.refuse_defined_words(analysis)
+        try:
+            composition = Composition(
+                analysis, self.model, self.coordinator, self.copying, words.has_tensor
             )
-
-        def lookup(word: Const, rank: int) -> Array:
-            vector = word_value(space, word.entry)
-            return vector if rank == 1 else np.outer(vector, vector)
-
-        return [
-            Composed(composition(lookup), composition.text, choice, notes_on([choice], space))
-            for composition, choice in zip(compositions, chosen)
-        ]
+        except ShapeError as error:
+            raise self.with_remedy(str(error)) from None
+        highest_rank = max([composition.rank, *(rank for _, rank in composition.words)])
+        if 8 * dim**highest_rank > MEMORY_BUDGET / 8:
+            raise LimitError(
+                f"the {self.model.name} model needs matrices, and {dim} dimensions are too many "
+                "for them"
+            )
+        notes = notes_on([choice], words.space, words.given(composition)) + words.notes(composition)
+        return Composed(composition(words.lookup), composition.text, choice, notes)
 
     def composition(self, choice: Chosen, meanings: Meanings) -> Composition:
         def has_tensor(word: Const) -> bool:

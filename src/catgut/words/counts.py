@@ -79,7 +79,7 @@ def count_space(
 
     # The text is read once, since an iterator cannot be read twice. It waits on disk, as numbers.
     with tempfile.TemporaryFile() as file:
-        text = _spool(_lines(corpus), file, report)
+        text = _spool(corpus_lines(corpus), file, report)
         kept = _by_frequency(text, min_count)
         counts = _count(text, kept, min(contexts or len(kept), len(kept)), window, report)
 
@@ -162,7 +162,8 @@ def truncate(matrix: Sparse, dim: int) -> np.ndarray:
     return scaled[:, np.argsort(-singular, kind="stable")]
 
 
-def _lines(corpus: Iterable[object]) -> Iterator[str]:
+def corpus_lines(corpus: Iterable[object]) -> Iterator[str]:
+    """The lines of some files, and of some iterables of lines or of files."""
     for source in corpus:
         if isinstance(source, str | os.PathLike):
             yield from (line for _, line in read_lines(source))
@@ -175,7 +176,7 @@ def _lines(corpus: Iterable[object]) -> Iterator[str]:
             if isinstance(item, str):
                 yield item
             else:
-                yield from _lines([item])
+                yield from corpus_lines([item])
 
 
 def _spool(lines: Iterator[str], file: IO[bytes], report: Report) -> _SpooledText:
