@@ -19,7 +19,7 @@ from catgut.words.triples import uses_by_verb
 
 WITHOUT_ELLIPSIS = ["GS2011data.txt", "svo_diff_emnlp2013_turk.txt"]
 WITH_ELLIPSIS = ["ELLDIS.txt", "ELLSIM.txt"]
-PENALTIES = {"matrices": [1, 10, 100, 1000], "cube": [1, 100]}
+PENALTIES = {"matrices": [1, 10, 100], "cube": [10]}
 
 
 def main():

@@ -34,7 +34,7 @@ def test_the_learned_model_is_its_formula(vectors, triples):
 
     def clause(subject):
         s, v, o = space[subject], space["eat"], space["pizza"]
-        return s + v + o + unit(by_subject @ s) + unit(by_object @ o)
+        return s + v + o + 2 * unit(by_subject @ s) + 2 * unit(by_object @ o)
 
     options = {"vectors": vectors, "verbs": verbs}
     found = catgut.compose("The man eats pizza and the dog does too", coordinator="add", **options)
@@ -55,7 +55,7 @@ def test_a_learned_cube_is_contracted_under_each_copying(vectors, triples):
     assert np.allclose(cartesian.value, (man @ phrase) * (dog @ phrase))
     assert np.allclose(frobenius.value, (man * dog) @ phrase)
     learned = catgut.compose("The man eats pizza", **options)
-    assert np.allclose(learned.value, unit(man @ phrase) + man + space["eat"] + pizza)
+    assert np.allclose(learned.value, 2 * unit(man @ phrase) + man + space["eat"] + pizza)
 
 
 def test_a_verb_that_is_not_learned_or_not_applied_has_a_note(vectors, triples):

@@ -23,6 +23,8 @@ KRONECKER_REMEDY = (
     "The kronecker model makes a transitive clause a matrix and any other phrase a vector. The "
     "multiplicative and additive models give every phrase a vector: choose one with --model"
 )
+_WEIGHT = 2
+"""What a prediction counts for beside a word. It was chosen on sets without ellipsis."""
 _SUFFIXES = {BY_SUBJECT: "_s", BY_OBJECT: "_o", None: ""}
 
 
@@ -48,12 +50,13 @@ def _with_matrices(verb: Expression, subject: Expression, object_: Expression) -
     """The three words, and what the verb expects of each argument given the other."""
     by_subject = expressions.word(Predictor(_word_of(verb), BY_SUBJECT), rank=2)
     by_object = expressions.word(Predictor(_word_of(verb), BY_OBJECT), rank=2)
-    return _unit(by_subject @ subject) + _unit(by_object @ object_) + verb + object_ + subject
+    predictions = _unit(by_subject @ subject) + _unit(by_object @ object_)
+    return _WEIGHT * predictions + verb + object_ + subject
 
 
 def _with_cube(verb: Expression, subject: Expression, object_: Expression) -> Expression:
     cube = expressions.word(Predictor(_word_of(verb), None), rank=3)
-    return _unit(_applied(cube, subject, object_)) + verb + object_ + subject
+    return _WEIGHT * _unit(_applied(cube, subject, object_)) + verb + object_ + subject
 
 
 def _by_cube(verb: Expression, subject: Expression, object_: Expression) -> Expression:

@@ -18,7 +18,7 @@ NEGATIVES = 5
 """How many noise words weigh against each context in the skip-gram objective."""
 
 _MAX_STEPS = 100
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-6
 _PIECE_BYTES = 2**24
 
 Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]

@@ -19,12 +19,14 @@ from catgut.words.verb_fitting import Examples, Objective, SkipGram, fit, square
 from catgut.words.verbs import CUBE, MATRICES, SHAPES, Verbs, array_shape, whitened
 
 REGRESSION, SKIP_GRAM = "regression", "skip-gram"
-PENALTIES = {REGRESSION: 100.0, SKIP_GRAM: 10.0}
+PENALTIES = {REGRESSION: 10.0, SKIP_GRAM: 10.0}
 """Each method's default penalty, which ``benchmarks/verbs.py`` chooses."""
 MAX_BYTES = 2**30
 """The most that the arrays of all the verbs may take, at four bytes a number."""
 MAX_DIMENSIONS = {MATRICES: 1000, CUBE: 100}
 
+_WHITENING_POWER = 0.25
+"""Half of full whitening, which divides each direction by its variance to the power 0.5."""
 _NOISE_WORDS = 128
 _NOISE_POWER = 0.75
 _SAMPLES = 16
@@ -45,8 +47,8 @@ def learn_verbs(
 ) -> Verbs:
     """Learn transitive verbs from their subjects and objects, whose vectors stay fixed.
 
-    The vectors are first whitened over the words of the triples, and given length 1. A triple is
-    left out if one of its words has no vector.
+    The vectors are first centred and partly whitened over the words of the triples, and given
+    length 1. A triple is left out if one of its words has no vector.
 
     Args:
         triples: A file of rows ``subject verb object [count]``, a mapping from triples to counts,
@@ -151,7 +153,7 @@ def _whitening(rows: np.ndarray) -> Whitening:
     if not variances[-1] > 0:
         raise CatgutError("the words of the triples all have the same vector")
     variances = np.where(variances > 1e-10 * variances[-1], variances, variances[-1])
-    return Whitening(mean=mean, transform=axes / np.sqrt(variances) @ axes.T)
+    return Whitening(mean=mean, transform=axes / variances**_WHITENING_POWER @ axes.T)
 
 
 def _verbs_to_learn(corpus: _Corpus, min_count: int, only: Iterable[str] | None) -> list[str]:

@@ -232,5 +232,5 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def whitened(rows: np.ndarray, whitening: Whitening) -> np.ndarray:
-    """Pretrained vectors, centred, decorrelated and given length 1."""
+    """Pretrained vectors, centred, partly decorrelated and given length 1."""
     return unit((rows - whitening.mean) @ whitening.transform)
