@@ -14,7 +14,8 @@ from catgut.experiments.similarity import EXAMPLES
 from catgut.experiments.similarity_cosines import cosines
 from catgut.experiments.similarity_models import VARIANTS, Variant
 from catgut.experiments.similarity_sets import read_set
-from catgut.experiments.similarity_verbs import Relations, read_triples
+from catgut.experiments.similarity_verbs import Relations
+from catgut.words.triples import uses_by_verb
 
 NOUNS, VERBS = [f"noun{i}" for i in range(8)], [f"verb{i}" for i in range(4)]
 TRIPLES = [(NOUNS[i % 8], VERBS[i % 3], NOUNS[i * i % 7], 1 + i % 4) for i in range(30)]
@@ -107,7 +108,7 @@ def test_every_cosine_is_that_of_the_papers_formula(
         random_vectors(rng, complex_=complex_),
     )
     pairs, space = read_set(path).pairs, catgut.Vectors(vectors)
-    relations = Relations(read_triples(triples, VERBS), space) if relational else None
+    relations = Relations(uses_by_verb(triples, VERBS), space) if relational else None
     for name, setting in VARIANTS.items():
         for coordinator in setting.coordinators([pairs[0].second.shape]):
             compose = lambda shape: setting.composition(shape, coordinator, space)  # noqa: B023, E731

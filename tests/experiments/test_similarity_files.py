@@ -10,7 +10,7 @@ from catgut.cli import main
 from catgut.experiments import score_similarity
 from catgut.experiments.similarity import EXAMPLES
 from catgut.experiments.similarity_sets import read_set
-from catgut.experiments.similarity_verbs import read_triples
+from catgut.words.triples import uses_by_verb
 
 SENTENCES = (
     "sent1\tsent2\tscore\ncat nap\tcat doze\t6\ncat nap\tcat hunt\t1\ncat nap\tcat doze\t7\n"
@@ -124,7 +124,7 @@ def test_bad_sets_name_the_file_the_line_and_the_cause(text, cause, file):
     ],
 )
 def test_triples(text, file):
-    assert read_triples(file(text), {"lap"}) == {"lap": {("cat", "milk"): 2}}
+    assert uses_by_verb(file(text), {"lap"}) == {"lap": {("cat", "milk"): 2}}
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_triples(text, file):
 )
 def test_bad_triples(text, cause, file):
     with pytest.raises(catgut.FormatError, match=f"set.txt.*{cause}"):
-        read_triples(file(text), {"lap"})
+        uses_by_verb(file(text), {"lap"})
 
 
 def test_files_of_one_name_are_told_apart(tmp_path):

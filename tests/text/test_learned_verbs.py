@@ -132,6 +132,15 @@ def test_scores_agree_with_one_pair_at_a_time(tmp_path, rng, vectors, triples, s
         assert row["rho"] == pytest.approx(spearmanr(cosines, range(8))[0], abs=1e-6), row
 
 
+def test_whole_sentences_are_scored_with_learned_verbs(vectors, triples):
+    options = {"vectors": vectors, "verbs": catgut.learn_verbs(triples, vectors)}
+    others = ["The dog eats a bone", "The woman likes pizza", "A man sleeps", "A dog likes a man"]
+    rated = [("The man eats pizza", other, rating) for rating, other in enumerate(others)]
+    result = score_similarity(rated, bootstrap=0, **options)
+    expected = [catgut.similar(first, second, **options).cosine for first, second, _ in rated]
+    assert [row["learned"] for row in result.extra["pairs"]] == pytest.approx(expected, abs=1e-5)
+
+
 def test_from_a_corpus_to_a_cosine(tmp_path, monkeypatch, capsys, rng, vectors):
     monkeypatch.chdir(tmp_path)
     catgut.Vectors(vectors).save("vectors.txt")

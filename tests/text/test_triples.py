@@ -33,7 +33,7 @@ def tree(words):
             "cat eat fish",
         ),
         (
-            "fish/NOUN/3/nsubj:pass be/AUX/3/aux:pass eat/VERB/0/root by/ADP/5/case noon/NOUN/3/obl",
+            "tea/NOUN/3/nsubj:pass be/AUX/3/aux:pass eat/VERB/0/root by/ADP/5/case noon/NOUN/3/obl",
             "",
         ),
         ("fish/NOUN/0/root eat/VERB/1/acl by/ADP/4/case cat/NOUN/2/obl", "cat eat fish"),

@@ -63,8 +63,8 @@ def test_skip_gram_finds_the_minimum_of_its_objective(rng):
         total = 0.5 * (matrix**2).sum()
         for (argument, context), count in zip(pairs, counts):
             prediction = table[argument] @ matrix
-            true = np.log(1 / (1 + np.exp(-prediction @ table[context])))
-            false = np.mean([np.log(1 / (1 + np.exp(prediction @ word))) for word in noise])
+            true = np.log(1 / (1 + 5 * np.exp(-prediction @ table[context])))
+            false = np.mean([np.log(1 / (1 + np.exp(prediction @ word) / 5)) for word in noise])
             total -= count * (true + 5 * false)
         return total
 

@@ -29,6 +29,7 @@ from catgut.text.pairs import choose_readings
 from catgut.text.readings import LexiconSource, Reading, find_lexicon
 from catgut.text.similarity import cosine, similar
 from catgut.words.density import Recipe, WordSpace
+from catgut.words.verbs import Verbs
 
 OVERLAP, BAG = "word overlap", "bag of words"
 
@@ -141,6 +142,7 @@ class SimilarityJudge:
 
     resources: Resources
     models: Sequence[Variant]
+    verbs: Verbs | None = None
 
     def __post_init__(self) -> None:
         for variant in self.models:
@@ -164,7 +166,7 @@ class SimilarityJudge:
         """The built-in models hold lambdas, so they travel as their names."""
         own = self.functions
         models = [variant if variant in own else variant.name for variant in self.models]
-        return _similarity_judge, (self.resources, models)
+        return _similarity_judge, (self.resources, models, self.verbs)
 
     def __call__(self, pair: SentencePair) -> Row:
         row: Row = {"score": None, **dict.fromkeys(self.columns), **_NOT_READ}
@@ -178,14 +180,18 @@ class SimilarityJudge:
             for variant in self.models:
                 with _noting_errors(row):
                     copy = variant.copy or "cartesian"
-                    found = similar(*readings, model=variant.model, copy=copy, vectors=vectors)
+                    found = similar(
+                        *readings, model=variant.model, copy=copy, vectors=vectors, verbs=self.verbs
+                    )
                     row[variant.name] = round(found.cosine, DIGITS)
         return row
 
 
-def _similarity_judge(resources: Resources, models: Sequence[Variant | str]) -> SimilarityJudge:
+def _similarity_judge(
+    resources: Resources, models: Sequence[Variant | str], verbs: Verbs | None
+) -> SimilarityJudge:
     variants = [VARIANTS[one] if isinstance(one, str) else one for one in models]
-    return SimilarityJudge(resources=resources, models=variants)
+    return SimilarityJudge(resources=resources, models=variants, verbs=verbs)
 
 
 _NOT_READ = {"premise_reading": None, "conclusion_reading": None, "error": None}

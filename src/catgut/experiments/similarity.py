@@ -14,7 +14,7 @@ import numpy as np
 
 from catgut._files import PathLike
 from catgut.diagram.copying import CopyingSources, find_copyings
-from catgut.errors import CatgutError, FormatError, choose
+from catgut.errors import CatgutError, choose
 from catgut.experiments.results import Progress, Result, silent
 from catgut.experiments.sentence_judging import Resources, SimilarityJudge, Workers
 from catgut.experiments.sentence_scores import Run, refuse_options
@@ -46,7 +46,7 @@ from catgut.experiments.statistics import (
 )
 from catgut.experiments.tables import Chart, Row, Table
 from catgut.semantics.models import MODELS
-from catgut.semantics.verb_models import BARE_TENSOR_NOTE, model_for
+from catgut.semantics.verb_models import BARE_TENSOR_NOTE, LEARNED, model_for
 from catgut.text.readings import LexiconSource
 from catgut.words.density import WordSpace
 from catgut.words.triples import uses_by_verb
@@ -140,20 +140,23 @@ def score_similarity(
     learned = find_verbs(verbs)
     variants = find_variants(models, has_triples=triples is not None, verbs=learned)
     copyings = find_copyings(copy)
-    variants = [
-        replace(variant, model=model_for(variant.model, learned))
-        for variant in with_copyings(variants, copyings)
-    ]
+    variants = with_copyings(variants, copyings)
+    if learned is not None:
+        variants = [replace(own, model=model_for(own.model, learned)) for own in variants]
     files = list(files) if isinstance(files, Iterator) else files
     if shape is not None:
         choose("shape", shape, ["sentence"])
     if has_sentences(files, shape, {"columns": columns, "group_by": group_by, "lexicon": lexicon}):
-        refuse_options("bare phrases", {"triples": triples, "verbs": verbs})
+        refuse_options("bare phrases", {"triples": triples})
         sentences = read_sentence_sets(files, "rating", columns, group_by)
         if models is None:
             variants = with_copyings(find_variants(_POINTWISE, has_triples=False), copyings)
+            if learned is not None:
+                variants += find_variants(LEARNED, has_triples=False, verbs=learned)
+        if learned is not None:
+            learned.nouns(vectors, words=())  # Other vectors are refused once, not for each pair.
         judge = SimilarityJudge(
-            resources=Resources.of(WordSpace(vectors), lexicon), models=variants
+            resources=Resources.of(WordSpace(vectors), lexicon), models=variants, verbs=learned
         )
         return Run(
             sets=sentences,
@@ -177,14 +180,14 @@ def score_similarity(
         chosen = [own for own in variants if models is not None or own.is_worth_a_row(part)]
         rows += scorer.rows(part, chosen)
         notes += _notes_on_models(part, chosen, space)
-        if relations is None and any(_applies_a_matrix(variant, part) for variant in chosen):
-            notes.append(f"{BARE_TENSOR_NOTE[0].upper()}{BARE_TENSOR_NOTE[1:]}.")
     if learned is not None:
         notes += _notes_on_learned_verbs(sets, space, learned)
     if triples is not None and isinstance(relations, Relations):
         unknown[Path(triples).name] = relations.unknown
         notes += _notes_on_verbs(sets, space, relations)
     notes += _notes_on_rows(rows)
+    if relations is None and any(_applies_a_matrix(own, one) for own in variants for one in sets):
+        notes.append(f"{BARE_TENSOR_NOTE[0].upper()}{BARE_TENSOR_NOTE[1:]}.")
     tables, compared = list(_tables(rows)), []
     for name, samples in scorer.by_copying.items():
         own = differences(name, samples)
@@ -244,11 +247,6 @@ def _meanings(
     if triples is None:
         return Vectors.resolve(vectors, only=words), None
     uses = uses_by_verb(triples, _verbs(sets))
-    if not uses:
-        raise FormatError(
-            f"{triples} has no triple for any verb of the data sets; "
-            "its rows must be 'subject verb object'"
-        )
     nouns = {noun for arguments in uses.values() for pair in arguments for noun in pair}
     space = Vectors.resolve(vectors, only=words | nouns)
     return space, Relations(uses, space)
@@ -288,7 +286,7 @@ class _Scorer:
     seed: int
     progress: Progress
     by_copying: dict[str, dict[str, dict[str, np.ndarray]]] = field(default_factory=dict)
-    """For each elliptical set, model and way to copy, the samples of ρ under the coordinator mult."""
+    """For each elliptical set, model and way to copy, the samples of ρ with the coordinator ⊙."""
 
     def rows(self, data: SimilaritySet, variants: Sequence[Variant]) -> list[Row]:
         """A row for each variant and each of its coordinators."""
@@ -358,10 +356,8 @@ def _notes_on_learned_verbs(
     sets: Sequence[SimilaritySet], space: Vectors, learned: Verbs
 ) -> Iterator[str]:
     yield "With learned verbs, every model has the vectors whitened and of length 1."
-    transitive = {one.verb for data in sets for one in data.phrases if SVO in one.shape}
-    if verbs := sorted(
-        verb for verb in transitive if verb and verb in space and verb not in learned
-    ):
+    transitive = {one.verb or "" for data in sets for one in data.phrases if SVO in one.shape}
+    if verbs := sorted(verb for verb in transitive if verb in space and verb not in learned):
         yield f"These verbs were not learned, so they have only their vectors: {', '.join(verbs)}."
 
 

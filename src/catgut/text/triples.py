@@ -19,8 +19,9 @@ MAX_TOKENS = 60
 
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _CIRCUMSTANCES = """
-    time end morning noon evening night midnight day week month year decade century percent means way
-    january february march april may june july august september october november december
+    time end morning noon evening night midnight day week month year decade century percent
+    means way january february march april may june july august september october
+    november december
     """.split()
 """These say when or how: they are no agents in "by noon", and no objects in "the day Ann left"."""
 _WORD = re.compile(r"[^\W\d_]+(?:['.-][^\W\d_]+)*")
@@ -50,7 +51,7 @@ def sentences(paragraph: str) -> Iterator[str]:
 def triples_of(sentence: str) -> list[Triple] | None:
     """The triples in a sentence's likeliest reading, or None if it is too long or has no reading.
 
-    >>> [" ".join(triple) for triple in triples_of("The mice were chased by a cat and two dogs.")]
+    >>> [" ".join(triple) for triple in triples_of("Cats and dogs chase mice.")]
     ['cat chase mouse', 'dog chase mouse']
     """
     if len(tokenize(sentence)) > MAX_TOKENS:

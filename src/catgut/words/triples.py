@@ -45,7 +45,7 @@ def uses_by_verb(source: TripleSource, verbs: Collection[str] | None = None) -> 
     Args:
         source: The triples. A file has rows of ``subject verb object [count]``, or a header that
             gives another order.
-        verbs: The verbs to keep, or None for all.
+        verbs: The verbs to keep, of which there must be one at least; or None for all.
 
     >>> uses_by_verb([("cat", "chase", "mouse"), ("Cat", "chase", "mouse")])
     {'chase': {('cat', 'mouse'): 2}}
@@ -56,6 +56,11 @@ def uses_by_verb(source: TripleSource, verbs: Collection[str] | None = None) -> 
         if count and (verbs is None or verb in verbs):
             uses = by_verb.setdefault(verb, {})
             uses[subject, object_] = uses.get((subject, object_), 0) + count
+    if verbs is not None and not by_verb:
+        raise FormatError(
+            f"{source} has no triple for any verb of the data sets; "
+            "its rows must be 'subject verb object'"
+        )
     return dict(by_verb)
 
 

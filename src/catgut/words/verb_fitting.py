@@ -34,10 +34,11 @@ def squared_error(predictions: np.ndarray, contexts: np.ndarray) -> tuple[np.nda
 
 @dataclass(frozen=True, eq=False)
 class SkipGram:
-    """``−Σ_c (log σ(p · c) + k · mean_n log σ(−p · n))``, with the rows ``n`` of ``noise``.
+    """``−Σ_c (log σ(p · c − b) + k mean_n log σ(b − p · n))``, with the rows ``n`` of ``noise``.
 
     This is skip-gram with negative sampling, where a map's prediction takes the place of a word's
-    vector (Wijnholds, Sadrzadeh and Clark 2020). ``k`` is `NEGATIVES`.
+    vector (Wijnholds, Sadrzadeh and Clark 2020). ``k`` is `NEGATIVES`. The offset ``b = log k``
+    is the odds against any context, which centred vectors have no common direction to express.
     """
 
     noise: np.ndarray
@@ -45,8 +46,9 @@ class SkipGram:
     def __call__(
         self, predictions: np.ndarray, contexts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        true_loss, true_slope = _softplus(-np.einsum("td,tcd->tc", predictions, contexts))
-        noise_loss, noise_slope = _softplus(predictions @ self.noise.T)
+        offset = np.log(NEGATIVES)
+        true_loss, true_slope = _softplus(offset - np.einsum("td,tcd->tc", predictions, contexts))
+        noise_loss, noise_slope = _softplus(predictions @ self.noise.T - offset)
         weight = NEGATIVES * contexts.shape[1] / len(self.noise)
         losses = true_loss.sum(axis=1) + weight * noise_loss.sum(axis=1)
         pull = np.einsum("tc,tcd->td", true_slope, contexts)

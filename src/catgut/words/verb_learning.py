@@ -111,7 +111,8 @@ class _Corpus:
         space = Vectors.resolve(vectors, only=nouns | set(uses))
         if space.dim > max_dim:
             raise LimitError(
-                f"{space.name} has {space.dim:,} dimensions; the limit for this shape is {max_dim:,}"
+                f"{space.name} has {space.dim:,} dimensions; "
+                f"the limit for this shape is {max_dim:,}"
             )
         known = set(space.among(nouns | set(uses)))
         usable = {

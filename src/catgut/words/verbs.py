@@ -40,12 +40,12 @@ class Verbs(Mapping[str, np.ndarray]):
         name: What messages and results call these verbs. It is kept as an attribute.
 
     >>> import catgut
-    >>> verbs = catgut.learn_verbs([("cat", "chase", "mouse"), ("dog", "chase", "cat")], min_count=1)
+    >>> verbs = catgut.learn_verbs([("cat", "chase", "mouse")], min_count=1)
     >>> list(verbs), verbs["chase"].shape == (2, verbs.dim, verbs.dim)
     (['chase'], True)
     """
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(
         self,
