@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 
 
 def examples(path: Path) -> Iterator[Example]:
-    """The entries of a file. Comments, and the context that ``A:`` or ``B:`` starts, are skipped."""
+    """The entries of a file, without comments or the context that ``A:`` or ``B:`` starts."""
     for block in re.split(r"\n\s*\n", path.read_text(encoding="utf-8")):
         lines = [line.strip() for line in block.splitlines()]
         sentences = [line for line in lines if line and not re.match(r"#|--|[AB]:", line)]

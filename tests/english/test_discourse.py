@@ -27,7 +27,7 @@ John's mother loves him => John's mother loves John
 The dog found a bone. It buried it => The dog found a bone. The dog buried a bone
 Mary bought a car. It rained => Mary bought a car. It rained
 All of their children were born => All of their children were born
-Ann and Bob left. All of their children cried => Ann and Bob left. All of Ann and Bob's children cried
+Ann and Bob left. All of their sons cried => Ann and Bob left. All of Ann and Bob's sons cried
 Carey sang Hero, her best song => Carey sang Hero, Carey's best song
 He left. Mary saw him => He left. Mary saw him
 """

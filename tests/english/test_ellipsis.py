@@ -151,12 +151,12 @@ Ann left yesterday and Bob will do so tomorrow => Ann left yesterday and Bob wil
 Ann ate the cake and Bob has too => Ann ate the cake and Bob has eaten the cake
 Ann sang and danced and Bob will too => Ann sang and danced and Bob will sing and dance
 I love music and Bob does too => I love music and Bob loves music
-The boys were watching a match, and Mary a film => The boys were watching a match and Mary was watching a film
+We were watching a match, and Mary a film => We were watching a match and Mary was watching a film
 You are hungry, and me too => You are hungry and I am hungry
 Alice drinks tea, but not Bob => Alice drinks tea but Bob does not drink tea
 Alice is a doctor, but not Bob => Alice is a doctor but Bob is not a doctor
 Alice sleeps. Bob too. => Alice sleeps. Bob sleeps
-Ann invited the boys to dance, and the girls too => Ann invited the boys to dance and Ann invited the girls to dance
+I asked the boys to go, and the girls too => I asked the boys to go and I asked the girls to go
 Ann plays chess, Bob tennis, and Sue golf => Ann plays chess and Bob plays tennis and Sue plays golf
 Alice visited Paris and Bob Rome => Alice visited Paris and Bob visited Rome
 John loves his wife and Bill his dog => John loves John's wife and Bill loves Bill's dog
@@ -177,7 +177,8 @@ Ann wrote to Tom. And to Sue. => Ann wrote to Tom. Ann wrote to Sue
 Two men work. And three women. => Two men work. Three women work
 Prices rose in May and wages in June => Prices rose in May and wages rose in June
 Men prefer beer and women wine => Men prefer beer and women prefer wine
-Jack gave a rose to Jill and Tom a tulip to Ann => Jack gave a rose to Jill and Tom gave a tulip to Ann
+Bob gave a rose to Sue and Tom a pen to Ann => Bob gave a rose to Sue and Tom gave a pen to Ann
+Ann is from Italy and Bob from Spain => Ann is from Italy and Bob is from Spain
 Ann's bag is red and Bob's is blue => Ann's bag is red and Bob's bag is blue
 """
 

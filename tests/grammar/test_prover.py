@@ -191,8 +191,8 @@ def test_the_three_cascaded_readings_of_the_paper():
         paraphrase(a): label(a)
         for a in read("Gary revised his code before the student did and Bob did too")
     }
-    frame = "Gary revised Gary's code before the student revised {}'s code and Bob revised {}'s code before "
-    frame += "the student revised {}'s code"
+    frame = "Gary revised Gary's code before the student revised {}'s code "
+    frame += "and Bob revised {}'s code before the student revised {}'s code"
     assert found[frame.format("Gary", "Gary", "Gary")] == "strict"
     assert found[frame.format("Gary", "Bob", "Bob")] == "mixed"
     assert found[frame.format("the student", "Bob", "the student")] == "sloppy"

@@ -256,7 +256,7 @@ class Pronouns:
         return self.chosen[mention].referent if mention.anaphor else mention
 
     def _wording(self, referent: Mention) -> Hashable:
-        """What a phrase says, with its pronouns resolved. Phrases that say the same share a term."""
+        """What a phrase says, with its pronouns resolved. Two that say the same share a term."""
         said = [self.chosen[pronoun].wording for pronoun in self.inner[referent]]
         return (referent.words, *said) if referent.words else referent
 

@@ -150,7 +150,7 @@ class _Cutter:
         return self.pieces.pop()
 
     def _add_as_gap(self, before: Token, start: int, lattice: Lattice) -> bool:
-        """Add what looks like a gapped clause after a stop: as a sentence if it is one after all."""
+        """Add what looks like a gapped clause after a stop, unless it is only a fragment."""
         last = self.pieces[-1]
         tokens = self.tokens[last.start : start + len(lattice)]
         place = start - 1 - last.start

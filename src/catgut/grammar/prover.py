@@ -65,7 +65,8 @@ class Prover:
     >>> from catgut.grammar.formulas import parse_formula
     >>> formulas = [parse_formula(text) for text in ("np", r"(np\s)/np", "np|np")]
     >>> prover = Prover(Work("the search"))
-    >>> prover.proves(formulas, parse_formula("s")), prover.proves(formulas[::-1], parse_formula("s"))
+    >>> goal = parse_formula("s")
+    >>> prover.proves(formulas, goal), prover.proves(formulas[::-1], goal)
     (True, False)
     """
 

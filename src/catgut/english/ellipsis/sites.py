@@ -295,7 +295,11 @@ class _Scan(Words):
             return ()
         word = self.words[cut]
         if self.is_adjunct(cut):
-            return ((cut, "worked"),)
+            is_after_be = any(
+                FAMILIES.get(self.words[place - 1]) is Family.BE and self.is_adjunct(place)
+                for place in range(1, start)
+            )
+            return ((cut, "was" if is_after_be else "worked"),)
         if word == "to":
             return ((cut, "wanted"),)
         is_last = self.ends_clause(cut + 1) and not self.is_name(cut)
