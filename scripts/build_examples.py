@@ -1,20 +1,25 @@
 """Generate the bundled example sets for entailment from the bundled English pack.
 
     python scripts/build_examples.py [-o OUTPUT_FOLDER]
+    python scripts/build_examples.py --swap mixed-SVO.txt > ordered-SVO.txt
 
 A premise is made of common words drawn at random, so it need not make sense. Its conclusion has in
 each place the nearest hypernym of the word's first sense. No person labelled anything. The same
 pack gives the same bytes.
+
+There are three kinds of negative: a pair reversed, an unrelated conclusion, and the conclusion with
+its subject and object swapped. ``--swap`` adds the last kind to any file of three-word phrases.
 """
 
 from __future__ import annotations
 
 import argparse
 import random
+import tempfile
 from pathlib import Path
 
 from catgut._files import write_text
-from catgut.experiments.entailment_sets import EXAMPLES, SHAPES
+from catgut.experiments.entailment_sets import EXAMPLES, SHAPES, EntailmentSet, read_set
 from catgut.words.pack import english_pack
 from catgut.words.taxonomy import Taxonomy
 
@@ -41,14 +46,14 @@ def tag_count(word: str, pos: str) -> int:
     return senses.tags
 
 
-def hypernyms(pos: str) -> dict[str, str]:
+def hypernyms(pos: str, min_tags: int = MIN_TAGS) -> dict[str, str]:
     """For each common lemma, the commonest lemma of the sense just above its first."""
     taxonomy = Taxonomy.resolve()
     graph = taxonomy.graph
     parent = {child: sense for sense in range(len(graph.pos)) for child in graph.children[sense]}
     found = {}
     for word in graph.words:
-        if tag_count(word, pos) < MIN_TAGS:
+        if tag_count(word, pos) < min_tags:
             continue
         first_sense = taxonomy.sense_numbers(word, pos)[0]
         if first_sense not in parent:
@@ -101,6 +106,18 @@ def file_text(pairs: list[Pair], with_unrelated: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
+def with_swapped(data: EntailmentSet) -> str:
+    """A set's pairs, and after each true one a false one whose subject and object are swapped."""
+    present = {pair.phrases for pair in data.pairs}
+    lines = []
+    for pair in data.pairs:
+        premise, swapped = " ".join(pair.premise), pair.conclusion[::-1]
+        lines.append(f"{premise},{' '.join(pair.conclusion)},{'T' if pair.label else 'F'}")
+        if pair.label and (pair.premise, swapped) not in present and swapped != pair.premise:
+            lines.append(f"{premise},{' '.join(swapped)},F")
+    return "\n".join(lines) + "\n"
+
+
 def example_sets() -> dict[str, str]:
     """The text of each file, by its name."""
     generator = random.Random(0)
@@ -110,6 +127,10 @@ def example_sets() -> dict[str, str]:
         pairs = phrase_pairs(shape, nouns, verbs, generator)
         texts[f"example-reversed-{shape}.txt"] = file_text(pairs, with_unrelated=False)
         texts[f"example-mixed-{shape}.txt"] = file_text(pairs, with_unrelated=True)
+    with tempfile.TemporaryDirectory() as folder:
+        mixed = Path(folder) / "mixed-SVO.txt"
+        write_text(mixed, texts["example-mixed-SVO.txt"])
+        texts["example-ordered-SVO.txt"] = f"{HEADER}\n{with_swapped(read_set(mixed))}"
     return texts
 
 
@@ -120,7 +141,12 @@ def main() -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=EXAMPLES, help="the folder to write them in"
     )
-    folder = parser.parse_args().output
+    parser.add_argument("--swap", type=Path, help="print this file with swapped negatives added")
+    arguments = parser.parse_args()
+    if arguments.swap:
+        print(with_swapped(read_set(arguments.swap, "SVO")), end="")
+        return
+    folder = arguments.output
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in example_sets().items():
         write_text(folder / name, text)

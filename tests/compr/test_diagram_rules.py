@@ -13,6 +13,7 @@ from support import ROOT, random_array, random_psd
 
 import catgut
 from catgut import AddingSpider, Channel, Rule
+from catgut.experiments import score_entailment
 
 m, n, v, s = map(Ty, "mnvs")
 H, U, W = (Box(name, m, m) for name in "HUW")
@@ -205,6 +206,16 @@ def test_a_version_2_file_opens():
     convolved = a + 3 * a[::-1, ::-1]
     expected = 0.5 * z @ (u @ a @ u.T * b) @ z.conj() + convolved / 2
     np.testing.assert_allclose(catgut.rule(ROOT / "tests/fixtures/rule-v2.npz")(a, b), expected)
+
+
+def test_a_rule_with_parameters_is_scored_as_its_arrays_are(rng):
+    torch = pytest.importorskip("torch")
+    array = rng.normal(size=(50, 50))
+    boxes = (array, torch.nn.Parameter(torch.tensor(array)))
+    rules = [Rule.from_diagram(U @ m >> MULT, {"U": box}) for box in boxes]
+    pairs = ROOT / "src/catgut/experiments/data/example-mixed-SV.txt"
+    plain, learned, *_ = score_entailment(pairs, rules, measure="k_corr", bootstrap=0).rows
+    assert learned["auc"] == pytest.approx(plain["auc"])
 
 
 def test_parameters_and_weights_are_trained(rng):

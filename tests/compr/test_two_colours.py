@@ -201,6 +201,35 @@ def test_boxes_go_on_the_legs_without_repeats(rng):
     assert "ne-vs@n:S" not in [rule.id for rule in found]  # A shift keeps the trace.
 
 
+def test_ordered_gives_each_argument_a_place_of_its_own(rng, tmp_path):
+    words = {word: random_psd(rng, 5) for word in ("dogs", "chase", "cats")}
+    dogs, chase, cats = words.values()
+    rule = catgut.rule("ordered")
+    value = catgut.evaluate(catgut.parse("dogs chase cats")[0], words, semantics="cpm", rule=rule)
+    places = [(0.425, dogs, 0), (0.15, chase, 1), (0.425, cats, 2)]
+    traces = dogs.trace() * chase.trace() * cats.trace() / 25
+    expected = sum(share * np.roll(word, k, (0, 1)) / word.trace() for share, word, k in places)
+    np.testing.assert_allclose(value, traces * expected)
+    assert rule.properties.sees_order and rule.properties.keeps == ("n", "v", "o")
+    rule.save(tmp_path / "ordered.npz")
+    for same in (rule, tmp_path / "ordered.npz"):  # Other words keep those places.
+        reading, arrays = catgut.parse("dogs bark")[0], {"dogs": dogs, "bark": chase}
+        value = catgut.evaluate(reading, arrays, semantics="cpm", rule=same)
+        expected = 0.6 * chase.trace() * dogs + 0.4 * dogs.trace() * np.roll(chase, 1, (0, 1))
+        np.testing.assert_allclose(value, expected / 5)
+
+
+@pytest.mark.parametrize(
+    "frame", ["{} chase {}", "small {} chase {} and run quickly", "{} who chase {} sleep in parks"]
+)
+def test_ordered_tells_a_sentence_from_its_swap(frame):
+    def score(subject, object_):
+        premise, conclusion = frame.format("dogs", "cats"), frame.format(subject, object_)
+        return catgut.entails(premise, conclusion, rule="ordered", measure="k_corr").score
+
+    assert score("dogs", "cats") > score("cats", "dogs") + 0.01
+
+
 def test_listings_are_filtered_by_property(rng):
     found = catgut.rules(3, 0, spiders=1, boxes="shift").where("keeps-all", "sees order")
     assert [rule.id for rule in found] == ["nvos@n:shift", "nvos@o:shift"]

@@ -92,7 +92,7 @@ def test_files_of_one_name_are_told_apart(tmp_path):
 
 def test_the_bundled_examples_are_what_the_script_generates():
     generated = runpy.run_path(str(ROOT / "scripts" / "build_examples.py"))["example_sets"]()
-    assert len(generated) == 6 and generated == {
+    assert len(generated) == 7 and generated == {
         name: (EXAMPLES / name).read_text() for name in generated
     }
 

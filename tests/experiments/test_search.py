@@ -13,8 +13,9 @@ from support import ROOT
 
 import catgut
 from catgut.experiments import executors, rounds, search
+from catgut.experiments.candidates import enumerated
 from catgut.experiments.checkpoints import Checkpoint
-from catgut.experiments.entailment_sets import read_set
+from catgut.experiments.entailment_sets import EXAMPLES, read_set
 
 SMALL = WORLD | {
     "rules": ["mult", "ne-vs", "ne-vse"],
@@ -231,3 +232,26 @@ def test_checkpoints_of_version_1_load_and_damaged_ones_do_not(tmp_path):
 def test_bad_input(tmp_path, shape, count, options, message):
     with pytest.raises(catgut.CatgutError, match=message):
         search(write(tmp_path, shape, count=count), **SMALL | {"workers": 1} | options)
+
+
+def test_the_new_families_are_ranked_on_swapped_conclusions(tmp_path):
+    lines = (EXAMPLES / "example-ordered-SVO.txt").read_text().splitlines()
+    (premise, conclusion, _), swapped = lines[1].split(","), lines[2]
+    assert swapped == f"{premise},{' '.join(reversed(conclusion.split()))},F"
+    (tmp_path / "set-SVO.txt").write_text("\n".join(lines[:81]))
+    options = {"pos": "role", "normalise": "none", "weights": "rank", "whiten": False}
+    found = search(
+        tmp_path / "set-SVO.txt",
+        ["traced-addition", *catgut.rules(3, 0, 1, colours=2).where("keeps-all")[:2]],
+        family="shifted",
+        measure="k_corr",
+        bootstrap=0,
+        workers=1,
+        **options,
+    )
+    select = {row["rule"]: row["select"] for row in found.rows}
+    assert "@" in found.rows[0]["rule"] and any("~" in name for name in select)
+    assert select["0.6*ns-ve+0.4*ne-vs@v:shift"] > select["traced-addition"]
+    assert {"nv~s", "ns-vo~n"} <= set(enumerated(["two-colour"]))
+    with pytest.raises(catgut.CatgutError, match="two-colour"):
+        search(family="two-color")

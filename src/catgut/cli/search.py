@@ -17,7 +17,15 @@ def search(
     files: score.Files = None,
     rule: Annotated[
         list[str] | None,
-        option("--rule", "RULE", "Rank only this; repeat it. [default: all, with mixtures]"),
+        option("--rule", "RULE", "Rank only this; repeat it. [default: a family]"),
+    ] = None,
+    family: Annotated[
+        list[str] | None,
+        option(
+            "--family",
+            "structural|two-colour|shifted",
+            "Rank these rules; repeat it. [default: structural]",
+        ),
     ] = None,
     measure: Annotated[
         list[str] | None,
@@ -83,6 +91,7 @@ def search(
         result = searching.search(
             files or None,
             rule or None,
+            family=family or None,
             **given,
             test=test,
             top=top,

@@ -88,6 +88,8 @@ class Rule:
     """It is given by Kraus operators in some form, so it is completely positive."""
     has_types = False
     """Its inputs and its output may differ in size."""
+    companion: Rule | None = None
+    """For a built-in rule of three inputs, the rule of two that serves the rest of a sentence."""
 
     @property
     def is_volatile(self) -> bool:
@@ -344,6 +346,8 @@ class Rule:
             rule.saved_term(dim)._replace(weight=float(detach(weight)) if is_sum else None)
             for weight, rule in self.as_terms()
         ]
+        if self.companion is not None:  # Its terms alone would leave that out.
+            terms = [SavedTerm(self.name)]
         write_rule(SavedRule(self.name, terms), path)
 
     def saved_term(self, dim: int | None) -> SavedTerm:

@@ -30,6 +30,12 @@ AnyRule = Any
 NAMES = (*BASELINES, *paper.MODELS, *paper.ADDITIONS)
 """The paper's 15 models, in the order of its Table 2."""
 
+_ORDERED = {
+    "ordered": "0.425*ns-ve-oe + 0.15*ne-vs-oe@v:shift + 0.425*ne-ve-os@o:shift.shift",
+    "ordered-pair": "0.6*ns-ve + 0.4*ne-vs@v:shift",
+}
+"""Traced addition with each word shifted to a place of its own. docs/compr.md has the evidence."""
+
 _TERM = re.compile(r"\s*(?:(?P<weight>-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*\*)?(?P<name>[^*]*)")
 
 
@@ -37,7 +43,7 @@ def rule(source: RuleSource, arrays: BoxArrays | None = None) -> AnyRule:
     """Find a composition rule.
 
     Args:
-        source: A name in the paper (``"mult"``), an id (``"ne-vs"``), a sum of those
+        source: A name in the paper (``"mult"``), ``"ordered"``, an id (``"ne-vs"``), a sum of those
             (``"0.5*mult + 0.5*diag"``), the path of a saved rule, a Kraus diagram, or a
             `Rule`, which is returned.
         arrays: The arrays of a Kraus diagram's boxes, as for `Rule.from_diagram`.
@@ -79,6 +85,10 @@ def named(text: str) -> Rule | None:
     if name in paper.ADDITIONS:
         addition = paper.ADDITIONS[name]
         return Mixture([(addition.weight, _built_in(term)) for term in addition.terms], name)
+    if name in _ORDERED:
+        ordered = Mixture(_sum(_ORDERED[name]).as_terms(), name)
+        ordered.companion = named("ordered-pair") if ordered.inputs == 3 else None
+        return ordered
     plain_name, at, placing = name.partition("@")
     plain = _plain(plain_name)
     return read_placing(plain, placing) if plain and at else plain
@@ -100,9 +110,10 @@ def _built_in(text: str) -> Rule:
     if reordered := Partition.read(text.lower()):
         near = f" (did you mean '{reordered}'?)"
     else:
-        near = suggest(text, [*NAMES, *map(str, partitions(2, 3))])
+        near = suggest(text, [*NAMES, *_ORDERED, *map(str, partitions(2, 3))])
     raise FormatError(
-        f"unknown rule {excerpt(text)}{near}. A rule is a name ({', '.join(NAMES)}); an id such as "
+        f"unknown rule {excerpt(text)}{near}. A rule is a name ({', '.join(NAMES)}, ordered); "
+        "an id such as "
         "nvs or ne-vs, whose blocks hold each of the legs n, v, (o,) s once and in order, and may "
         "end in e; another id that catgut rules lists, such as nv~s; "
         "a sum such as 0.5*mult+0.5*diag; or a saved .npz file"

@@ -29,7 +29,7 @@ WeightedNetwork = tuple[ArrayLike, Network]
 def weighted_sum(name: str, terms: Sequence[WeightedNetwork], m: int) -> Network:
     """One node that is the sum of these rules' networks at dimension m, each times its weight."""
     ports = terms[0][1].ports
-    if any(network.ports != ports for _, network in terms):
+    if len({tuple(atom for atom, _ in network.ports) for _, network in terms}) > 1:
         raise ShapeError(f"the terms of {name} take or give matrices of different sizes")
     groups: dict[Hashable, list[WeightedNetwork]] = {}
     for number, (weight, network) in enumerate(terms):

@@ -233,10 +233,15 @@ def simplest_wirings(inputs: int, env: int, spiders: int) -> tuple[Wiring, ...]:
         for wiring in _Search(legs, env, spiders).extend(Wiring((), ()), 0):
             work.spend()
             if spider_count(wiring, env) <= spiders and all(map(_is_adder, wiring.equations)):
-                found.append(wiring)
+                found.append(wiring._replace(equations=tuple(map(_merging, wiring.equations))))
     for wiring in sorted(found, key=complexity):
         best.setdefault(wiring.canonical(), wiring)
     return tuple(best.values())
+
+
+def _merging(row: Row) -> Row:
+    """The same equation, with at least as many legs going in as going out."""
+    return row if sum(row) >= 0 else tuple([-sign for sign in row])
 
 
 def _is_adder(row: Row) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from catgut._arrays import to_numpy
 from catgut._files import PathLike, read_text, write_text
 from catgut.errors import CatgutError, FormatError
 from catgut.experiments.phrase_models import PhraseRule, by_role
@@ -88,7 +89,7 @@ def rule_fingerprint(rule: PhraseRule, m: int) -> str:
     digits = []
     for part in by_role(rule).values():
         roots = np.cos(np.arange(part.inputs * m * m) ** 1.5).reshape(-1, m, m)
-        value = np.asarray(part(*(roots @ roots.swapaxes(1, 2))))
+        value = to_numpy(part(*(roots @ roots.swapaxes(1, 2))))
         digits.append(f"{np.linalg.norm(value):.6g} {abs(value[0, 0]):.6g}")
     return " ".join(digits)
 

@@ -110,7 +110,7 @@ def by_role(rule: PhraseRule) -> dict[str, Rule]:
 def fits(rule: PhraseRule, data: EntailmentSet) -> bool:
     """Whether a rule can compose this set's phrases. A mapping uses Mult where it is silent."""
     words = len(data.roles)
-    if not isinstance(rule, Rule):
+    if not isinstance(rule, Rule) or rule.companion is not None:
         return words > 1
     return rule.inputs == words or (rule.inputs < words and not rule.changes_size)
 

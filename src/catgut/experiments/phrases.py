@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from catgut._arrays import require_psd
+from catgut._arrays import is_tensor, require_psd, to_numpy
 from catgut._pieces import pieces
 from catgut.compr import baselines
 from catgut.compr.base import FunctionRule, Mixture, Rule
@@ -101,6 +101,9 @@ def phrase_matrices(
         # What has overflowed is refused when it is compared.
         with np.errstate(over="ignore", invalid="ignore"):
             matrices = evaluate({role: words.matrices[places] for role, places in columns})
+        if is_tensor(matrices):  # The rule holds PyTorch parameters.
+            plain = to_numpy(matrices)
+            matrices = plain.astype(np.result_type(plain, float))
         if unchecked:
             require_psd(matrices, f"the result of {unchecked}")
         yield matrices

@@ -47,6 +47,7 @@ def search(
     files: SetSources = None,
     rules: RuleSources | None = None,
     *,
+    family: str | Sequence[str] | None = None,
     measure: MeasureSources | None = None,
     measures: MeasureSources = _MEASURES,
     pos: str | Sequence[str] = ("all", "role"),
@@ -75,7 +76,11 @@ def search(
     Args:
         files: One or more files of rows ``premise,conclusion,label``. None is the bundled examples.
         rules: One or more rules. Each is what `catgut.rule` takes, or a mapping from roles to
-            rules. None is all the structural rules with two or three inputs, and mixtures of them.
+            rules. Any listing from `catgut.rules` will do.
+        family: One or more families to rank, beside any ``rules``. ``"structural"``, the default
+            if there are none, has all those with two or three inputs, and mixtures of them.
+            ``"two-colour"`` has the rules of up to two spiders of either colour that keep all
+            their words. ``"shifted"`` has rules and additions with cyclic shifts on their legs.
         measure: A measure's name, or a function ``f(A, B)`` of two phrases' matrices that returns
             a number. Give it or ``measures``.
         measures: Several such measures.
@@ -109,12 +114,16 @@ def search(
     >>> found.rows[0]["dataset"], found.rows[0]["rule"]
     ('all files', 'traced-addition')
     """
-    sets = read_sets(files, shape, ["mixed-SV", "mixed-VO", "mixed-SVO"])
+    families: list[str] = ["structural"] if rules is None else []
+    if family is not None:
+        families = several(family)
+    three_words = "mixed-SVO" if set(families) <= {"structural"} else "ordered-SVO"
+    sets = read_sets(files, shape, ["mixed-SV", "mixed-VO", three_words])
     for data in sets:
         data.require_labelled_phrases("a search")
-    named = enumerated() if rules is None else named_rules(rules)
-    if rules is not None:
-        require_a_set_for_each(named, sets)
+    named = {} if rules is None else named_rules(rules)
+    require_a_set_for_each(named, sets)
+    named = enumerated(families) | named
     chosen = either_keyword(measure, measures, default=_MEASURES)
     grid = MatrixGrid(
         pos=several(pos),
@@ -150,6 +159,8 @@ def search(
         )
 
     rankings = _rankings(rounds, HeldOut(splits, bootstrap, rng), usable, top, progress)
+    if family is not None:
+        options["family"] = families
     options |= {"taxonomy": ways[0].space.taxonomy.name, "shape": shape, "bootstrap": bootstrap}
     return _result(
         rankings, splits, usable, vectors=ways[0].space.name, options=options, seed=seed, top=top

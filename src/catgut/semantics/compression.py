@@ -42,6 +42,8 @@ class RuleChoice:
             if general in self.named and self.named[general].inputs in _WHOLE:
                 rule = self.named.pop(general)
                 self.named.setdefault(_WHOLE[rule.inputs], rule)
+                if rule.companion is not None:
+                    self.named[general] = rule.companion
         for key, rule in self.named.items():
             _check_inputs(key, rule)
 
