@@ -167,6 +167,14 @@ def test_a_damaged_file_is_refused(tmp_path, vectors, triples):
             catgut.Verbs.load(path)
 
 
+def test_a_point_that_may_mark_thousands_is_refused(tmp_path):
+    (path := tmp_path / "triples.txt").write_text("cat eat fish 3\ndog eat bone 1.200\n")
+    with pytest.raises(catgut.FormatError, match="line 2.*write 1200"):
+        uses_by_verb(path)
+    path.write_text("cat eat fish 3.500\ndog eat bone 1.200\n")
+    assert uses_by_verb(path)["eat"]["dog", "bone"] == 1.2
+
+
 @pytest.mark.parametrize("name", ["triples.tsv", "triples.tsv.gz"])
 def test_written_triples_are_read_back(tmp_path, name):
     counts = {Triple("cat", "eat", "fish"): 2, Triple("café", "give_up", "u.s"): 1}

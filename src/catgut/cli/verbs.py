@@ -73,9 +73,8 @@ def verbs(
         str, option("--shape", "matrices|cube", "A matrix for each argument, or one cube.")
     ] = "matrices",
     penalty: Annotated[
-        float | None,
-        option("--penalty", "X", "The weight of the squared norm. [default: 100; skip-gram, 10]"),
-    ] = None,
+        float, option("--penalty", "X", "The weight of an array's squared norm in its loss.")
+    ] = 10.0,
     min_count: Annotated[
         int, option("--min-count", "N", "How often a verb must occur to be learned.")
     ] = 5,
@@ -86,7 +85,7 @@ def verbs(
     json: common.Json = False,
 ) -> None:
     """Learn verbs' matrices or cubes from triples, and save them for --verbs."""
-    from catgut.words.verb_learning import PENALTIES, learn_verbs
+    from catgut.words.verb_learning import learn_verbs
     from catgut.words.verbs import check_save
 
     check_save(output, [triples, vectors])
@@ -108,7 +107,7 @@ def verbs(
         options = {
             "method": method,
             "shape": shape,
-            "penalty": PENALTIES[method] if penalty is None else penalty,
+            "penalty": penalty,
             "min_count": min_count,
             "seed": seed,
         }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import math
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from numbers import Real
@@ -37,6 +38,7 @@ _ALIASES = {
     "freq": "count",
 }
 _LARGEST_COUNT = 1e300
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def uses_by_verb(source: TripleSource, verbs: Collection[str] | None = None) -> dict[str, Uses]:
@@ -105,6 +107,8 @@ def _in_file(path: PathLike) -> Iterator[tuple[Triple, float]]:
     times = Counter(columns)
     if repeated := [name for name in (*_ROLES, "count") if times[name] > 1]:
         raise FormatError(f"{path}, line {number}: more than one column could be the {repeated[0]}")
+    if "count" in columns:
+        _refuse_thousands_points(path, rows, columns.index("count"))
     for number, fields in rows:
         row = dict(zip(columns, map(str.lower, fields)))
         try:
@@ -116,6 +120,18 @@ def _in_file(path: PathLike) -> Iterator[tuple[Triple, float]]:
         except FormatError as error:
             raise FormatError(f"{path}, line {number}: {error}") from None
         yield Triple(row["subject"], row["verb"], row["object"]), count
+
+
+def _refuse_thousands_points(path: PathLike, rows: list[tuple[int, list[str]]], column: int) -> None:
+    """Among whole numbers, 1.200 may be twelve hundred."""
+    counts = {number: fields[column] for number, fields in rows if len(fields) > column}
+    others = {number: text for number, text in counts.items() if not text.isdigit()}
+    if 0 < len(others) < len(counts) and all(map(_THOUSANDS.fullmatch, others.values())):
+        number, text = next(iter(others.items()))
+        raise FormatError(
+            f"{path}, line {number}: the count {text} is ambiguous: write "
+            f"{text.replace('.', '')}, or {text}0 if it is a fraction"
+        )
 
 
 def _count(text: str) -> float:

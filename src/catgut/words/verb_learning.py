@@ -19,8 +19,8 @@ from catgut.words.verb_fitting import Examples, Objective, SkipGram, fit, square
 from catgut.words.verbs import CUBE, MATRICES, SHAPES, Verbs, array_shape, whitened
 
 REGRESSION, SKIP_GRAM = "regression", "skip-gram"
-PENALTIES = {REGRESSION: 10.0, SKIP_GRAM: 10.0}
-"""Each method's default penalty, which ``benchmarks/verbs.py`` chooses."""
+PENALTY = 10.0
+"""The default penalty, which ``benchmarks/verbs.py`` chooses for both methods."""
 MAX_BYTES = 2**30
 """The most that the arrays of all the verbs may take, at four bytes a number."""
 MAX_DIMENSIONS = {MATRICES: 1000, CUBE: 100}
@@ -39,7 +39,7 @@ def learn_verbs(
     *,
     method: str = REGRESSION,
     shape: str = MATRICES,
-    penalty: float | None = None,
+    penalty: float = PENALTY,
     min_count: int = 5,
     only: Iterable[str] | None = None,
     seed: int = 0,
@@ -57,8 +57,7 @@ def learn_verbs(
         method: ``"regression"``, or ``"skip-gram"`` with negative sampling.
         shape: With ``"matrices"``, one matrix predicts the object from the subject and another the
             subject from the object. A ``"cube"`` predicts a triple's three words from both.
-        penalty: The weight of an array's squared norm in its loss. By default it is 100 for
-            regression and 10 for skip-gram.
+        penalty: The weight of an array's squared norm in its loss.
         min_count: A verb that is seen less often is left out.
         only: The verbs to learn, or None for all. It does not change what a verb learns.
         seed: The seed by which skip-gram draws its noise words.
@@ -74,11 +73,10 @@ def learn_verbs(
     >>> learn_verbs({("cat", "chase", "mouse"): 4, ("dog", "chase", "cat"): 2}).shape
     'matrices'
     """
-    choose("method", method, PENALTIES)
+    choose("method", method, (REGRESSION, SKIP_GRAM))
     choose("shape", shape, SHAPES)
     check_count(min_count, "min_count", 1)
     check_count(seed, "the seed", 0)
-    penalty = PENALTIES[method] if penalty is None else penalty
     if not isinstance(penalty, Real) or not 0 < penalty < math.inf:
         raise CatgutError(f"the penalty must be a number above 0, not {penalty!r}")
 
