@@ -122,7 +122,9 @@ def _in_file(path: PathLike) -> Iterator[tuple[Triple, float]]:
         yield Triple(row["subject"], row["verb"], row["object"]), count
 
 
-def _refuse_thousands_points(path: PathLike, rows: list[tuple[int, list[str]]], column: int) -> None:
+def _refuse_thousands_points(
+    path: PathLike, rows: list[tuple[int, list[str]]], column: int
+) -> None:
     """Among whole numbers, 1.200 may be twelve hundred."""
     counts = {number: fields[column] for number, fields in rows if len(fields) > column}
     others = {number: text for number, text in counts.items() if not text.isdigit()}
