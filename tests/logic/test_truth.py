@@ -48,6 +48,10 @@ CONDITIONS = {
     "two owls sleep": lambda w: len(w.owl & w.sleep) >= 2,
     "at least three owls sleep": lambda w: len(w.owl & w.sleep) >= 3,
     "at most one owl sleeps": lambda w: len(w.owl & w.sleep) <= 1,
+    "every owl hunts at most two mice": lambda w: all(len(w.prey(x)) <= 2 for x in w.owl),
+    "no fewer than two owls sleep": lambda w: len(w.owl & w.sleep) >= 2,
+    "Alice sleeps if and only if Bob sings": lambda w: ("a" in w.sleep) == ("b" in w.sing),
+    "it is not the case that no owl sleeps": lambda w: w.owl & w.sleep,
     "more than 2 owls sleep": lambda w: len(w.owl & w.sleep) > 2,
     "fewer than two owls sleep": lambda w: len(w.owl & w.sleep) < 2,
     "exactly one owl hunts exactly two mice": lambda w: (

@@ -103,6 +103,25 @@ def _is_amount(token: str) -> bool:
     return is_numeral or word in ("a", "an", "half") or any(map(str.isdigit, word))
 
 
+def opens_set_phrase(tokens: Sequence[str], start: int) -> bool:
+    """Whether a phrase of two words starts here that is never read a word at a time.
+
+    Those are "at most" and "at least" before a numeral, and "the case" in "it is the case that".
+
+    >>> opens_set_phrase(["at", "most", "two"], 0), opens_set_phrase(["at", "most", "schools"], 0)
+    (True, False)
+    """
+    if tokens[start].lower() not in ("at", "the"):
+        return False
+    match [token.lower() for token in tokens[start : start + 3]]:
+        case ["at", "most" | "least", following]:
+            return following == "one" or _is_amount(following)
+        case ["the", "case", "that"]:
+            before = [token.lower() for token in tokens[max(0, start - 3) : start]]
+            return "it" in before and before[-1] in ("is", "'s", "was", "be", "not", "never")
+    return False
+
+
 def fits_place(entry: Entry, tokens: Sequence[str], start: int, stop: int) -> bool:
     """Whether a function word may stand here. "A little" goes before no noun like "girl"."""
     if Feature.OPENING in entry.tags:

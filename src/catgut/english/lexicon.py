@@ -19,6 +19,7 @@ from catgut.english.context import (
     fits_place,
     heading_ends,
     name_stops,
+    opens_set_phrase,
     with_pauses,
     without_title_case,
 )
@@ -195,7 +196,8 @@ class English(Lexicon):
     ) -> list[tuple[int, Entry]]:
         is_inside = start > 0
         arcs = []
-        for stop in range(start + 1, min(start + self.longest, len(words)) + 1):
+        shortest = 2 if opens_set_phrase(words, start) else 1
+        for stop in range(start + shortest, min(start + self.longest, len(words)) + 1):
             phrase = " ".join(words[start:stop])
             entries = self._telegraphic(phrase) if isinstance(ranking, TelegraphicRanking) else []
             word = self.word(phrase, is_inside)

@@ -126,7 +126,7 @@ def _above(comparison: Predicate, first: Variable, second: Variable) -> Proposit
 def _comparison(
     more: Predicate, predicates: Sequence[Predicate], relation: WordRelation
 ) -> Iterator[Assumption]:
-    """A comparative ranks things. "Fast" is an upper part of its ranking, and "slow" a lower one."""
+    """A comparative ranks things. "Fast" is an upper part of its ranks, and "slow" a lower."""
     x, y, z = Variable(), Variable(), Variable()
     above, text = _above(more, x, y), f"{more.text!r} ranks things by how {more.compares} they are"
     yield _rule(text, [above], negate(_above(more, y, x)))
