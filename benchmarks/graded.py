@@ -1,18 +1,25 @@
 """Print the table of docs/graded.md: the graded score's AUC on pairs that did not shape it.
 
-    CATGUT_DATA=FOLDER python benchmarks/graded.py
+    CATGUT_DATA=FOLDER python benchmarks/graded.py [PAIRS]
 
-The score's few constants were chosen on pairs with odd numbers. These are the even ones.
+The score's few constants were chosen on pairs with odd numbers. This takes a seeded sample of the
+even ones: 600 of each set, or PAIRS.
 """
 
 from __future__ import annotations
 
 import csv
+import functools
 import os
 import random
+import re
+import sys
 from pathlib import Path
 
-from catgut.experiments import score_entailment
+import numpy as np
+
+import catgut
+from catgut.experiments.statistics import auc, estimate, generator, whole_and_samples
 
 UNRELATED = [
     "Prices rise.",
@@ -27,6 +34,7 @@ UNRELATED = [
     "People pay taxes.",
 ]
 Pair = tuple[str, str, str]
+SPACE = catgut.WordSpace()
 
 
 def even_pairs(path: Path, number: str, *columns: str) -> list[Pair]:
@@ -40,32 +48,55 @@ def even_pairs(path: Path, number: str, *columns: str) -> list[Pair]:
     ]
 
 
-def main(folder: Path) -> None:
+@functools.cache
+def reading(text: str) -> catgut.Reading:
+    return catgut.parse(text, limit=1)[0]
+
+
+@functools.cache
+def scores(premise: str, conclusion: str) -> tuple[float, float, float]:
+    """The graded score, word overlap and k_BA. One that cannot be had is NaN."""
+    first, second = (set(re.findall(r"\w+", text.lower())) for text in (premise, conclusion))
+    overlap = len(first & second) / len(second)
+    try:
+        found = catgut.entails(reading(premise), reading(conclusion), vectors=SPACE)
+    except catgut.CatgutError:
+        return np.nan, overlap, np.nan
+    return round(found.score, 12), overlap, round(found.k_BA, 12)
+
+
+def print_row(name: str, pairs: list[Pair]) -> None:
+    table = np.array([scores(premise, conclusion) for premise, conclusion, _ in pairs])
+    filled = np.where(np.isnan(table), np.nanmedian(table, axis=0), table)
+    labels = np.array([label == "entailment" for _, _, label in pairs])
+    draws = whole_and_samples(len(pairs), 1000, generator(0))
+    ours, *others = (estimate("auc", auc(column, labels, draws)) for column in filled.T)
+    cells = [
+        name,
+        f"{len(pairs):,}",
+        f"{np.isfinite(table[:, 0]).mean():.0%}",
+        f"{ours['auc']:.2f} ({ours['auc_low']:.2f} to {ours['auc_high']:.2f})",
+        *(f"{row['auc']:.2f}" for row in others),
+    ]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main(folder: Path, count: int) -> None:
+    def sample(pairs: list[Pair]) -> list[Pair]:
+        return random.Random(0).sample(pairs, min(count, len(pairs)))
+
     sick_columns = "pair_ID", "sentence_A", "sentence_B", "entailment_judgment"
-    sick = even_pairs(folder / "SICK_train.txt", *sick_columns)
-    med = even_pairs(folder / "MED-half.tsv", "index", "sentence1", "sentence2", "gold_label")
+    sick = sample(even_pairs(folder / "SICK_train.txt", *sick_columns))
+    med_columns = "index", "sentence1", "sentence2", "gold_label"
     true_pairs = [pair for pair in sick if pair[2] == "entailment"]
     chance = random.Random(0)
     unrelated = [(premise, chance.choice(UNRELATED), "neutral") for premise, _, _ in true_pairs]
-    sets = {
-        "SICK's true pairs against short unrelated conclusions": true_pairs + unrelated,
-        "MED": med,
-        "SICK": sick,
-    }
-    print("| Pairs | Count | Scored | `score` | Word overlap | Bag of words | `k_BA` | Accuracy |")
-    print("|---" * 8 + "|")
-    for name, pairs in sets.items():
-        ours, *others = score_entailment(pairs, measure="k_BA", bootstrap=1000).rows
-        cells = [
-            name,
-            f"{ours['pairs']:,}",
-            f"{ours['coverage']:.1%}",
-            f"{ours['auc']:.3f} ({ours['auc_low']:.3f} to {ours['auc_high']:.3f})",
-            *(f"{row['auc']:.3f}" for row in others),
-            f"{ours['accuracy']:.3f}",
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
+    print("| Pairs | Count | Scored | `score` | Word overlap | `k_BA` |")
+    print("|---" * 6 + "|")
+    print_row("SICK", sick)
+    print_row("SICK's true pairs against short unrelated conclusions", true_pairs + unrelated)
+    print_row("MED", sample(even_pairs(folder / "MED-half.tsv", *med_columns)))
 
 
 if __name__ == "__main__":
-    main(Path(os.environ["CATGUT_DATA"]) / "inference")
+    main(Path(os.environ["CATGUT_DATA"]) / "inference", int(sys.argv[1]) if sys.argv[1:] else 600)
