@@ -6,6 +6,8 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/.core
 	$(BIN)/catgut entails "cats climb" "mammals move"
+	$(BIN)/catgut entails "no mammals fly" "no black cats fly"
+	$(BIN)/catgut entails "Ann eats fruit but Bob does not" "Bob does not eat apples"
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest -q

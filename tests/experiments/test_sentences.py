@@ -152,10 +152,11 @@ def test_rules_and_measures_add_rows():
 
 def test_workers_give_the_same_rows():
     space = catgut.WordSpace(depth=2)
-    alone = score_entailment(TRIPLES, vectors=space, workers=1).to_dict()
-    assert score_entailment(TRIPLES, vectors=space, workers=2).to_dict() == alone
-    with ThreadPoolExecutor(1) as executor:
-        assert score_entailment(TRIPLES, vectors=space, executor=executor).to_dict() == alone
+    pairs = [*TRIPLES, ("The door is open.", "The door is closed.", "contradiction")]
+    alone = score_entailment(pairs, vectors=space, workers=1).to_dict()
+    assert score_entailment(pairs, vectors=space, workers=2).to_dict() == alone
+    with ThreadPoolExecutor(2) as executor:
+        assert score_entailment(pairs, vectors=space, executor=executor).to_dict() == alone
 
 
 @pytest.mark.extras

@@ -65,6 +65,8 @@ def test_a_zero_matrix_never_scores(texts, measure):
 def test_only_words_with_no_meaning_are_placeholders():
     notes = catgut.entails("no cat may climb or purr", "every cat does not climb").notes
     assert [note.split()[0] for note in notes if "placeholder" in note] == ["'may'"]
+    assert catgut.parse("Ann sings but Bob does not")[0].notes == []
+    assert "placeholder" in catgut.parse("Ann sings but Bob may not")[0].notes[0]
     assert "placeholder" in catgut.similar("no cat climbs", "a cat climbs").notes[0]
 
 

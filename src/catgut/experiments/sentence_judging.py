@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -37,6 +38,8 @@ _PAIRS_IN_A_TASK = 25
 _MOST_TASKS_WITH_A_SPACE = 64
 """A space of the user's travels with each task, so there are few of those."""
 _FEWEST_PAIRS_FOR_A_POOL = 100
+_ONE_THREAD = threading.Lock()
+"""The solver and the parser's caches are not made for threads, of which a worker may have many."""
 _WORD = re.compile(r"\w+(?:'\w+)?")
 
 
@@ -213,7 +216,8 @@ def _noting_errors(row: Row) -> Iterator[None]:
 
 
 def _judge_each(judge: Judge, pairs: Sequence[SentencePair]) -> list[Row]:
-    return [judge(pair) for pair in pairs]
+    with _ONE_THREAD:
+        return [judge(pair) for pair in pairs]
 
 
 def judge_all(

@@ -25,6 +25,7 @@ from catgut.grammar.lexicon import Lexicon
 from catgut.grammar.parser import Reader, tokenize
 from catgut.grammar.pregroup import show
 from catgut.grammar.ranking import Advice, Guide, Tagger, align
+from catgut.grammar.terms import Const
 from catgut.grammar.tokens import Tokens
 from catgut.logic.vocabulary import Operator, logic_of
 from catgut.text.guides import GuideSource, is_guide, read_guide
@@ -232,6 +233,10 @@ class Reading:
 
 def _is_logical(entry: Entry) -> bool:
     """Whether logic gives a word its whole meaning, as it does "no", and not just its sign."""
+    if entry.meaning is not None:  # The "does not" of an ellipsis means what its parts do.
+        parts = [term.entry for term in entry.meaning.walk() if isinstance(term, Const)]
+        in_doubt = [part for part in parts if Tag.PLACEHOLDER in part.tags or logic_of(part)]
+        return bool(in_doubt) and all(map(_is_logical, in_doubt))
     logic = logic_of(entry)
     return logic is not None and logic.operator not in (Operator.OPAQUE, Operator.VERIDICAL)
 

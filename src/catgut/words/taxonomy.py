@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -294,6 +295,12 @@ class Taxonomy:
             kind = type(source).__name__
             raise CatgutError(f"a taxonomy must be a file, a folder or pairs of words, not {kind}")
         return cls(source)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
+        """The bundled taxonomy travels by name, so that a worker knows it for the bundled one."""
+        if self.name == "english" and self is _english():
+            return _english, ()
+        return super().__reduce_ex__(protocol)
 
     def sense_numbers(self, word: str, pos: str | None) -> list[int]:
         """The numbers in ``graph`` of the senses that `senses` counts, the most frequent first."""
