@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-import json
-import math
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple
 
-from catgut._files import PathLike, read_lines
+from catgut._files import PathLike
 from catgut.errors import CatgutError, FormatError, choose, excerpt, suggest
+from catgut.experiments.records import (
+    Frame,
+    RawTable,
+    is_json,
+    read_json,
+    table_of_frame,
+    table_of_records,
+)
 from catgut.experiments.similarity_sets import finite
 from catgut.words.tables import read_rows
 
@@ -54,15 +60,6 @@ _MOST_STRAYS = 0.1
 """The share of a file's texts that may be no bare phrases, and yet be taken for slips."""
 
 
-@runtime_checkable
-class Frame(Protocol):
-    """A DataFrame of pandas or Polars."""
-
-    columns: Sequence[object]
-
-    def __getitem__(self, column: object) -> Iterable[object]: ...
-
-
 Record = Sequence[object] | Mapping[str, object]
 """One pair: its two sentences and its label in that order, or a mapping from headings."""
 SentenceSources = PathLike | Frame | Iterable[PathLike | Frame] | Iterable[Record]
@@ -91,14 +88,6 @@ class SentenceSet:
 
     name: str
     pairs: tuple[SentencePair, ...]
-
-
-class _Table(NamedTuple):
-    name: str
-    unit: str
-    """What messages call a row."""
-    headings: list[str] | None
-    rows: list[tuple[int, list[str]]]
 
 
 def has_sentences(sources: object, shape: str | None, options: Mapping[str, object]) -> bool:
@@ -135,7 +124,7 @@ def has_sentences(sources: object, shape: str | None, options: Mapping[str, obje
 
 
 def _file_has_sentences(path: PathLike) -> bool:
-    if _is_json(path):
+    if is_json(path):
         return True
     if re.search(r"(?<![A-Z])(SVO|SV|VO)(?![A-Z])", Path(path).name.upper()):
         return False
@@ -197,13 +186,13 @@ def read_sentence_sets(
     if not given:
         raise CatgutError("there are no pairs to score")
     if not all(isinstance(one, str | os.PathLike | Frame) for one in given):
-        return [_sentence_set(_table_of_records("pairs", enumerate(given, 1)), named, answer)]
+        return [_sentence_set(table_of_records("pairs", enumerate(given, 1)), named, answer)]
     sets = []
     for number, source in enumerate(given, 1):
         if isinstance(source, Frame):
-            table = _table_of_frame("pairs" if len(given) == 1 else f"pairs {number}", source)
+            table = table_of_frame("pairs" if len(given) == 1 else f"pairs {number}", source)
         else:
-            table = _read_json(source) if _is_json(source) else _read_table(source, named)
+            table = read_json(source) if is_json(source) else _read_table(source, named)
         sets.append(_sentence_set(table, named, answer))
     short_names = [Path(found.name).name for found in sets]
     if len({found.name for found in sets}) < len(sets):
@@ -219,21 +208,11 @@ def _as_list(sources: object) -> list:
     return [sources] if is_one else list(sources)  # type: ignore[call-overload]
 
 
-def _is_json(path: PathLike) -> bool:
-    return os.fspath(path).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson", ".json"))
-
-
 def _plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.lower())
 
 
-def _cell(value: object) -> str:
-    """A value as a table would have it. What is missing is empty."""
-    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
-    return "" if is_missing or str(value) == "<NA>" else str(value).strip()
-
-
-def _read_table(path: PathLike, named: Mapping[str, str]) -> _Table:
+def _read_table(path: PathLike, named: Mapping[str, str]) -> RawTable:
     headings_given = {_plain(column) for column in named.values() if not column.isdecimal()}
 
     def is_header(fields: list[str]) -> bool:
@@ -243,8 +222,8 @@ def _read_table(path: PathLike, named: Mapping[str, str]) -> _Table:
 
     rows = read_rows(path, header=is_header, ragged=True)
     if is_header(rows[0][1]) or _is_unusual_header(rows[0][1]):
-        return _Table(os.fspath(path), "line", headings=rows[0][1], rows=rows[1:])
-    return _Table(os.fspath(path), "line", headings=None, rows=rows)
+        return RawTable(os.fspath(path), "line", headings=rows[0][1], rows=rows[1:])
+    return RawTable(os.fspath(path), "line", headings=None, rows=rows)
 
 
 def _is_unusual_header(fields: list[str]) -> bool:
@@ -255,58 +234,6 @@ def _is_unusual_header(fields: list[str]) -> bool:
     )
 
 
-def _read_json(path: PathLike) -> _Table:
-    """A record on each line, or one array of records."""
-    lines = [(number, line) for number, line in read_lines(path) if line.strip()]
-
-    def decoded(number: int, text: str) -> object:
-        try:
-            return json.loads(text)
-        except json.JSONDecodeError as error:
-            place = f"{path}, line {number + error.lineno - 1}"
-            raise FormatError(f"{place}: this is not JSON: {error.msg}") from None
-        except (ValueError, RecursionError):
-            raise FormatError(f"{path}, line {number}: this JSON is too large to read") from None
-
-    whole = "\n".join(line for _, line in lines)
-    if re.match(r"\s*\[\s*[\[{]", whole):
-        records = decoded(1, whole)
-        assert isinstance(records, list)
-        return _table_of_records(os.fspath(path), enumerate(records, 1))
-    numbered = [(number, decoded(number, line)) for number, line in lines]
-    return _table_of_records(os.fspath(path), numbered, unit="line")
-
-
-def _table_of_frame(name: str, frame: Frame) -> _Table:
-    headings = list(frame.columns)
-    if len(set(headings)) < len(headings):
-        raise FormatError(f"{name}: two columns have the same name")
-    rows = [list(map(_cell, row)) for row in zip(*(frame[heading] for heading in headings))]
-    is_unnamed = headings == list(range(len(headings)))
-    names = None if is_unnamed else list(map(str, headings))
-    return _Table(name, "row", headings=names, rows=list(enumerate(rows, 1)))
-
-
-def _table_of_records(
-    name: str, numbered: Iterable[tuple[int, object]], unit: str = "row"
-) -> _Table:
-    records = list(numbered)
-    mappings = [(number, one) for number, one in records if isinstance(one, Mapping)]
-    if len(mappings) == len(records):
-        keys = list(dict.fromkeys(key for _, one in mappings for key in one))
-        rows = [(number, [_cell(one.get(key)) for key in keys]) for number, one in mappings]
-        return _Table(name, unit, headings=list(map(str, keys)), rows=rows)
-    rows = []
-    for number, record in records:
-        if not isinstance(record, list | tuple):
-            raise FormatError(
-                f"{name}, {unit} {number}: each pair must be two sentences and a label, or all "
-                f"must be mappings; found {excerpt(repr(record))}"
-            )
-        rows.append((number, list(map(_cell, record))))
-    return _Table(name, unit, headings=None, rows=rows)
-
-
 def _usual_place(headings: Sequence[str], role: str) -> int | None:
     for pattern in _HEADINGS[role]:
         for place, heading in enumerate(headings):
@@ -315,7 +242,7 @@ def _usual_place(headings: Sequence[str], role: str) -> int | None:
     return None
 
 
-def _named_place(table: _Table, column: str, width: int) -> int:
+def _named_place(table: RawTable, column: str, width: int) -> int:
     headings = table.headings or []
     for spelling in (str, _plain):
         if spelling(column) in (spelled := list(map(spelling, headings))):
@@ -328,13 +255,13 @@ def _named_place(table: _Table, column: str, width: int) -> int:
     )
 
 
-def _width(table: _Table) -> int:
+def _width(table: RawTable) -> int:
     if table.headings is not None:
         return len(table.headings)
     return Counter(len(fields) for _, fields in table.rows).most_common(1)[0][0]
 
 
-def _places(table: _Table, named: Mapping[str, str], answer: str) -> dict[str, int]:
+def _places(table: RawTable, named: Mapping[str, str], answer: str) -> dict[str, int]:
     """The column of each role. Only the answer may lack one."""
     if not table.rows:
         raise FormatError(f"{table.name} has no pairs")
@@ -363,7 +290,7 @@ def _places(table: _Table, named: Mapping[str, str], answer: str) -> dict[str, i
     return places
 
 
-def _sentence_set(table: _Table, named: Mapping[str, str], answer: str) -> SentenceSet:
+def _sentence_set(table: RawTable, named: Mapping[str, str], answer: str) -> SentenceSet:
     places, width = _places(table, named, answer), _width(table)
     rows = [
         {role: fields[place] if place < len(fields) else "" for role, place in places.items()}
