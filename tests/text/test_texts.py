@@ -71,11 +71,11 @@ def test_the_reading_can_be_chosen():
 
 
 def test_placeholders_and_stand_ins_are_reported():
-    notes = " ".join(catgut.entails("every cat does not sleep", "he sees Zorblax").notes)
+    notes = " ".join(catgut.entails("every cat may sleep", "he sees Zorblax").notes)
     assert all(
         part in notes
         for part in (
-            "'every' has only a placeholder",
+            "'may' has only a placeholder",
             "'he' has no antecedent",
             "'Zorblax' has no vector",
         )
