@@ -5,9 +5,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from discopy.frobenius import Box, Spider, Ty
+from support import random_psd
 
 import catgut
 from catgut.diagram.category import AddingSpider
+from catgut.network import planner
 from catgut.network.contraction import Contraction
 from catgut.network.graph import Builder, Node, adder
 from catgut.network.semirings import BOOLEAN
@@ -95,3 +97,22 @@ def test_phases_are_in_turns_and_add():
         value(Spider(0, 1, x, (0, 0.5)))
     with pytest.raises(catgut.CatgutError, match="phase"):
         catgut.evaluate(quarter, dims={"x": 2}, semiring="max-plus")
+
+
+@pytest.mark.parametrize("rule", ["traced-addition", "ordered", "nv~s + diag"])
+def test_loops_of_sums_are_multiplied_out_one_at_a_time(rule, rng, monkeypatch):
+    def steps_and_value(clauses):
+        reading = catgut.parse(" and ".join(["cats run and jump"] * clauses), lexicon=lexicon)[0]
+        run = catgut.compile(reading, semantics="cpm", rule=rule)
+        return len(run.plan(words).steps), run(words)
+
+    lexicon = catgut.Lexicon.parse(
+        "cats : np \n run, jump : np\\s \n and : ((np\\s)\\(np\\s))/(np\\s) {coordinator} \n"
+        "and : (s\\s)/s {coordinator}"
+    )
+    words = {word: random_psd(rng, 9) for word in ("cats", "run", "jump")}
+    (few, one), (many, five) = steps_and_value(1), steps_and_value(5)
+    assert many < 8 * few
+    np.testing.assert_allclose(five, one**5, atol=1e-9 * abs(five).max())
+    monkeypatch.setattr(planner, "_SMALL_ARRAY", 2**20)  # Then no sum is multiplied out.
+    np.testing.assert_allclose(steps_and_value(5)[1], five, atol=1e-9 * abs(five).max())

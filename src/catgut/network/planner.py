@@ -2,7 +2,8 @@
 
 The work here is in the sums. Each is evaluated where it stands, together with the factors that hang
 from it alone, so that a chain or a tree of sums takes time linear in its length. Only where sums
-form a loop, and the smallest such array would be large, is one multiplied out over all the rest.
+form a loop, and the smallest such array would be large, is one multiplied out: over its own loop if
+that can be cut out of the network, and else over all the rest.
 """
 
 from __future__ import annotations
@@ -24,6 +25,8 @@ _SMALL_ARRAY, _HUGE_ARRAY = 2**12, 2**25
 """Numbers of entries. No sum is multiplied out to avoid a small array."""
 _FEW_BRANCHES, _MANY_BRANCHES = 2**8, 2**12
 """How far sums are multiplied out to avoid an array that is not small, and one that is huge."""
+_MOST_IN_A_LOOP = 10
+"""The most sums that are cut out of a network together."""
 
 
 class _Operand(NamedTuple):
@@ -148,7 +151,10 @@ class _Planner:
         arrays = [factor.indices for factor in factors if factor.signs is None]
         unavoidable = max(map(self.writer.size, [output, *arrays]))
         allowed = _MANY_BRANCHES if self._widest(sums) > _HUGE_ARRAY else _FEW_BRANCHES
-        if sizes[smallest] > max(_SMALL_ARRAY, unavoidable) and branches <= allowed:
+        small = max(_SMALL_ARRAY, unavoidable)
+        if sizes[smallest] > small and (loop := self.find_loop(surroundings, sums, small)):
+            return self.remove_a_loop(surroundings, sums, loop)
+        if sizes[smallest] > small and branches <= allowed:
             before, self.branches = self.branches, branches
             total = self.add_terms(chosen, factors, others, tuple(dict.fromkeys(output)))
             self.branches = before
@@ -163,6 +169,42 @@ class _Planner:
             else:
                 given += group
         return [*rest, self.add_terms(chosen, given, [], reach.open_indices)], others
+
+    def find_loop(self, surroundings: _Surroundings, sums: list[_Sum], small: int) -> list[int]:
+        """The places of a few sums, but not all, that together give a ``small`` array."""
+
+        def size(places: list[int]) -> int:
+            return self.writer.size(surroundings.reach(*(sums[at] for at in places)).open_indices)
+
+        if self.branches > 1:  # Any loop was cut out before the branching.
+            return []
+        sums_on: dict[int, set[int]] = {}
+        for place, item in enumerate(sums):
+            for index in item.indices:
+                sums_on.setdefault(index, set()).add(place)
+        loops = [[place] for place in range(len(sums))]
+        for _ in range(min(_MOST_IN_A_LOOP, len(sums) - 1) - 1):
+            for loop in loops:  # Each takes in the neighbour that leaves it least open.
+                wires = {index for at in loop for index in sums[at].indices if index >= 0}
+                near = set().union(*(sums_on[index] for index in wires)).difference(loop)
+                if 0 < len(near) <= 2 * _MOST_IN_A_LOOP:
+                    loop[:] = min(([*loop, place] for place in sorted(near)), key=size)
+                    if size(loop) <= small:
+                        return loop
+        return []
+
+    def remove_a_loop(
+        self, surroundings: _Surroundings, sums: list[_Sum], loop: list[int]
+    ) -> tuple[list[Factor], list[_Sum]]:
+        """Contract these sums by themselves, so that the others are not planned for each term."""
+        inside = [sums[place] for place in loop]
+        reach = surroundings.reach(*inside)
+        given: list[Factor] = []
+        rest: list[Factor] = []
+        for number, group in enumerate(surroundings.groups):
+            (given if number in reach.groups else rest).extend(group)
+        value = self.contract(given, inside, reach.open_indices, scope=set())
+        return [*rest, value], [item for place, item in enumerate(sums) if place not in loop]
 
     def _widest(self, sums: Sequence[_Sum]) -> int:
         """The most entries that any of these sums would have as a dense array."""
@@ -222,11 +264,12 @@ class _Surroundings:
             for index in edge:
                 self.groups_on.setdefault(index, set()).add(number)
 
-    def reach(self, item: _Sum) -> _Reach:
-        """The groups that touch no wire but the sum's own, and the indices needed beyond them."""
-        own = {index for index in item.indices if index >= 0}
+    def reach(self, *items: _Sum) -> _Reach:
+        """The groups that touch no wire but the sums' own, and the indices needed beyond them."""
+        ends = [index for item in items for index in set(item.indices)]
+        own = {index for index in ends if index >= 0}
         near = sorted(set().union(*(self.groups_on.get(index, ()) for index in own)))
         inside = [at for at in near if all(i < 0 or i in own for i in self.edges[at])]
-        local = Counter([*set(item.indices), *(i for at in inside for i in self.edges[at])])
+        local = Counter([*ends, *(i for at in inside for i in self.edges[at])])
         needed = (index for index in local if index < 0 or self.uses[index] > local[index])
         return _Reach(groups=inside, open_indices=tuple(sorted(needed)))
