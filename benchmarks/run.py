@@ -52,7 +52,7 @@ RACES = [
     Race(
         "10,000 sentences of 7 shapes, CPM, m = 50, text to value", cases.mixed_sentences, [1 / 2]
     ),
-    Race("the same with the English lexicon", cases.english_sentences, [1 / 2]),
+    Race("the same with the English lexicon", cases.english_sentences, [1 / 15]),
     Race("1,000 tensor sentences, m = 16, in PyTorch", cases.lambeq_batch, [20]),
     Race("pregroup parse, 12 words, to a diagram", cases.pregroup_parse, [1]),
     Race("`catgut entails`, whole process", cases.whole_process, [1 / 1.5]),

@@ -126,6 +126,7 @@ def adjective() -> Paradigm:
     build.add(r"np\s_adj_degree", "adjective", Site.PREDICATE)
     for complement, takes, cost in (
         (r"(np\s_to)", Takes.INFINITIVE, 0),
+        (r"(np\s_to)", Takes.NOTHING, 0.1),  # The treebank has an adjunct in "too tired to go".
         (r"((np\s_to)/np)", Takes.INFINITIVE, 1),  # easy to please
         (r"(np\s_ing)", Takes.ING, 0.5),
         ("s_that_wh", Takes.THAT, 0),
