@@ -100,6 +100,9 @@ def entails(
         str | None,
         option("--measure", "NAME", "Score by k_corr, k_dir, k_hyp, k_KL or fidelity."),
     ] = None,
+    learned: Annotated[
+        str | None, option("--learned", "MODEL.npz", "Score by what learn made of sentences.")
+    ] = None,
     draw: Annotated[str | None, option("--draw", "FILE", "Plot the eigenvalues of B − A.")] = None,
     json: common.Json = False,
 ) -> None:
@@ -117,6 +120,11 @@ def entails(
         whiten=whiten,
     )
     own_lexicon = common.lexicon_of(lexicon, extend)
+    model = None
+    if learned is not None:
+        from catgut.experiments.sentence_learning import learned_model
+
+        model = learned_model(learned, space, own_lexicon)
     try:
         entailment = catgut.entails(
             a,
@@ -125,6 +133,7 @@ def entails(
             measure=measure,
             vectors=space,
             copy=copy,
+            learned=model,
             lexicon=own_lexicon,
             grammar=grammar,
             goal=goal,
@@ -189,7 +198,8 @@ def _print_entailment(entailment: Entailment) -> None:
         [word, len(lemmas), common.first_few(lemmas, _SHOWN_HYPONYMS)]
         for word, lemmas in entailment.hyponyms.items()
     ]
-    print_table(["word", "hyponyms", "nearest"], rows)
+    if rows:
+        print_table(["word", "hyponyms", "nearest"], rows)
     print_notes([*entailment.notes, *_ambiguity_notes(sides)])
 
 

@@ -14,21 +14,27 @@ def learn(
     files: score.Files = None,
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="RULE.npz", help="Save the rule, for --rule."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE.npz",
+            help="Save the rule, for --rule; or from sentences the model, for --learned.",
+        ),
     ] = None,
     model: Annotated[
         str,
         option(
             "--model",
-            "paper|kraus|mixture",
-            "One K and scalar sentences; several; or structural rules.",
+            "paper|kraus|mixture|mult",
+            "One K; several; structural rules, for phrases; or only words, for sentences.",
         ),
     ] = "paper",
     operators: Annotated[
         int | None, option("--operators", "N", "Kraus operators, for kraus. [default: 2]")
     ] = None,
     size: Annotated[
-        int | None, option("--size", "N", "A sentence's size, for kraus. [default: 3]")
+        int | None,
+        option("--size", "N", "A sentence's size. [default: 3 for kraus; 8 for sentences]"),
     ] = None,
     measure: Annotated[
         str, option("--measure", "NAME", f"What judges matrices: {score.MEASURES}.")
@@ -47,7 +53,19 @@ def learn(
     split: Annotated[
         str, option("--split", "pair|verb", "What stays on one side of a split.")
     ] = "pair",
-    shape: score.Shape = None,
+    held_out: Annotated[
+        list[str] | None,
+        option("--held-out", "FILE", "Sentences to report on, in place of --test."),
+    ] = None,
+    shape: Annotated[
+        str | None,
+        option("--shape", "SV|VO|SVO|sentence", "What the texts are, if that is not plain."),
+    ] = None,
+    premise: score.PremiseColumn = None,
+    conclusion: score.ConclusionColumn = None,
+    label: Annotated[str | None, option("--label", "COLUMN", "The column of labels.")] = None,
+    lexicon: common.LexiconFile = None,
+    extend: common.Extend = False,
     vectors: common.VectorsFile = None,
     taxonomy: common.Taxonomy = None,
     pos: score.Pos = None,
@@ -63,13 +81,14 @@ def learn(
     ] = None,
     json: common.Json = False,
 ) -> None:
-    """Learn a Compr rule from pairs labelled for entailment."""
+    """Learn a Compr rule from labelled pairs, and from whole sentences the words too."""
     from catgut.experiments import learning
     from catgut.experiments.results import check_output
 
-    score.check_outputs(report, [*(files or ()), vectors, taxonomy])
+    inputs = [*(files or ()), *(held_out or ()), vectors, taxonomy, lexicon]
+    score.check_outputs(report, inputs)
     if output is not None:
-        check_output(output, [".npz"], [vectors])
+        check_output(output, [".npz"], inputs)
     with common.progress_bar() as progress:
         result = learning.learn(
             files or None,
@@ -93,8 +112,11 @@ def learn(
             whiten=whiten,
             bootstrap=bootstrap,
             seed=seed,
+            held_out=held_out or None,
+            columns=score.named_columns(premise=premise, conclusion=conclusion, label=label),
+            lexicon=common.lexicon_of(lexicon, extend),
             progress=progress,
         )
     if output is not None:
-        result.rule.save(output)
+        (result.rule if result.model is None else result.model).save(output)
     score.show(result, report, json)

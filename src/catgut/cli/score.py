@@ -175,6 +175,9 @@ def entailment(
     pairs: PairsFile = None,
     lexicon: common.LexiconFile = None,
     extend: common.Extend = False,
+    learned: Annotated[
+        str | None, option("--learned", "MODEL.npz", "Add a row for what learn made of sentences.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     output: Outputs = None,
@@ -184,7 +187,7 @@ def entailment(
     from catgut.experiments.entailment import score_entailment
     from catgut.experiments.judging import PAPER_MEASURES
 
-    inputs = [*(files or ()), vectors, taxonomy, lexicon]
+    inputs = [*(files or ()), vectors, taxonomy, lexicon, learned]
     check_outputs(output, inputs)
     check_pairs_file(pairs, [*inputs, *(output or ())])
     with common.progress_bar() as progress:
@@ -209,6 +212,7 @@ def entailment(
             columns=named_columns(premise=premise, conclusion=conclusion, label=label),
             group_by=group_by,
             lexicon=common.lexicon_of(lexicon, extend),
+            learned=learned,
             workers=workers,
             scheduler=scheduler,
             progress=progress,

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from catgut._files import PathLike
 from catgut.compr import catalogue
 from catgut.experiments import published as paper_figures
 from catgut.experiments.entailment_sets import EntailmentSet, SetSources, read_sets
@@ -31,6 +33,7 @@ from catgut.experiments.results import Progress, Result, silent
 from catgut.experiments.scoring import pair_scores
 from catgut.experiments.senses import sense_rows
 from catgut.experiments.sentence_judging import EntailmentJudge, Resources, Workers
+from catgut.experiments.sentence_learning import learned_model
 from catgut.experiments.sentence_scores import Run, refuse_options
 from catgut.experiments.sentence_sets import (
     Columns,
@@ -52,6 +55,9 @@ from catgut.text.readings import LexiconSource
 from catgut.words.density import Recipe, WordSpace
 from catgut.words.taxonomy import TaxonomySource
 from catgut.words.vectors import VectorSource
+
+if TYPE_CHECKING:
+    from catgut.torch import SentenceModel
 
 _EXAMPLES = [f"{kind}-{shape}" for kind in ("reversed", "mixed") for shape in ("SV", "VO", "SVO")]
 
@@ -82,6 +88,7 @@ def score_entailment(
     columns: Columns | None = None,
     group_by: str | int | None = None,
     lexicon: LexiconSource = None,
+    learned: SentenceModel | PathLike | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
@@ -121,6 +128,8 @@ def score_entailment(
             ``label``, by its heading or its number from 1, where the headings do not say.
         group_by: A column, for each of whose values there are rows of their own.
         lexicon: A `catgut.Lexicon` or a file, with which to read sentences; English by default.
+        learned: What `learn` made from whole sentences: its ``model``, or the file of one. It gets
+            a row of its own.
         executor: Where to read sentences: any `concurrent.futures.Executor`.
         scheduler: Or the address of a Dask scheduler.
         workers: Or a number of local processes. The default is one for each core.
@@ -141,11 +150,13 @@ def score_entailment(
     check_bootstrap(bootstrap, seed)
     recipe = Recipe(depth=depth, normalise=normalise, weights=weights, whiten=whiten)
     for_sentences = {"columns": columns, "group_by": group_by, "lexicon": lexicon}
+    for_sentences["learned"] = learned
     if has_sentences(files, shape, for_sentences):
         for_phrases = {"published": published or None, "paper": paper, "senses": senses}
         refuse_options("bare phrases", for_phrases | {"pos": None if pos == "all" else pos})
         sentences = read_sentence_sets(files, "label", columns, group_by)
         words = WordMatrices.resolve(vectors, taxonomy, pos, recipe)
+        model = None if learned is None else learned_model(learned, words.space, lexicon)
         is_asked = rules is not None or measure is not None or measures is not PAPER_MEASURES
         judge = EntailmentJudge(
             resources=Resources.of(words.space, lexicon),
@@ -159,7 +170,7 @@ def score_entailment(
             seed=seed,
             progress=progress or silent,
             options=words.options,
-        ).entailment(judge)
+        ).entailment(judge, model)
 
     sets = read_sets(files, shape, _EXAMPLES)  # type: ignore[arg-type]
     named = named_rules(catalogue.NAMES if rules is None else rules)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 
 import numpy as np
 
@@ -14,17 +14,34 @@ from catgut.compr.base import Rule
 from catgut.errors import CatgutError, choose
 from catgut.experiments.entailment_sets import EntailmentSet, SetSources, read_sets
 from catgut.experiments.judging import named_measures
+from catgut.experiments.learned import Learned, of_sentences
 from catgut.experiments.losses import Loss, margin_loss, ranking_loss, relative_margin_loss
 from catgut.experiments.matrices import WordMatrices, usable_sets
 from catgut.experiments.phrase_models import CONTROL, CONTROL_NOTE
-from catgut.experiments.results import Progress, Result, silent
+from catgut.experiments.results import Progress, silent
 from catgut.experiments.scoring import pair_scores
+from catgut.experiments.sentence_judging import Resources
+from catgut.experiments.sentence_learning import (
+    GRID,
+    SIZE,
+    Learner,
+    labelled_pairs,
+    split_pairs,
+)
+from catgut.experiments.sentence_scores import refuse_options
+from catgut.experiments.sentence_sets import (
+    Columns,
+    SentenceSources,
+    has_sentences,
+    read_sentence_sets,
+)
 from catgut.experiments.splits import Split, check_share, divide, hold_out
 from catgut.experiments.statistics import check_bootstrap, generator, plain_auc, resample, summary
 from catgut.experiments.tables import Chart, Row, Table
 from catgut.experiments.trainable import Family, KrausFamily, MixtureFamily, check_memory
 from catgut.experiments.training import Grid, Trainer, best_threshold
 from catgut.semantics.measures import MEASURES, Measure, MeasureSource, find_measure
+from catgut.text.readings import LexiconSource
 from catgut.words.density import Recipe, WordSpace
 from catgut.words.taxonomy import TaxonomySource
 from catgut.words.vectors import VectorSource
@@ -38,24 +55,8 @@ GRIDS = {
 _TERMS_SHOWN = 8
 
 
-@dataclass(frozen=True, repr=False)
-class Learned(Result):
-    """What `learn` returns: a `Result`, with the rule that was learned.
-
-    Args:
-        rule: The rule. It works in every ``rule=``, and ``rule.save(path)`` writes it.
-        title, rows, vectors, options, seed, unknown: As for `Result`.
-        notes, extra, tables, chart, version: As for `Result`.
-
-    >>> learn(margins=[0.1], steps=[0.01], passes=[1], bootstrap=0).rule
-    <Rule learned>
-    """
-
-    rule: Rule = field(kw_only=True)
-
-
 def learn(
-    files: SetSources = None,
+    files: SetSources | SentenceSources = None,
     model: str = "paper",
     *,
     operators: int | None = None,
@@ -77,6 +78,9 @@ def learn(
     whiten: bool = False,
     bootstrap: int = 100,
     seed: int = 0,
+    held_out: SentenceSources | None = None,
+    columns: Columns | None = None,
+    lexicon: LexiconSource = None,
     progress: Progress | None = None,
 ) -> Learned:
     """Fit a rule by gradient descent to pairs that are labelled for entailment.
@@ -89,6 +93,11 @@ def learn(
     ``max(0, c + S₁ − S₂)`` on the entailing pairs. The other models apply it to the eigenvalues of
     ``(S₂ − S₁) / tr(S₁ + S₂)``, and learn from negatives too. Only ``k_corr`` is itself trained
     on: under it, those models learn to rank entailing pairs above the others.
+
+    On whole sentences it learns each word's density matrix too, and needs PyTorch. The rule then
+    gives matrices of the words' ``size`` (8), from one Kraus operator for ``"paper"`` and from
+    several for ``"kraus"``; the model ``"mult"`` learns the words alone. What is descended there
+    is a logistic loss on the measure itself, so there are no margins and no folds.
 
     Args:
         files: One or more files of rows ``premise,conclusion,label``. None is the bundled examples.
@@ -106,7 +115,7 @@ def learn(
         test: The share of pairs to hold out.
         split: What stays on one side of a split: a ``"pair"`` and its reverse, or all the pairs
             of a ``"verb"``.
-        shape: ``"SV"``, ``"VO"`` or ``"SVO"``, if a file's name does not say.
+        shape: ``"SV"``, ``"VO"``, ``"SVO"`` or ``"sentence"``, if a file does not say.
         vectors: A `catgut.WordSpace`, or the vectors from which to make one. They must be real.
         taxonomy: As for `catgut.WordSpace`.
         pos: Whose senses make a word's matrix: ``"all"`` (the default), one part of speech, or
@@ -117,25 +126,52 @@ def learn(
         whiten: As for `catgut.WordSpace`.
         bootstrap: How many bootstrap samples give the accuracy's interval, or 0 for none.
         seed: The seed of the split, the training and the samples.
+        held_out: Whole sentences to report on, in the place of a share of ``files``.
+        columns: For whole sentences, as for `score_entailment`.
+        lexicon: A `catgut.Lexicon` or a file, with which to read sentences; English by default.
         progress: Called with a stage's name, the steps done and the steps in all.
 
     Returns:
         The ``rule``, with rows that give its ``accuracy`` and ``auc`` on each file and part,
-        beside those of the untrained rule and the control.
+        beside those of the untrained rule and the control. On whole sentences the rivals are the
+        untrained ``model``, a bag of words trained alike, word overlap and the graded score.
 
     >>> learned = learn(margins=[0.1], steps=[0.01], passes=[2])
     >>> learned.rule(np.eye(50), np.eye(50)).shape, [row["part"] for row in learned.rows[:2]]
     ((1, 1), ['train', 'test'])
     """
+    files = list(files) if isinstance(files, Iterator) else files
+    recipe = Recipe(depth=depth, normalise=normalise, weights=weights, whiten=whiten)
+    check_bootstrap(bootstrap, seed)
+    if has_sentences(files, shape, {"held_out": held_out, "columns": columns, "lexicon": lexicon}):
+        for_phrases = {"margins": margins, "folds": folds != 5, "split": split != "pair"}
+        refuse_options("bare phrases", for_phrases | {"pos": pos not in (None, "all")})
+        words = WordMatrices.resolve(vectors, taxonomy, pos, recipe)
+        learner = Learner(
+            resources=Resources.of(words.space, lexicon),
+            size=check_count(SIZE if size is None else size, "size", 1),
+            operators=_operators_for_sentences(model, operators),
+            measure=find_measure(measure),
+            grid=GRID.overridden(margins=None, steps=steps, passes=passes),
+            bootstrap=bootstrap,
+            seed=seed,
+            progress=progress or silent,
+        )
+        training = labelled_pairs(read_sentence_sets(files, "label", columns, None))
+        if held_out is None:
+            training, held = split_pairs(training, check_share(test), seed)
+        else:
+            held = labelled_pairs(read_sentence_sets(held_out, "label", columns, None))
+        options = {"model": model, "test": test if held_out is None else None, **words.options}
+        return of_sentences(learner, learner.fit(training, held), options)
+
     grid = GRIDS[choose("model", model, GRIDS)]
     grid = grid.overridden(margins=margins, steps=steps, passes=passes)
     sizes = _kraus_sizes(model, operators, size)
     (judge,) = named_measures(find_measure(measure))
     test, folds = check_share(test), check_count(folds, "folds", 2)
-    check_bootstrap(bootstrap, seed)
-    sets = read_sets(files, shape, ["reversed-SV", "reversed-VO"])
+    sets = read_sets(files, shape, ["reversed-SV", "reversed-VO"])  # type: ignore[arg-type]
     _check_shapes(sets, model)
-    recipe = Recipe(depth=depth, normalise=normalise, weights=weights, whiten=whiten)
     words = WordMatrices.resolve(vectors, taxonomy, pos, recipe)
     progress = progress or silent
     progress("building matrices", 0, 1)
@@ -173,6 +209,15 @@ def learn(
         chart=Chart(value="accuracy", label=["rule", "part"], panel="dataset", interval=interval),
         rule=rule,
     )
+
+
+def _operators_for_sentences(model: str, operators: int | None) -> int | None:
+    """None says that the rule is not learned."""
+    if choose("model for whole sentences", model, ("paper", "kraus", "mult")) == "kraus":
+        return check_count(2 if operators is None else operators, "operators", 1)
+    if operators is not None:
+        raise CatgutError("only the model kraus takes a number of operators")
+    return 1 if model == "paper" else None
 
 
 def _kraus_sizes(model: str, operators: int | None, size: int | None) -> dict[str, int]:

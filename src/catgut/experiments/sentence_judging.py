@@ -249,7 +249,7 @@ class Baselines:
     """Scores that need no grammar. Making them reads every vector that the pairs may need."""
 
     def __init__(self, pairs: Sequence[SentencePair], resources: Resources) -> None:
-        words = {word for pair in pairs for word in _words(f"{pair.premise} {pair.conclusion}")}
+        words = {word for pair in pairs for word in words_of(f"{pair.premise} {pair.conclusion}")}
         names = {word: resources.names(word) for word in words}
         all_names = {name for own in names.values() for name in own}
         resources.space.prepare(all_names)
@@ -261,19 +261,23 @@ class Baselines:
         }
 
     def row(self, pair: SentencePair, *, is_symmetric: bool) -> Row:
-        """The share of the conclusion's words, or of all, that both sentences have; and the cosine
-        between the sums of their words' vectors.
-        """
-        first, second = _words(pair.premise), _words(pair.conclusion)
-        whole = {*first, *second} if is_symmetric else set(second)
-        overlap = len(set(first) & set(second)) / len(whole) if whole else None
+        """The `overlap`, and the cosine between the sums of the sentences' words' vectors."""
+        first, second = words_of(pair.premise), words_of(pair.conclusion)
         sums = [
             np.sum([self.vectors[word] for word in words if word in self.vectors], axis=0)
             for words in (first, second)
         ]
         bag = round(cosine(*sums), DIGITS) if all(one.any() for one in sums) else None
-        return {OVERLAP: overlap, BAG: bag}
+        return {OVERLAP: overlap(pair, is_symmetric=is_symmetric), BAG: bag}
 
 
-def _words(text: str) -> list[str]:
+def overlap(pair: SentencePair, *, is_symmetric: bool = False) -> float | None:
+    """The share of the conclusion's words, or of all, that both sentences have."""
+    first, second = set(words_of(pair.premise)), set(words_of(pair.conclusion))
+    whole = first | second if is_symmetric else second
+    return len(first & second) / len(whole) if whole else None
+
+
+def words_of(text: str) -> list[str]:
+    """A text's words in lower case, as the baselines see them."""
     return _WORD.findall(text.lower().replace("’", "'"))

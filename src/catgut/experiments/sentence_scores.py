@@ -5,10 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from catgut.errors import CatgutError, excerpt
+from catgut.experiments.judging import DIGITS
 from catgut.experiments.results import Progress, Result
 from catgut.experiments.sentence_judging import (
     BAG,
@@ -20,9 +22,13 @@ from catgut.experiments.sentence_judging import (
     Workers,
     judge_all,
 )
+from catgut.experiments.sentence_learning import LEARNED, model_scores
 from catgut.experiments.sentence_sets import CONTRADICTION, ENTAILMENT, UNKNOWN, SentenceSet
 from catgut.experiments.statistics import auc, estimate, generator, spearman, whole_and_samples
 from catgut.experiments.tables import Chart, Row, Table
+
+if TYPE_CHECKING:
+    from catgut.torch import SentenceModel
 
 OURS = "catgut"
 
@@ -54,13 +60,18 @@ class Run:
     progress: Progress
     options: Row
 
-    def entailment(self, judge: EntailmentJudge) -> Result:
-        """The verdicts' accuracy, and the scores' AUC."""
-        pairs = self._pair_rows(judge, "label")
+    def entailment(self, judge: EntailmentJudge, learned: SentenceModel | None = None) -> Result:
+        """The verdicts' accuracy, and the scores' AUC. A ``learned`` model has a row of its own."""
+        pairs, others = self._pair_rows(judge, "label"), [OVERLAP, BAG, *judge.columns]
+        if learned is not None:
+            others.insert(0, LEARNED)
+            scores = model_scores(learned, [pair for data in self.sets for pair in data.pairs])
+            for row, score in zip(pairs, scores.round(DIGITS).tolist()):
+                row[LEARNED] = None if np.isnan(score) else score
         for data in self.sets:
             own = [row for row in pairs if row["dataset"] == data.name]
-            _add_answers(own, [OVERLAP, BAG, *judge.columns])
-        rows = list(self._rows(pairs, "label", [OVERLAP, BAG, *judge.columns], _entailment_figures))
+            _add_answers(own, others)
+        rows = list(self._rows(pairs, "label", others, _entailment_figures))
         for row in pairs:
             del row["answers"]
         return self._result("Entailment", judge, rows, pairs, "auc", _ENTAILMENT_NOTES)

@@ -25,6 +25,7 @@ from catgut.semantics.grading import Skeleton, graded_likeness, graded_score, sk
 from catgut.semantics.measures import MeasureSource, find_measure
 from catgut.semantics.sources import Meanings, prepare, spelling_in, word_value
 from catgut.text.evaluation import is_plain_array, single_value
+from catgut.text.needs import LearnedWords, check_learned
 from catgut.text.pairs import Chosen, Text, choose_readings, goal_note, notes_on, one_text
 from catgut.text.readings import LexiconSource, Reading
 from catgut.words.density import WordSpace
@@ -112,6 +113,7 @@ def entails(
     vectors: WordSpace | VectorSource = None,
     arrays: Mapping[str, Meaning] | None = None,
     copy: CopyingSource = "cartesian",
+    learned: LearnedWords | None = None,
     lexicon: LexiconSource = None,
     grammar: str | None = None,
     goal: str | None = None,
@@ -133,6 +135,8 @@ def entails(
         arrays: Meanings of your own for some words, or for all: matrices of shape (m, m), channels
             or functions, as for `evaluate`. The other words come from ``vectors``.
         copy: ``"cartesian"``, ``"frobenius"`` or a `Copying`.
+        learned: A `catgut.torch.SentenceModel` of density matrices, such as `learn` gives. It
+            brings the words, the rule, the copying and the default measure.
         lexicon: A `Lexicon` or a file; English by default.
         grammar: ``"lcc"`` or ``"pregroup"``, as for `parse`.
         goal: The type to derive. By default both are sentences, or else noun phrases, or nouns.
@@ -147,15 +151,20 @@ def entails(
         True
     """
     texts = [one_text("premise", premise, "a", a), one_text("conclusion", conclusion, "b", b)]
-    choice = RuleChoice(rule)
+    if learned is not None:
+        check_learned(learned, rule=rule, copy=copy)
+        measure = learned.measure if measure is None else measure
     scorer = None if measure in (None, GRADED) else find_measure(measure)
     chosen = choose_readings(texts, lexicon, grammar, goal, readings)
     space = vectors if isinstance(vectors, WordSpace) else WordSpace(vectors)
-    semantics = SEMANTICS["cpm"].with_options(choice, copy)
+    semantics = SEMANTICS["cpm"].with_options(RuleChoice(rule), copy)
+    if learned is not None:
+        semantics = learned.as_semantics([side.reading for side in chosen])
+    choice = RuleChoice(semantics.choice)
     runs = [Compiled(side.reading, semantics, budget=budget, check=False) for side in chosen]
     choice.require_words(entry for run in runs for entry in run.entries())
 
-    own = Meanings([arrays])
+    own = Meanings([arrays], semantics.words)
     boxes = [node for run in runs for node in run.evaluator(own).boxes]
     given = {node.name for node in boxes if own.given(node) is not None}
     given |= {e.word for run in runs for e in run.entries() if own.replaces_logic(e, False)}

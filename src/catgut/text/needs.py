@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from catgut._limits import check_count
 from catgut.diagram.copying import CopyingSource
@@ -66,6 +66,29 @@ class Sentences:
             for index, words in members:
                 entries = [self._shapes.words[word].entry for word in words]
                 self._found[texts[index]] = Sentence(evaluator, entries)
+
+
+@runtime_checkable
+class LearnedWords(Protocol):
+    """What `entails` needs of a `catgut.torch.SentenceModel`, which it cannot import."""
+
+    @property
+    def measure(self) -> str: ...
+
+    def as_semantics(self, texts: Iterable[Text]) -> Semantics: ...
+
+
+def check_learned(learned: object, rule: object = None, copy: object = "cartesian") -> None:
+    """Refuse what is no model of density matrices, and options that a model would overrule."""
+    if not isinstance(learned, LearnedWords):
+        raise CatgutError(
+            f"learned must be a SentenceModel, not {type(learned).__name__}: for a file, use "
+            "catgut.torch.SentenceModel.load"
+        )
+    if not learned.as_semantics([]).doublings:
+        raise CatgutError("this model has tensors, and entailment needs one of the cpm semantics")
+    if rule not in (None, "mult") or copy != "cartesian":
+        raise CatgutError("a learned model has its own rule and copying, so give neither")
 
 
 def text_list(texts: Iterable[Text]) -> list[Text]:

@@ -230,6 +230,11 @@ class SentenceModel(torch.nn.Module):
         learned = self.composer.copying
         return None if learned is None else Copying.from_array(learned(), LEARNED)
 
+    @property
+    def measure(self) -> str:
+        """The name of the measure by which `catgut.entails` compares the model's matrices."""
+        return self.settings.measure
+
     def save(self, path: PathLike) -> None:
         """Write the model to ``path``, as an ``.npz`` file of plain arrays that `load` reads."""
         arrays = {name: to_numpy(tensor) for name, tensor in self.state_dict().items()}

@@ -16,6 +16,7 @@ import numpy as np
 from catgut._files import PathLike, read_arrays, write_whole
 from catgut._limits import MAX_WIRES, check_count
 from catgut.errors import CatgutError, FormatError, LimitError, choose
+from catgut.semantics.measures import MEASURES
 from catgut.torch.forms import Effects, Form, Tensors, Word
 
 FORMAT, VERSION = "catgut-model", 1
@@ -41,6 +42,8 @@ class Settings:
     goal: str
     needs: list[str]
     """The arguments that no file holds, and that `SentenceModel.load` must be given again."""
+    measure: str = "k_E"
+    """What `entails` and `score_entailment` compare its matrices by, unless they are told."""
 
     def __post_init__(self) -> None:
         check_count(self.dim, "dim", 1, MAX_DIM)
@@ -50,6 +53,7 @@ class Settings:
         choose("semantics of a model", self.semantics, ("tensor", "cpm"))
         choose("way to treat unseen words", self.unseen, ("start", "raise"))
         choose("way to handle errors", self.on_error, ("raise", "skip"))
+        choose("measure", self.measure, MEASURES)
         if not isinstance(self.spread, int | float) or not 0 < self.spread < 1e6:
             raise CatgutError(f"spread must be a number above 0, not {self.spread!r}")
         for name in self.needs:
