@@ -37,6 +37,9 @@ A dog not on the lawn caught a volleyball < A dog not on the lawn caught a ball
 Neither John nor Bill sings < Bill does not sing
 John does not sing and dance ? John does not sing
 John failed to catch a fish < John did not catch a trout
+He is not a teacher but a student ? He is not a teacher but a student who sings
+He is not a teacher but a student < He is a student
+Women and men do not fly < Women do not fly
 John cannot swim ! John can swim
 Not a single dog barked < No poodle barked
 No cat's tail moves ? A tail moves

@@ -83,6 +83,11 @@ def is_exception(tree: Tree) -> bool:
     return left.word is not None and re.fullmatch(pattern, left.word.spelling) is not None
 
 
+def contrast(tree: Tree) -> tuple[Tree, Tree] | None:
+    """The second and the first part of "A but B". A "not" before the whole denies only A."""
+    return conjuncts(tree) if tree.word is not None and tree.word.spelling == "but" else None
+
+
 def stacked(tree: Tree) -> Tree | None:
     """For two modifiers joined by "and", the tree in which one modifies the other's result."""
     word = tree.word

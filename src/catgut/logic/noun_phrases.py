@@ -11,6 +11,7 @@ from catgut.logic.forms import EQUALS, Box, Claim
 from catgut.logic.modifiers import (
     Modifier,
     conjuncts,
+    contrast,
     is_bare,
     is_exception,
     is_name,
@@ -237,6 +238,10 @@ class NounPhrases:
         if operator == Operator.SAME:
             self.read(rest, box, scope, extra)
         elif operator == Operator.NOT:
+            if rest.word is not None and (parts := contrast(rest)):
+                self.builder.place(rest.word, box)
+                self.read(parts[0], box, scope, extra)
+                rest = parts[1]
             self.read(rest, box.negated(word), scope, extra)
         elif operator == Operator.EVERY:
             phrase = Quantified(word, operator, lambda x, inner: self._among(rest, x, inner, extra))

@@ -15,6 +15,7 @@ from catgut.logic.knowledge import Knowledge
 from catgut.logic.modifiers import (
     Modifier,
     conjuncts,
+    contrast,
     has_subject,
     is_bare,
     is_exception,
@@ -109,6 +110,13 @@ class Clauses:
         return not (is_bare(subject) and is_negated(tree))
 
     def _subject(self, tree: Tree, box: Box, setting: Setting) -> None:
+        joiner, parts = tree.arguments[-1].word, conjuncts(tree.arguments[-1]) or ()
+        is_and = joiner is not None and joiner.spelling == "and"
+        if joiner is not None and is_and and any(map(is_bare, parts)) and is_negated(tree):
+            self.builder.place(joiner, box)
+            for part in reversed(parts):  # Each waits for the negation by itself.
+                self.clause(tree.with_argument(-1, part), box, setting)
+            return
         if is_bare(tree.arguments[-1]) and box.sign == UP and not cues.is_going_on(tree):
             self.builder.form.bare_subjects.append(tree.arguments[-1])
 
@@ -192,6 +200,10 @@ class Clauses:
             self.builder.place(word, box)
             if word.spelling == "no longer":
                 box.conditions.append(Claim("once did", (), words=(word,)))
+            if rest.word is not None and (parts := contrast(rest)):
+                self.builder.place(rest.word, box)
+                self.clause(parts[0], box, setting)
+                rest = parts[1]
             self.clause(rest, box.negated(word), setting)
         elif word.spelling in _BELOW_NOT and rest.word and rest.word.spelling in ("not", "never"):
             modal = Tree(word, (rest.arguments[0],))
@@ -254,7 +266,8 @@ class Clauses:
 
     def _subject_late(self, tree: Tree, word: Word, box: Box, setting: Setting) -> None:
         """A bare plural that waited for a negation, which is this word or came before it."""
-        if word.operator == Operator.NOT and len(tree.arguments) == 2:
+        is_denial = word.operator == Operator.NOT and len(tree.arguments) == 2
+        if is_denial and not contrast(tree.arguments[0]):
             self.builder.place(word, box)
             tense = tense_of(word, setting)
 
@@ -284,6 +297,10 @@ class Clauses:
         word, noun = head.word, head.complements[0]
         self.builder.place(word, box)
         if word.operator == Operator.NOT:
+            if noun.word is not None and (parts := contrast(noun)):
+                self.builder.place(noun.word, box)
+                self.phrases.predicate(parts[0], subject, box, (), tense_of(word, setting))
+                noun = parts[1]
             box = box.negated(word)
         elif word.operator in (Operator.OPAQUE, Operator.VERIDICAL):
             claim = Claim(word.spelling, (), words=(word,))
