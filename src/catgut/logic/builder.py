@@ -121,7 +121,7 @@ def signs_of(word: Word, count: int = 1) -> tuple[Sign, ...]:
 
 def _strengthens(degree: Word) -> bool:
     if degree.logic is None:
-        return not degree.has("placeholder")
+        return not degree.has("placeholder") and degree.spelling != "too"
     return degree.operator in (Operator.VERIDICAL, Operator.SAME, Operator.RELATIVE)
 
 

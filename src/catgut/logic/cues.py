@@ -72,6 +72,18 @@ def is_copula(word: Word) -> bool:
     )
 
 
+def is_degree(modifier: Modifier, clause: Tree) -> bool:
+    """Whether a word grades an adjective. "Too" does wherever it stands right before one."""
+    word = modifier.word
+    if word.spelling == "too" and word.position is not None:
+        following = [one for one in clause.words() if one.position == word.position + 1]
+        if following and (
+            following[0].entry.role == "adjective" or following[0].spelling.endswith("ed")
+        ):
+            return True
+    return word.has("degree")
+
+
 def is_empty(modifier: Modifier) -> bool:
     """Whether a modifier adds nothing to what is said, as "do" and "also" do."""
     word = modifier.word

@@ -191,7 +191,7 @@ class Clauses:
         word, operator = modifier.word, modifier.word.operator
         if (reattached := cues.with_subject(modifier, rest)) is not None:
             self.clause(reattached, box, setting)
-        elif word.has("degree") and operator != Operator.NOT and not modifier.degrees:
+        elif cues.is_degree(modifier, rest) and operator != Operator.NOT and not modifier.degrees:
             self.clause(rest, box, replace(setting, degrees=(*setting.degrees, word)))
         elif cues.is_empty(modifier) or word.spelling in cues.FUTURE:
             self.builder.place(word, box)
@@ -250,10 +250,11 @@ class Clauses:
         subject = tree.arguments[-1] if has_subject(tree) else None
         head = Modifier(word, tree.arguments[:-1] if subject else tree.arguments, setting.degrees)
         role = word.entry.role
+        is_graded = bool(head.degrees) and setting.follows_be and not head.complements  # Too tired.
         if subject is not None and cues.is_there(subject) and head.formulas == [NP]:
             self.builder.place([word, *subject.words()], box)
             self._there_is(head, box, setting)
-        elif role == "verb" and word.lemma != "be":
+        elif role == "verb" and word.lemma != "be" and not (is_graded and subject is not None):
             self.event(head, subject, box, setting)
         elif subject is None or (role == "transparent" and head.formulas != [NP]):
             self._unread(tree, box, setting)
