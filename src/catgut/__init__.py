@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     )
     from catgut.diagram.storage import from_json as from_json, to_json as to_json
     from catgut.drawing.figures import draw as draw
+    from catgut.drawing.lettering import Math as Math
+    from catgut.drawing.styles import Style as Style
     from catgut.errors import (
         CatgutError as CatgutError,
         FormatError as FormatError,
@@ -126,6 +128,8 @@ _HOMES = {
     "diagram.lcc_functors": ["CartesianCopying", "FrobeniusCopying", "LCCFunctor"],
     "diagram.storage": ["from_json", "to_json"],
     "drawing.figures": ["draw"],
+    "drawing.lettering": ["Math"],
+    "drawing.styles": ["Style"],
     "errors": [
         "CatgutError",
         "FormatError",

@@ -26,6 +26,7 @@ _MATHS = _table(
     Ρ P        Σ \Sigma   Τ T        Υ \Upsilon Φ \Phi          Χ X       Ψ \Psi   Ω \Omega
 
     ⊛ \bigcirc\mkern-14mu\ast\mkern5mu
+    ⟦ [\![     ⟧ ]\!]     ≅ \cong    ∝ \propto
     ⊙ \odot    ⊗ \otimes  ⊕ \oplus   × \times   · \cdot         • \bullet ∘ \circ  ÷ \div
     ≤ \leq     ≥ \geq     ≠ \neq     ≈ \approx  ± \pm           ∞ \infty  ∈ \in    † \dagger
     ⊤ \top     ⊥ \bot     ¬ \neg     ∧ \wedge   ∨ \vee          ∀ \forall ∃ \exists ⊢ \vdash

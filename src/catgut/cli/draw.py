@@ -61,6 +61,18 @@ def draw(
     title: Annotated[
         str | None, option("--title", "TEXT", "The title; an empty one leaves it out.")
     ] = None,
+    style: Annotated[
+        str | None, option("--style", "STYLE", "default, classic, slides, or a JSON file.")
+    ] = None,
+    width: Annotated[
+        float | None, option("--width", "POINTS", "Fit a column this wide, folding if need be.")
+    ] = None,
+    label: Annotated[
+        list[str] | None, option("--label", "NAME=TEXT", "Write a word, box or type otherwise.")
+    ] = None,
+    math: Annotated[
+        list[str] | None, option("--math", "NAME=TEX", "Write one as mathematics.")
+    ] = None,
     json: common.Json = False,
 ) -> None:
     """Draw a sentence, a rule, the sheet of rules or a saved diagram."""
@@ -118,13 +130,32 @@ def draw(
 
     thing = things[0] if len(things) == 1 else things
     wiring_rules = common.rules_of(rule) if is_sentence else None
+    formulas = {name: catgut.Math(source) for name, source in _pairs(math, "--math").items()}
     catgut.draw(
-        thing, output, view=view, rule=wiring_rules, copy=copy if is_sentence else None, title=title
+        thing,
+        output,
+        view=view,
+        rule=wiring_rules,
+        copy=copy if is_sentence else None,
+        title=title,
+        style=style,
+        width=width,
+        labels={**_pairs(label, "--label"), **formulas},
     )
     if json:
         print_json({"files": [output]})
     else:
         say(f"Wrote {output}{note}.")
+
+
+def _pairs(texts: Sequence[str] | None, flag: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts or ():
+        name, sign, value = text.partition("=")
+        if not name or not sign:
+            raise CatgutError(f"{flag} takes a name, an = and its label, not {excerpt(text)}")
+        pairs[name] = value
+    return pairs
 
 
 def _number_or_all(text: str, flag: str) -> int | Literal["all"]:

@@ -17,13 +17,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 
 from catgut.drawing.canvas import PAPER, SHARE_ON_THE_LEFT, Canvas, Label, Shape, page_of, strokes
 from catgut.drawing.curves import is_straight, segments
-from catgut.drawing.lettering import RISE, SCRIPT_SCALE, TIMES_SCALE, FontStyle, Run
+from catgut.drawing.fonts import SCALES, Family, faces, font_path, typeset
+from catgut.drawing.lettering import RISE, SCRIPT_SCALE, FontStyle, Run
 from catgut.errors import CatgutError, excerpt
 
-_FONTS = {"roman": "STIXGeneral", "italic": "STIXGeneralItalic", "bold": "STIXGeneralBol"}
 _POINTS_PER_INCH = 72
 _DPI = 216
 _MOST_PIXELS = 40e6
@@ -131,15 +132,21 @@ class _ScalingText(Text):
         super().draw(renderer)
 
 
-def _texts(label: Label) -> list[_ScalingText]:
+def _texts(label: Label) -> list[_ScalingText | PathPatch]:
     """A label in pieces, since each of matplotlib's texts has one font and one size."""
     texts, offsets = [], []
+    formulas: list[tuple[str, float]] = []
+    formula_size = label.size * SCALES["serif"]
     width = 0.0
     for run in label.text:
-        size = label.size * TIMES_SCALE
+        if run.style == "math":
+            formulas.append((run.text, width))
+            width += formula_size * typeset(run.text).width
+            continue
+        size = label.size * SCALES[label.family]
         if run.script != "normal":
             size *= SCRIPT_SCALE
-        for font, text in _by_font(run):
+        for font, text in _by_font(run, label.family):
             texts.append(_ScalingText(text, label.at, size=size, font=font, colour=label.colour))
             offsets.append(complex(width, -RISE[run.script] * label.size))
             width += size * sum(_advance(font, character) for character in text)
@@ -147,14 +154,21 @@ def _texts(label: Label) -> list[_ScalingText]:
     start = label.at - width * SHARE_ON_THE_LEFT[label.align]
     for piece, offset in zip(texts, offsets):
         piece.set_position(((start + offset).real, (start + offset).imag))
-    if len(texts) == 1 and label.align == "centre":  # Hinting changes the width a little.
-        texts[0].set(x=label.at.real, horizontalalignment="center")
-    return texts
+    if len(texts) == 1 and not formulas and label.align == "centre":
+        texts[0].set(x=label.at.real, horizontalalignment="center")  # Hinting changes the width.
+    outlines = []
+    for source, x in formulas:
+        frame = Affine2D().scale(formula_size, -formula_size).translate(start.real + x, start.imag)
+        path = typeset(source).path.transformed(frame)
+        outlines.append(PathPatch(path, facecolor=label.colour, linewidth=0, zorder=Text.zorder))
+    return [*texts, *outlines]
 
 
-def _by_font(run: Run) -> Iterator[tuple[str, str]]:
+def _by_font(run: Run, family: Family) -> Iterator[tuple[str, str]]:
     """The path of a font and a stretch of the run, for each stretch that one font can set."""
-    stretches = itertools.groupby(run.text, lambda character: _font_for(character, run.style))
+    stretches = itertools.groupby(
+        run.text, lambda character: _font_for(character, family, run.style)
+    )
     for font, characters in stretches:
         text = "".join(characters)
         if font is None:
@@ -165,11 +179,9 @@ def _by_font(run: Run) -> Iterator[tuple[str, str]]:
 
 
 @functools.cache
-def _font_for(character: str, style: FontStyle) -> str | None:
+def _font_for(character: str, family: Family, style: FontStyle) -> str | None:
     """The first font that has a character: of matplotlib's own, and then of the system's."""
-    names = [_FONTS[style], _FONTS["roman"], "DejaVuSerif", "DejaVuSans"]
-    folder = os.path.join(matplotlib.get_data_path(), "fonts", "ttf")
-    bundled = [os.path.join(folder, f"{name}.ttf") for name in names]
+    bundled = [font_path(face) for face in faces(family, style)]
     installed = sorted(
         {font.fname for font in font_manager.fontManager.ttflist if "LastResort" not in font.fname},
         # The regular face of a family has the shortest name.
@@ -186,10 +198,10 @@ def _font_for(character: str, style: FontStyle) -> str | None:
 
 
 @functools.cache
-def _advance(font_path: str, character: str) -> float:
+def _advance(path: str, character: str) -> float:
     """The width of a character, as a share of the size."""
     size = 100
-    font = font_manager.get_font(font_path)
+    font = font_manager.get_font(path)
     font.set_size(size, _POINTS_PER_INCH)
     # FreeType counts this length in 65,536ths of a pixel.
     return float(font.load_char(ord(character)).linearHoriAdvance / 65536 / size)

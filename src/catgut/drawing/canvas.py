@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 from catgut.drawing import curves
 from catgut.drawing.crossings import pass_under
 from catgut.drawing.curves import Bounds, Curve
-from catgut.drawing.lettering import Text, plain, text_width
+from catgut.drawing.fonts import SCALES, Family, typeset
+from catgut.drawing.lettering import Text, plain, text_width, type_name
 
 INK = "#1a1a1a"
 GREY = "#5f6670"
@@ -52,6 +53,7 @@ class Shape:
         width: The thickness of the outline, in points.
         dashed: Whether the outline is dashed.
         name: The word or box that it shows, which is not itself drawn.
+        is_state: Whether it is a box with outputs and no inputs.
     """
 
     kind: ShapeKind
@@ -62,6 +64,7 @@ class Shape:
     width: float = 0.7
     dashed: bool = False
     name: str = ""
+    is_state: bool = False
 
     @property
     def closed(self) -> bool:
@@ -71,7 +74,10 @@ class Shape:
 
 @dataclass(frozen=True)
 class Label:
-    """One line of text. ``at`` is on its baseline, at the end or the middle that ``align`` says."""
+    """One line of text. ``at`` is on its baseline, at the end or the middle that ``align`` says.
+
+    One that is the type of a wire has that type's name, without adjoints, as its ``type_name``.
+    """
 
     text: Text
     at: complex
@@ -79,6 +85,8 @@ class Label:
     size: float
     align: Align
     colour: str
+    family: Family = "serif"
+    type_name: str = ""
 
     @property
     def bounds(self) -> Bounds:
@@ -88,6 +96,9 @@ class Label:
         scripts = {run.script for run in self.text}
         ascent = 0.9 if "superscript" in scripts else 0.78
         descent = 0.33 if "subscript" in scripts else 0.25
+        for formula in (typeset(run.text) for run in self.text if run.style == "math"):
+            ascent = max(ascent, formula.ascent * SCALES["serif"])
+            descent = max(descent, formula.descent * SCALES["serif"])
         return Bounds(
             left=left,
             top=self.at.imag - ascent * self.size,
@@ -111,13 +122,28 @@ class Canvas:
         """Add one wire that runs along these curves in turn."""
         self.add(Shape("wire", curves.join(*parts)))
 
-    def dot(self, at: complex) -> None:
+    def dot(self, at: complex, colour: str = INK) -> None:
         """Add the dot of a spider."""
-        self.add(Shape("dot", curves.circle(at, DOT_RADIUS), stroke=None, fill=INK))
+        self.add(
+            Shape(
+                "dot",
+                curves.circle(at, DOT_RADIUS),
+                stroke=None if colour == INK else INK,
+                fill=colour,
+            )
+        )
 
-    def box(self, bounds: Bounds, name: str, fill: str = PALE, radius: float = 2.5) -> None:
+    def box(
+        self,
+        bounds: Bounds,
+        name: str,
+        fill: str = PALE,
+        radius: float = 2.5,
+        is_state: bool = False,
+    ) -> None:
         """Add the outline of a box. Its text is a label of its own."""
-        self.add(Shape("box", curves.rectangle(bounds, radius), fill=fill, name=name))
+        outline = curves.rectangle(bounds, radius)
+        self.add(Shape("box", outline, fill=fill, name=name, is_state=is_state))
 
     def line(self, start: complex, end: complex, colour: str = INK, width: float = 0.5) -> None:
         """Add a straight line that is no wire, such as a tick or the bar of a proof."""
@@ -137,11 +163,13 @@ class Canvas:
         *,
         align: Align = "centre",
         colour: str = INK,
+        is_type: bool = False,
     ) -> None:
         """Add a `Label`, unless its text is empty. A string is set as it was typed."""
         runs = plain(text) if isinstance(text, str) else text
         if any(run.text for run in runs):
-            self.labels.append(Label(runs, at, size=size, align=align, colour=colour))
+            label = Label(runs, at, size=size, align=align, colour=colour)
+            self.labels.append(replace(label, type_name=type_name(runs)) if is_type else label)
 
     def place(self, other: Canvas, shift: complex = 0) -> None:
         """Add all that is on another canvas, moved by ``shift``."""
@@ -181,6 +209,22 @@ def moved(canvas: Canvas, shift: complex) -> Canvas:
     """A copy of a canvas, moved by ``shift``."""
     copy = Canvas()
     copy.place(canvas, shift)
+    return copy
+
+
+def mapped(canvas: Canvas, move: Callable[[complex], complex]) -> Canvas:
+    """A copy of a canvas, with every point moved by a function."""
+    copy = Canvas()
+    copy.shapes = [replace(shape, curve=tuple(map(move, shape.curve))) for shape in canvas.shapes]
+    copy.labels = [replace(label, at=move(label.at)) for label in canvas.labels]
+    return copy
+
+
+def scaled(canvas: Canvas, factor: float) -> Canvas:
+    """A copy of a canvas that is so many times as large, with its lines and its text."""
+    copy = mapped(canvas, lambda point: point * factor)
+    copy.shapes = [replace(shape, width=shape.width * factor) for shape in copy.shapes]
+    copy.labels = [replace(label, size=label.size * factor) for label in copy.labels]
     return copy
 
 

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import math
 import os
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeGuard, overload
 
 from discopy import monoidal
+from discopy.drawing import Equation
 
 from catgut._arrays import is_tensor
 from catgut._files import PathLike, write_whole
 from catgut._limits import bounded_depth, check_text
 from catgut.compr.base import Rule
 from catgut.diagram.copying import CARTESIAN, FROBENIUS, Copying, CopyingSource, find_copying
-from catgut.drawing.canvas import Canvas, bounds_of, stacked, written
+from catgut.drawing.canvas import MARGIN, Canvas, bounds_of, scaled, stacked, written
 from catgut.drawing.chains import chain
-from catgut.drawing.lettering import Text, plain, text_width
+from catgut.drawing.equations import equation_of, is_equation
+from catgut.drawing.folding import fitted
+from catgut.drawing.lettering import Math, Text, as_text, plain, relabelled, text_width
 from catgut.drawing.picture import Picture
 from catgut.drawing.plots import heat_map, spectrum_plot
 from catgut.drawing.proofs import proof_tree
 from catgut.drawing.rules import equation, rule_title, sheet
+from catgut.drawing.styles import Style, StyleSource, with_look, with_signs
 from catgut.drawing.svg import to_svg
 from catgut.drawing.tikz import to_tex, to_tikz
 from catgut.drawing.views import copied_view, copying_view, diagram_view, reading_view
@@ -47,6 +52,8 @@ _VIEWS_OF_COPYINGS: dict[Copying, _View] = {CARTESIAN: "resolved", FROBENIUS: "f
 _READINGS_IN_A_NOTEBOOK = 8
 _TITLE_SIZE = 10
 _LEAST_TITLE_WIDTH = 260
+_LEAST_WIDTH = 100
+_ROOM_FOR_A_SIGN = 25
 _LEAST_CHARACTERS_IN_A_LINE = 20
 
 
@@ -55,6 +62,15 @@ class _Title(NamedTuple):
 
     lead: str = ""
     text: str = ""
+
+
+class _Options(NamedTuple):
+    """How to lay a thing out. ``width`` is that of the page, before the style's scale."""
+
+    view: _View = "reading"
+    rule: RulesSource = None
+    style: Style = Style()
+    width: float = math.inf
 
 
 @overload
@@ -66,7 +82,10 @@ def draw(
     view: str | None = None,
     rule: RulesSource = None,
     copy: CopyingSource | None = None,
-    title: str | None = None,
+    title: str | Math | None = None,
+    style: StyleSource = None,
+    labels: Mapping[str, str | Math] | None = None,
+    width: float | None = None,
 ) -> Picture: ...
 
 
@@ -79,7 +98,10 @@ def draw(
     view: str | None = None,
     rule: RulesSource = None,
     copy: CopyingSource | None = None,
-    title: str | None = None,
+    title: str | Math | None = None,
+    style: StyleSource = None,
+    labels: Mapping[str, str | Math] | None = None,
+    width: float | None = None,
 ) -> Picture | None: ...
 
 
@@ -91,7 +113,10 @@ def draw(
     view: str | None = None,
     rule: RulesSource = None,
     copy: CopyingSource | None = None,
-    title: str | None = None,
+    title: str | Math | None = None,
+    style: StyleSource = None,
+    labels: Mapping[str, str | Math] | None = None,
+    width: float | None = None,
 ) -> Picture | None:
     """Draw a reading, a diagram, a rule, a proof, a matrix or an entailment, or a list of them.
 
@@ -99,7 +124,8 @@ def draw(
         thing: A `Reading`, a DisCoPy diagram, a `Rule` that has a diagram, a `Copying`, a proof, a
             matrix of shape ``(m, m)``, the result of `entails` or `prove`, or a picture that
             `draw` returned. A list of up to 500 is drawn one under another, and a list of rules as
-            a sheet.
+            a sheet. A list with a sign in it, as in ``[left, "=", right]``, is an equation; it
+            may also hold numbers, `Math`, and ``"\\n"`` for a new line.
         path: The file to write. Its suffix is the format: svg, png, pdf, tex (a whole document)
             or tikz (a fragment for a document that loads TikZ).
         ax: A matplotlib axis to draw on. Text and lines scale with it.
@@ -110,6 +136,10 @@ def draw(
         rule: The rule that lifts the words, as for `evaluate`. It implies ``view="wiring"``.
         copy: A way to copy, under which to show a reading. It takes the place of a ``view``.
         title: Text in place of the figure's own title. ``""`` leaves the title out.
+        style: A `Style`, or ``"classic"``, ``"slides"`` or a JSON file.
+        labels: Text or `Math` to write in the place of the names of words, boxes and types.
+        width: The most points that the figure may be wide. A wider one is set smaller, with text
+            of 7 points or more, and then folded onto several rows.
 
     Returns:
         None if there is a ``path`` or an ``ax``. Otherwise a picture, which shows itself in a
@@ -131,14 +161,21 @@ def draw(
         format_of(path)  # Refuse a bad name before any work is done.
     if ax is not None and not hasattr(ax, "transData"):
         raise CatgutError(f"ax must be one matplotlib axis, not {type(ax).__name__}")
-    shown_as = _view_of(view, rule, copy)
+    look = Style.resolve(style)
+    options = _Options(_view_of(view, rule, copy), rule, look, _checked_width(width) / look.scale)
 
-    with bounded_depth("the figure"):
-        canvas = _lay_out(thing, shown_as, rule)
-        if title is None:
-            canvas = _titled(canvas, _own_title(thing, shown_as))
+    with bounded_depth("the figure"), relabelled(_checked_labels(labels)):
+        canvas = _lay_out(thing, options)
+        if isinstance(title, Math):
+            canvas = stacked([written(as_text(title), _TITLE_SIZE), canvas], gap=8)
+        elif title is None:
+            canvas = _titled(canvas, _own_title(thing, options.view), options.width)
         else:
-            canvas = _titled(canvas, _Title(text=check_text(title, "the title")))
+            canvas = _titled(canvas, _Title(text=check_text(title, "the title")), options.width)
+        if style is not None:
+            canvas = scaled(with_look(canvas, look), look.scale)
+        if width is not None:
+            canvas = fitted(canvas, width)
 
     if path is None and ax is None:
         return Picture(canvas)
@@ -149,6 +186,24 @@ def draw(
 
         paint(canvas, ax)
     return None
+
+
+def _checked_width(width: float | None) -> float:
+    if width is None:
+        return math.inf
+    if not isinstance(width, int | float) or not width >= _LEAST_WIDTH:
+        raise CatgutError(f"the width is in points, and at least {_LEAST_WIDTH}, not {width!r}")
+    return width
+
+
+def _checked_labels(labels: Mapping[str, str | Math] | None) -> Mapping[str, str | Math]:
+    if labels is None:
+        return {}
+    if not isinstance(labels, Mapping) or not all(
+        isinstance(name, str) and isinstance(label, str | Math) for name, label in labels.items()
+    ):
+        raise CatgutError("labels is a mapping from names to text or to catgut.Math")
+    return labels
 
 
 def _view_of(view: str | None, rule: RulesSource, copy: CopyingSource | None) -> _View:
@@ -169,7 +224,7 @@ def _view_of(view: str | None, rule: RulesSource, copy: CopyingSource | None) ->
 def shown(thing: object) -> str:
     """The SVG that a notebook shows."""
     with bounded_depth("the figure"):
-        canvas = _lay_out(thing, "reading", rule=None)
+        canvas = _lay_out(thing, _Options())
         return to_svg(_titled(canvas, _own_title(thing, "reading")))
 
 
@@ -214,19 +269,23 @@ def _write(canvas: Canvas, path: PathLike) -> None:
         file.write(contents)
 
 
-def _lay_out(thing: object, view: _View, rule: RulesSource) -> Canvas:
+def _lay_out(thing: object, options: _Options) -> Canvas:
     """The figure of a thing, without its title."""
+    view = options.view
+    if isinstance(thing, Equation):
+        thing = [item for term in thing.terms for item in (thing.symbol, term)][1:]
+        return _lay_out_equation(thing, options)
+    if isinstance(thing, Sequence) and is_equation(thing):
+        return _lay_out_equation(thing, options)
     if isinstance(thing, Reading | monoidal.Diagram):
-        if isinstance(view, Copying):
-            return copied_view(thing, view)
-        return (reading_view if isinstance(thing, Reading) else diagram_view)(thing, view, rule)
+        return _lay_out_diagram(thing, options)
     if isinstance(thing, str | bytes):
         raise CatgutError(
             "draw takes a reading or a rule, not text: "
             f"call parse or rule on {excerpt(str(thing))} first"
         )
     if isinstance(thing, Sequence) and not _is_matrix(thing):
-        return _lay_out_list(thing, view, rule)
+        return _lay_out_list(thing, options)
     if view != "reading":
         raise CatgutError(
             f"the view {view!r} is for readings and diagrams, not for {type(thing).__name__}"
@@ -251,6 +310,33 @@ def _lay_out(thing: object, view: _View, rule: RulesSource) -> Canvas:
     )
 
 
+def _lay_out_diagram(thing: Reading | monoidal.Diagram, options: _Options) -> Canvas:
+    if isinstance(options.view, Copying):
+        canvas = copied_view(thing, options.view)
+    elif isinstance(thing, Reading):
+        canvas = reading_view(thing, options.view, options.rule)
+    else:
+        canvas = diagram_view(thing, options.view, options.rule)
+    return fitted(with_signs(canvas, options.style), options.width)
+
+
+def _lay_out_equation(items: Sequence[object], options: _Options) -> Canvas:
+    _check_length(items)
+    room = options.width - 2 * MARGIN
+    of_a_term = options._replace(width=options.width - _ROOM_FOR_A_SIGN)
+    return equation_of(items, lambda term: _lay_out(term, of_a_term), room)
+
+
+def _check_length(things: Sequence[object]) -> None:
+    if not things:
+        raise CatgutError("there is nothing to draw: the list is empty")
+    if len(things) > MAX_PARTS:
+        raise LimitError(
+            f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: "
+            "draw a slice of the list"
+        )
+
+
 def _is_matrix(thing: object) -> bool:
     """Whether a thing is an array or rows of numbers, and not a list of things to draw."""
     if not isinstance(thing, list | tuple):
@@ -268,25 +354,20 @@ def _are_rules(things: Sequence[object]) -> TypeGuard[Sequence[Rule]]:
     return all(isinstance(thing, Rule) for thing in things)
 
 
-def _lay_out_list(things: Sequence[object], view: _View, rule: RulesSource) -> Canvas:
+def _lay_out_list(things: Sequence[object], options: _Options) -> Canvas:
     """Each thing under its own title. Readings are numbered, and rules make a sheet."""
-    if not things:
-        raise CatgutError("there is nothing to draw: the list is empty")
-    if len(things) > MAX_PARTS:
-        raise LimitError(
-            f"one figure holds at most {MAX_PARTS} things, not {len(things):,}: "
-            "draw a slice of the list"
-        )
+    _check_length(things)
+    view = options.view
     if view == "reading" and _are_rules(things):
         return sheet(things)
     is_numbered = len(things) > 1 and all(isinstance(thing, Reading) for thing in things)
     parts = []
     for number, thing in enumerate(things, 1):
-        canvas = _lay_out(thing, view, rule)
+        canvas = _lay_out(thing, options)
         title = _own_title(thing, view)
         if is_numbered:
             title = _Title(lead=f"{number}. {title.lead}".strip(), text=title.text)
-        parts.append(_titled(canvas, title))
+        parts.append(_titled(canvas, title, options.width))
     return stacked(parts, gap=20)
 
 
@@ -304,7 +385,7 @@ def _own_title(thing: object, view: _View) -> _Title:
     return _Title()
 
 
-def _titled(canvas: Canvas, title: _Title) -> Canvas:
+def _titled(canvas: Canvas, title: _Title, most_width: float = math.inf) -> Canvas:
     """The figure under its title, which is wrapped to about the figure's width."""
     if not title.lead and not title.text:
         return canvas
@@ -313,7 +394,9 @@ def _titled(canvas: Canvas, title: _Title) -> Canvas:
         colon = ":" if title.text and title.lead[-1].isalpha() else ""
         lead = plain(title.lead + colon, "bold") + plain(" ")
 
-    room = max(bounds_of(canvas).width, _LEAST_TITLE_WIDTH) - text_width(lead, _TITLE_SIZE)
+    # Lines are cut by their number of characters, so some come out a little wider than this.
+    line_width = min(max(bounds_of(canvas).width, _LEAST_TITLE_WIDTH), 0.85 * most_width)
+    room = line_width - text_width(lead, _TITLE_SIZE)
     full_width = text_width(plain(title.text), _TITLE_SIZE) or 1
     characters = max(int(len(title.text) * room / full_width), _LEAST_CHARACTERS_IN_A_LINE)
     first, *others = textwrap.wrap(title.text, characters) or [""]

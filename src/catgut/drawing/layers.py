@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from discopy import cat, closed, frobenius, monoidal, rigid, symmetric
+from discopy.config import COLORS
 
 from catgut.diagram import category as lcc
 from catgut.diagram.category import formula_of, has_formula, is_discard, objects, placed_boxes
@@ -17,6 +18,8 @@ from catgut.drawing.arcs import Skyline
 from catgut.drawing.canvas import (
     BLUE,
     GREY,
+    INK,
+    PALE,
     PAPER,
     Canvas,
     Shape,
@@ -31,11 +34,12 @@ from catgut.drawing.lettering import (
     Text,
     adjoint_marks,
     italic,
-    plain,
+    name_text,
     slash_type,
     superscript,
     wire_type,
 )
+from catgut.drawing.styles import hex_colour
 
 _CLASSES_OF_KIND: dict[BoxKind, tuple[type, ...]] = {
     "swap": (symmetric.Swap, lcc.Swap),
@@ -58,7 +62,24 @@ def kind_of(box: monoidal.Box) -> BoxKind:
     for kind, classes in _CLASSES_OF_KIND.items():
         if isinstance(box, classes) and not getattr(box, "phase", None):
             return kind
-    return "box"
+    return "spider" if _is_drawn_as_a_spider(box) else "box"
+
+
+def _is_drawn_as_a_spider(box: monoidal.Box) -> bool:
+    """Whether a user has asked DisCoPy to draw a box of their own so."""
+    return bool(vars(box).get("draw_as_spider")) and not isinstance(box, frobenius.Spider)
+
+
+def has_own_look(box: monoidal.Box) -> bool:
+    """Whether a user has given a box DisCoPy's ``color`` or ``draw_as_spider``."""
+    return _is_drawn_as_a_spider(box) or _own_colour(box) is not None
+
+
+def _own_colour(box: monoidal.Box) -> str | None:
+    colour = vars(box).get("color")
+    if colour is None or (colour == "black" and isinstance(box, frobenius.Spider)):
+        return None
+    return hex_colour(COLORS.get(colour, colour))
 
 
 def _wire_types(typ: monoidal.Ty) -> list[Text]:
@@ -88,7 +109,7 @@ def _content(box: monoidal.Box, kind: BoxKind) -> Canvas:
     marks = adjoint_marks(getattr(box, "z", 0))
     if box.is_dagger:
         marks += "†"
-    return written(plain(name) + superscript(marks), words.WORD_SIZE)
+    return written(name_text(name) + superscript(marks), words.WORD_SIZE)
 
 
 def _frame_content(box: monoidal.Box) -> Canvas:
@@ -197,7 +218,13 @@ class Layout:
             self.canvas.add(Shape("box", rectangle(bounds, radius=6), stroke=GREY, name="frame"))
         else:
             is_scalar = not placed.inputs and not placed.outputs
-            self.canvas.box(bounds, str(placed.box.name), radius=10 if is_scalar else 2.5)
+            self.canvas.box(
+                bounds,
+                str(placed.box.name),
+                fill=_own_colour(placed.box) or PALE,
+                radius=10 if is_scalar else 2.5,
+                is_state=not placed.inputs and not is_scalar,
+            )
         # A name has its middle at height 0 already, whatever its superscripts.
         middle = inner.centre if placed.kind == "frame" else inner.centre.real
         self.canvas.place(placed.content, bounds.centre - middle)
@@ -241,7 +268,7 @@ class Layout:
             for arm in (_PLUS_RADIUS, 1j * _PLUS_RADIUS):
                 self.canvas.line(centre - arm, centre + arm, width=0.7)
         elif placed.kind == "spider":
-            self.canvas.dot(centre)
+            self.canvas.dot(centre, _own_colour(placed.box) or INK)
         return bottom
 
 

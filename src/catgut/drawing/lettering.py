@@ -1,44 +1,33 @@
-"""Text in a figure, and the room that it needs.
-
-The widths of characters are a fixed table, so that layout needs no fonts.
-"""
+"""Text and mathematics in a figure, and the room that they need."""
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from catgut.errors import printable
+from catgut.drawing.fonts import COMPUTER_MODERN, SCALES, faces, find_glyph, typeset
+from catgut.errors import CatgutError, excerpt, printable
 
-FontStyle = Literal["roman", "italic", "bold"]
+FontStyle = Literal["roman", "italic", "bold", "math"]
 Script = Literal["normal", "superscript", "subscript"]
 
-TIMES_SCALE = 1.08
-"""SVG, PNG and PDF use a Times face. This much larger, it matches the Computer Modern of TikZ."""
 SCRIPT_SCALE = 0.72
 """The size of a superscript or a subscript, as a share of the size of the text."""
 RISE: dict[Script, float] = {"normal": 0.0, "superscript": 0.36, "subscript": -0.17}
 """The height above the baseline, as a share of the size of the text."""
 
-# Hundredths of the size for each ASCII character from the space on: the wider of the two faces.
-_ROMAN_HUNDREDTHS = """
-    34 36 53 84 54 84 85 28 39 39 54 78 28 36 28 50 54 54 54 54 54 54 54 54
-    54 54 31 31 78 78 78 48 100 78 73 73 78 69 66 79 78 37 52 78 66 97 78 78
-    69 78 74 61 73 78 78 103 78 78 67 36 50 36 53 54 53 50 56 48 56 48 36 54
-    56 31 31 54 31 85 56 54 56 54 40 43 39 56 54 78 54 54 48 52 29 52 59
-"""
-_ITALIC_HUNDREDTHS = """
-    36 36 53 82 54 82 85 31 41 41 54 77 31 36 31 52 54 54 54 54 54 54 54 54
-    54 54 36 36 78 77 78 54 100 75 71 73 78 68 66 78 78 39 53 77 63 90 75 78
-    68 78 73 57 72 78 75 100 75 75 62 43 50 43 53 54 53 55 54 48 54 48 31 54
-    54 31 31 48 31 82 57 54 55 54 43 43 34 54 48 73 48 49 43 50 30 50 59
-"""
-_SIGN_WIDTHS = {"λ": 0.6, "†": 0.54, "·": 0.3, "−": 0.78, "⊙": 0.92, "’": 0.36, "‖": 0.6, "Σ": 0.73}
-_BROAD_LETTERS = "æœжмфшщъыюљњωψ"
+_UNKNOWN_WIDTH = 1.1
+"""The room for a character that only the viewer's fonts can have, such as a Chinese one."""
+_LONGEST_FORMULA = 500
 _SCRIPT_ROOM = 0.8
-_BOLD_ROOM = 1.16
+_BOLD_EXTENDED = 1.15
 
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TO_PLAIN_DIGITS = str.maketrans(_RAISED_DIGITS, "0123456789")
@@ -55,13 +44,32 @@ _MATHS_TOKEN = re.compile(
 _CONNECTIVES = re.compile(r"([()\\/|*]+)")
 
 
-def _width_table(hundredths: str) -> dict[str, float]:
-    widths = enumerate(hundredths.split(), start=ord(" "))
-    return {chr(code): int(width) / 100 for code, width in widths} | _SIGN_WIDTHS
+@dataclass(frozen=True)
+class Math:
+    r"""Mathematics for a label, a title or an equation. A plain string is always text.
 
+    Args:
+        source: TeX's mathematics, without the dollars. It is the part of TeX that matplotlib's
+            mathtext reads, with ``\llbracket`` and ``\rrbracket`` or ``⟦`` and ``⟧``.
 
-_ROMAN_WIDTHS = _width_table(_ROMAN_HUNDREDTHS)
-_ITALIC_WIDTHS = _width_table(_ITALIC_HUNDREDTHS)
+    Example:
+        >>> import catgut
+        >>> picture = catgut.draw(catgut.parse("cats climb")[0], labels={"cats": Math(r"\rho")})
+        >>> r"\rho$" in picture.tikz
+        True
+    """
+
+    source: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.source, str) or not 0 < len(self.source.strip()) <= _LONGEST_FORMULA:
+            raise CatgutError(f"Math takes a formula of 1 to {_LONGEST_FORMULA} characters")
+        if re.search(r"(?<!\\)[$%#&]|\^\^", self.source) or not self.source.isprintable():
+            raise CatgutError(
+                f"cannot set the mathematics {excerpt(self.source)}: write it on one line, with no "
+                "dollars round it, and with a backslash before any of $ % # &"
+            )
+        typeset(as_text(self)[0].text)
 
 
 class Run(NamedTuple):
@@ -79,6 +87,42 @@ Text = tuple[Run, ...]
 def plain(text: str, style: FontStyle = "roman") -> Text:
     """Text as it was typed. Nothing in it is markup, and control characters are spelled out."""
     return (Run(printable(unicodedata.normalize("NFC", text)), style),)
+
+
+def as_text(label: str | Math, style: FontStyle = "roman") -> Text:
+    """A user's label: mathematics, or else text as it was typed."""
+    if not isinstance(label, Math):
+        return plain(label, style)
+    source = re.sub(r"\\llbracket\b ?", "⟦", label.source)
+    return (Run(re.sub(r"\\rrbracket\b ?", "⟧", source), "math"),)
+
+
+_labels: ContextVar[Mapping[str, str | Math]] = ContextVar("labels")
+
+
+@contextmanager
+def relabelled(labels: Mapping[str, str | Math]) -> Iterator[None]:
+    """Within this block, `name_text` gives these labels in the place of the names."""
+    token = _labels.set(labels)
+    try:
+        yield
+    finally:
+        _labels.reset(token)
+
+
+def name_text(name: str, style: FontStyle = "roman") -> Text:
+    """The name of a word, a box or a type, or the label that the user has given it."""
+    labels = _labels.get({})
+    return as_text(labels.get(name, labels.get(name.lower(), name)), style)
+
+
+def type_name(text: Text) -> str:
+    """The name of the type that `wire_type` or `slash_type` wrote, whatever label it was given."""
+    runs = tuple(run for run in text if run.script == "normal")
+    for name, label in _labels.get({}).items():
+        if as_text(label, "italic") == runs:
+            return name
+    return "".join(run.text for run in runs)
 
 
 def italic(text: str) -> Text:
@@ -107,7 +151,7 @@ def adjoint_marks(adjoints: int) -> str:
 
 def wire_type(name: str, adjoints: int = 0) -> Text:
     """An atom, with its adjoints as a superscript."""
-    return italic(name) + superscript(adjoint_marks(adjoints), "italic")
+    return name_text(name, "italic") + superscript(adjoint_marks(adjoints), "italic")
 
 
 def slash_type(formula: str) -> Text:
@@ -117,7 +161,7 @@ def slash_type(formula: str) -> Text:
         if _CONNECTIVES.fullmatch(part):
             text += plain(part.replace("*", "•"))
         elif part:
-            text += italic(part)
+            text += name_text(part, "italic")
     return text
 
 
@@ -158,22 +202,22 @@ def text_width(text: Text, size: float) -> float:
     widths = []
     for run in text:
         factor = 1.0 if run.script == "normal" else _SCRIPT_ROOM
-        if run.style == "bold":
-            factor *= _BOLD_ROOM
-        widths += [factor * _character_width(character, run.style) for character in run.text]
+        if run.style == "math":
+            widths.append(SCALES["serif"] * typeset(run.text).width)
+        else:
+            widths += [factor * _character_width(character, run.style) for character in run.text]
     return size * math.fsum(widths)  # The last digit of sum() differs between versions of Python.
 
 
+@functools.cache
 def _character_width(character: str, style: FontStyle) -> float:
-    """The width as a share of the size. Past the tables it is a generous guess."""
-    table = _ITALIC_WIDTHS if style == "italic" else _ROMAN_WIDTHS
+    """The width as a share of the size: the greater of those in SVG and in TikZ."""
+    glyph = find_glyph(character, faces("serif", style))
+    if glyph is None:
+        return 0.0 if unicodedata.combining(character) else _UNKNOWN_WIDTH
     unaccented = unicodedata.normalize("NFD", character)[0]
-    if unaccented in table:
-        return table[unaccented]
-    if unicodedata.combining(character):
-        return 0.0
-    if unaccented.lower() in _BROAD_LETTERS:
-        return 0.92 if unaccented.islower() else 1.25
-    if unaccented.islower():
-        return 0.63
-    return 0.86 if unaccented.isupper() else 1.1
+    in_tex = find_glyph(unaccented, (COMPUTER_MODERN[style],)) if unaccented.isascii() else None
+    tex_width = in_tex.advance if in_tex else 0
+    if style == "bold":  # TeX's bold is the extended one.
+        tex_width *= _BOLD_EXTENDED
+    return max(glyph.advance * SCALES["serif"], tex_width)

@@ -46,7 +46,7 @@ def sentence(network: Network, inner_wiring: InnerWiring = lambda node: None) ->
     for start, end, port in zip(starts, ends, network.ports):
         # An output that hangs straight from a word has its type beside it already.
         if start.imag != 0:
-            canvas.label(wire_type(*port), end + 9j, words.TYPE_SIZE, colour=GREY)
+            canvas.label(wire_type(*port), end + 9j, words.TYPE_SIZE, colour=GREY, is_type=True)
     return canvas
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from catgut._latex import escape
 from catgut.drawing.canvas import Canvas, Label, Shape, page_of, strokes
 from catgut.drawing.curves import Bounds, coordinate, is_straight, segments
@@ -16,7 +18,7 @@ _LONGEST_SIDE = 14_000.0
 """A page may measure 14,400 points, and TeX's lengths end soon after."""
 
 _DOCUMENT = r"""\documentclass{article}
-\usepackage{tikz}
+\usepackage{amsmath,amssymb,tikz}
 \newsavebox{\drawing}
 \begin{document}
 \begin{lrbox}{\drawing}
@@ -63,6 +65,10 @@ def _colour_definition(colour: str) -> str:
 
 
 def _run_source(run: Run) -> str:
+    if run.style == "math":
+        # A sign that was typed as itself, such as ρ or ⟦, becomes its command.
+        source = re.sub(r"[^\x00-\x7f]", lambda sign: f"{{{escape(sign[0])}}}", run.text)
+        return rf"$\displaystyle {source}$"
     source = escape(run.text)
     for command in (_STYLE_COMMANDS.get(run.style), _SCRIPT_COMMANDS.get(run.script)):
         if command is not None:
@@ -109,4 +115,6 @@ class _Writer:
             f"scale={label.size * self.scale / _FONT_SIZE:.3g}",
         ]
         text = "".join(_run_source(run) for run in label.text)
+        if label.family == "sans":
+            text = rf"\sffamily {text}"
         return rf"\node[{', '.join(options)}] at {self.point(label.at)} {{{text}}};"

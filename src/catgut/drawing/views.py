@@ -18,7 +18,7 @@ from catgut.diagram.to_diagram import to_diagram
 from catgut.diagram.to_network import has_phase, to_network
 from catgut.drawing.anaphora import NotASentence, linked_sentence
 from catgut.drawing.canvas import Canvas
-from catgut.drawing.layers import Layout, kind_of
+from catgut.drawing.layers import Layout, has_own_look, kind_of
 from catgut.drawing.sentences import is_row, sentence
 from catgut.errors import CatgutError
 from catgut.grammar.analysis import Analysis, Token
@@ -97,6 +97,8 @@ def _lcc_view(diagram: Diagram, names: Sequence[str] = ()) -> Canvas:
 
 def _fits_a_row(box: Box) -> bool:
     """Whether a box is a plain state, or wiring that the arcs under a row can show."""
+    if has_own_look(box):
+        return False
     if kind_of(box) == "box":
         is_turned = box.is_dagger or getattr(box, "z", 0) != 0
         return not (box.dom or is_turned or has_phase(box))

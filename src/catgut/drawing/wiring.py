@@ -16,7 +16,7 @@ from catgut.drawing.arcs import Arcs
 from catgut.drawing.canvas import GREY, PALE, PAPER, Shape, bounds_of
 from catgut.drawing.curves import Bounds, ease, line, polygon, rectangle, rounded
 from catgut.drawing.layers import Layout
-from catgut.drawing.lettering import plain, text_width
+from catgut.drawing.lettering import name_text, plain, text_width
 from catgut.drawing.words import WORD_SIZE, Piece
 from catgut.network.graph import Network, Node
 
@@ -43,7 +43,9 @@ def framed(node: Node, wiring: Piece, height: float) -> Piece:
     wiring.canvas.add(
         Shape("frame", outline, stroke=GREY, fill=PALE, width=0.6, dashed=True, name=node.name)
     )
-    wiring.canvas.label(node.name, complex(wiring.width / 2, bounds.top + 13.2), WORD_SIZE)
+    wiring.canvas.label(
+        name_text(node.name), complex(wiring.width / 2, bounds.top + 13.2), WORD_SIZE
+    )
     return words.typed(wiring, node.ports)
 
 
@@ -74,7 +76,7 @@ def _as_tower(node: Node, inner: Network) -> Piece | None:
     half_width = max(name_widths) / 2 + 5 if rules else 0
     width, places = words.spread(
         types,
-        least_width=text_width(plain(node.name), WORD_SIZE) + 14,
+        least_width=text_width(name_text(node.name), WORD_SIZE) + 14,
         least_pitch=max(19, half_width + 12),
     )
     margin = 0.0
@@ -185,7 +187,7 @@ def _box_by_box(node: Node, inner: Network) -> Piece:
     room = 30
     layout = Layout(to_diagram(inner))
     bounds = bounds_of(layout.canvas)
-    least_width = max(bounds.width, text_width(plain(node.name), WORD_SIZE)) + 14
+    least_width = max(bounds.width, text_width(name_text(node.name), WORD_SIZE)) + 14
     width, ports = words.spread(node.ports, least_width)
     piece = Piece(width, ports, height=bounds.height + room + 2)
     shift = complex(width / 2 - bounds.centre.real, -room - bounds.bottom)

@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 
 from catgut.drawing.canvas import GREY, Canvas
 from catgut.drawing.curves import Bounds
-from catgut.drawing.lettering import Text, plain, text_width, wire_type
+from catgut.drawing.lettering import Text, name_text, text_width, wire_type
 from catgut.network.graph import Port
 
 WORD_SIZE = 10.5
 TYPE_SIZE = 8.0
 FLOOR = 13.0
 """The length of wire under a word that its type stands beside."""
+TYPE_OFFSET = 2.2 + 9.8j
+"""From the top of a wire to the start of its type."""
 GAP = 9.0
 """The space between words."""
 
@@ -54,7 +56,7 @@ def type_room(text: Text) -> float:
 
 def label_wire(canvas: Canvas, text: Text, top: complex) -> None:
     """Write a type on the right of a wire that hangs from ``top``."""
-    canvas.label(text, top + 2.2 + 9.8j, TYPE_SIZE, align="left", colour=GREY)
+    canvas.label(text, top + TYPE_OFFSET, TYPE_SIZE, align="left", colour=GREY, is_type=True)
 
 
 def spread(
@@ -76,13 +78,15 @@ def word(
     name: str, ports: Sequence[Port], formula: Text = (), least_pitch: float = _LEAST_PITCH
 ) -> Piece:
     """A box that fits its word, and the word's ``formula`` under that."""
-    text_room = max(text_width(plain(name), WORD_SIZE), text_width(formula, _FORMULA_SIZE)) + 12
+    text = name_text(name)
+    text_room = max(text_width(text, WORD_SIZE), text_width(formula, _FORMULA_SIZE)) + 12
     width, places = spread(ports, text_room, least_pitch)
+    is_anaphor = any("|" in run.text for run in formula)  # Its antecedent comes in from above.
     height = 29 if formula else 20
     piece = Piece(width, places, height=height)
-    piece.canvas.box(Bounds(0, -height, width, 0), name)
-    piece.canvas.label(name, complex(width / 2, 13.2 - height), WORD_SIZE)
-    piece.canvas.label(formula, complex(width / 2, -5), _FORMULA_SIZE, colour=GREY)
+    piece.canvas.box(Bounds(0, -height, width, 0), name, is_state=not is_anaphor)
+    piece.canvas.label(text, complex(width / 2, 13.2 - height), WORD_SIZE)
+    piece.canvas.label(formula, complex(width / 2, -5), _FORMULA_SIZE, colour=GREY, is_type=True)
     return typed(piece, ports)
 
 
