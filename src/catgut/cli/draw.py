@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,7 +15,8 @@ from catgut.errors import CatgutError, choose, excerpt
 if TYPE_CHECKING:
     from catgut.text.readings import Reading, Readings
 
-_VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "polarity", "proof")
+_VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "polarity", "doubled", "cpm", "stages", "proof")
+_MANY_THINGS = 100
 _COUNTED_READINGS = 20
 """How far the readings are counted, to say how many were not drawn."""
 
@@ -73,6 +75,9 @@ def draw(
     math: Annotated[
         list[str] | None, option("--math", "NAME=TEX", "Write one as mathematics.")
     ] = None,
+    tikzit: Annotated[
+        bool, typer.Option("--tikzit", help="Write a .tikz file for TikZiT, and its styles.")
+    ] = False,
     json: common.Json = False,
 ) -> None:
     """Draw a sentence, a rule, the sheet of rules or a saved diagram."""
@@ -128,6 +133,8 @@ def draw(
     else:
         things = [catgut.rule(source) for source in rule or ()]
 
+    if len(things) > _MANY_THINGS:
+        print(f"Drawing {len(things)} figures…", file=sys.stderr)
     thing = things[0] if len(things) == 1 else things
     wiring_rules = common.rules_of(rule) if is_sentence else None
     formulas = {name: catgut.Math(source) for name, source in _pairs(math, "--math").items()}
@@ -139,8 +146,9 @@ def draw(
         copy=copy if is_sentence else None,
         title=title,
         style=style,
-        width=width,
         labels={**_pairs(label, "--label"), **formulas},
+        width=width,
+        tikzit=tikzit,
     )
     if json:
         print_json({"files": [output]})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ _SHORTEST_PIECE = 0.1
 _NEAR_A_SHARED_END = 3
 """Curves that share an end, as the legs of a spider do, do not cross within this distance of it."""
 _SLACK = 1e-6
+_BAND_HEIGHT = 40
 
 
 def pass_under(curves: Sequence[Curve]) -> list[list[Curve]]:
@@ -24,11 +26,17 @@ def pass_under(curves: Sequence[Curve]) -> list[list[Curve]]:
     >>> len(over), len(under)
     (1, 2)
     """
-    polylines = [_Polyline(curve) for curve in curves]
+    # Only curves that reach into the same band across the page are compared.
+    in_band: dict[int, list[_Polyline]] = {}
     pieces = []
-    for index, polyline in enumerate(polylines):
+    for polyline in map(_Polyline, curves):
+        top, bottom = polyline.bounds.top, polyline.bounds.bottom
+        bands = range(math.floor(top / _BAND_HEIGHT), math.floor(bottom / _BAND_HEIGHT) + 1)
+        nearby = dict.fromkeys(other for band in bands for other in in_band.get(band, ()))
+        for band in bands:
+            in_band.setdefault(band, []).append(polyline)
         gaps = []
-        for earlier in polylines[:index]:
+        for earlier in nearby:
             for crossing in polyline.crossings(earlier):
                 reach = _HALF_GAP / max(crossing.sine, 0.5)
                 gaps.append((crossing.distance - reach, crossing.distance + reach))

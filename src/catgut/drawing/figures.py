@@ -12,13 +12,13 @@ from discopy import monoidal
 from discopy.drawing import Equation
 
 from catgut._arrays import is_tensor
-from catgut._files import PathLike, write_whole
+from catgut._files import PathLike, check_target, write_text, write_whole
 from catgut._limits import bounded_depth, check_text
 from catgut.compr.base import Rule
 from catgut.diagram.copying import CARTESIAN, FROBENIUS, Copying, CopyingSource, find_copying
 from catgut.drawing.canvas import MARGIN, Canvas, bounds_of, scaled, stacked, written
 from catgut.drawing.chains import chain
-from catgut.drawing.equations import equation_of, is_equation
+from catgut.drawing.equations import NEW_LINE, equation_of, is_equation
 from catgut.drawing.folding import fitted
 from catgut.drawing.lettering import Math, Text, as_text, plain, relabelled, text_width
 from catgut.drawing.picture import Picture
@@ -28,7 +28,8 @@ from catgut.drawing.rules import equation, rule_title, sheet
 from catgut.drawing.styles import Style, StyleSource, with_look, with_signs
 from catgut.drawing.svg import to_svg
 from catgut.drawing.tikz import to_tex, to_tikz
-from catgut.drawing.views import copied_view, copying_view, diagram_view, reading_view
+from catgut.drawing.tikzit import to_tikzit
+from catgut.drawing.views import LIFTED_VIEWS, copied_view, copying_view, diagram_view, reading_view
 from catgut.errors import CatgutError, LimitError, choose, excerpt
 from catgut.grammar.proofs import Proof
 from catgut.semantics.compression import RulesSource
@@ -40,7 +41,18 @@ from catgut.text.readings import Reading, Readings
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "polarity")
+VIEWS = (
+    "reading",
+    "resolved",
+    "frobenius",
+    "wiring",
+    "layers",
+    "polarity",
+    "doubled",
+    "cpm",
+    "stages",
+    "proof",
+)
 SUFFIXES = ("svg", "png", "pdf", "tex", "tikz")
 MAX_PARTS = 500
 """The most readings or rules in one figure."""
@@ -86,6 +98,7 @@ def draw(
     style: StyleSource = None,
     labels: Mapping[str, str | Math] | None = None,
     width: float | None = None,
+    tikzit: bool = False,
 ) -> Picture: ...
 
 
@@ -102,6 +115,7 @@ def draw(
     style: StyleSource = None,
     labels: Mapping[str, str | Math] | None = None,
     width: float | None = None,
+    tikzit: bool = False,
 ) -> Picture | None: ...
 
 
@@ -117,6 +131,7 @@ def draw(
     style: StyleSource = None,
     labels: Mapping[str, str | Math] | None = None,
     width: float | None = None,
+    tikzit: bool = False,
 ) -> Picture | None:
     """Draw a reading, a diagram, a rule, a proof, a matrix or an entailment, or a list of them.
 
@@ -133,6 +148,8 @@ def draw(
             row, and an arrow to each anaphor. ``"resolved"`` and ``"frobenius"`` are the diagrams
             under Cartesian and Frobenius copying. ``"wiring"`` opens each word to show how it is
             lifted. ``"layers"`` goes box by box. ``"polarity"`` has an arrow on each word.
+            ``"doubled"`` is the wiring in CPM, with thick wires, and ``"cpm"`` is that fused.
+            ``"stages"`` has the diagram and those three in turn. ``"proof"`` is a reading's proof.
         rule: The rule that lifts the words, as for `evaluate`. It implies ``view="wiring"``.
         copy: A way to copy, under which to show a reading. It takes the place of a ``view``.
         title: Text in place of the figure's own title. ``""`` leaves the title out.
@@ -140,6 +157,8 @@ def draw(
         labels: Text or `Math` to write in the place of the names of words, boxes and types.
         width: The most points that the figure may be wide. A wider one is set smaller, with text
             of 7 points or more, and then folded onto several rows.
+        tikzit: Whether to write a ``.tikz`` file for the editor TikZiT, with a ``.tikzstyles``
+            file beside it.
 
     Returns:
         None if there is a ``path`` or an ``ax``. Otherwise a picture, which shows itself in a
@@ -159,6 +178,8 @@ def draw(
     """
     if path is not None:
         format_of(path)  # Refuse a bad name before any work is done.
+    if tikzit and (path is None or format_of(path) != "tikz"):
+        raise CatgutError("a figure for TikZiT needs a file whose name ends in .tikz")
     if ax is not None and not hasattr(ax, "transData"):
         raise CatgutError(f"ax must be one matplotlib axis, not {type(ax).__name__}")
     look = Style.resolve(style)
@@ -180,7 +201,7 @@ def draw(
     if path is None and ax is None:
         return Picture(canvas)
     if path is not None:
-        _write(canvas, path)
+        (_write_for_tikzit if tikzit else _write)(canvas, path)
     if ax is not None:
         from catgut.drawing.axes import paint
 
@@ -216,8 +237,10 @@ def _view_of(view: str | None, rule: RulesSource, copy: CopyingSource | None) ->
         return _VIEWS_OF_COPYINGS.get(copying, copying)
     if view is None:
         return "reading" if rule is None else "wiring"
-    if choose("view", view, VIEWS) != "wiring" and rule is not None:
-        raise CatgutError(f"a rule shows only in the view 'wiring', not in {view!r}")
+    if choose("view", view, VIEWS) not in (*LIFTED_VIEWS, "stages") and rule is not None:
+        raise CatgutError(
+            f"a rule shows only in the view 'wiring' and those of CPM, not in {view!r}"
+        )
     return view
 
 
@@ -269,6 +292,13 @@ def _write(canvas: Canvas, path: PathLike) -> None:
         file.write(contents)
 
 
+def _write_for_tikzit(canvas: Canvas, path: PathLike) -> None:
+    files, styles_path = to_tikzit(canvas), os.path.splitext(path)[0] + ".tikzstyles"
+    check_target(styles_path)
+    write_text(path, files.picture)
+    write_text(styles_path, files.styles)
+
+
 def _lay_out(thing: object, options: _Options) -> Canvas:
     """The figure of a thing, without its title."""
     view = options.view
@@ -311,6 +341,19 @@ def _lay_out(thing: object, options: _Options) -> Canvas:
 
 
 def _lay_out_diagram(thing: Reading | monoidal.Diagram, options: _Options) -> Canvas:
+    if options.view == "stages":
+        plain_view = options._replace(view="resolved", rule=None)
+        views = [plain_view, *(options._replace(view=view) for view in LIFTED_VIEWS)]
+        room = options.width - _ROOM_FOR_A_SIGN
+        diagram, lifted, doubled, fused = (
+            _lay_out_diagram(thing, view._replace(width=room)) for view in views
+        )
+        steps = [diagram, "↦", lifted, NEW_LINE, "↦", doubled, "=", fused]
+        return _lay_out_equation(steps, options._replace(view="reading"))
+    if options.view == "proof":
+        if not isinstance(thing, Reading):
+            raise CatgutError("the view 'proof' is for readings, not for diagrams")
+        return proof_tree(thing.proof)
     if isinstance(options.view, Copying):
         canvas = copied_view(thing, options.view)
     elif isinstance(thing, Reading):

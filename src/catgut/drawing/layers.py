@@ -5,6 +5,7 @@ Wires run straight, at the places that `columns` finds, and each box sits as hig
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 from discopy import cat, closed, frobenius, monoidal, rigid, symmetric
@@ -12,7 +13,7 @@ from discopy.config import COLORS
 
 from catgut.diagram import category as lcc
 from catgut.diagram.category import formula_of, has_formula, is_discard, objects, placed_boxes
-from catgut.diagram.to_network import phase_name
+from catgut.diagram.to_network import has_phase, phase_name
 from catgut.drawing import words
 from catgut.drawing.arcs import Skyline
 from catgut.drawing.canvas import (
@@ -52,15 +53,19 @@ _CLASSES_OF_KIND: dict[BoxKind, tuple[type, ...]] = {
 _SOLID_KINDS = ("box", "frame", "copy")
 """The kinds that have an outline. The others are made of wires."""
 _PLUS_RADIUS = 4.5
+_PHASE_SIZE = 8
+_CORNER = 6
+_FRAME_ROOM = 18
+"""The height over which wires curve from a frame to the diagram in it."""
 _HEIGHTS = {"box": 20, "copy": 11}
 
 
 def kind_of(box: monoidal.Box) -> BoxKind:
-    """How a box is drawn. A spider with a phase is a plain box, so that its phase shows."""
+    """How a box is drawn."""
     if is_discard(box) and box.dom:
         return "discard"
     for kind, classes in _CLASSES_OF_KIND.items():
-        if isinstance(box, classes) and not getattr(box, "phase", None):
+        if isinstance(box, classes):
             return kind
     return "spider" if _is_drawn_as_a_spider(box) else "box"
 
@@ -82,6 +87,11 @@ def _own_colour(box: monoidal.Box) -> str | None:
     return hex_colour(COLORS.get(colour, colour))
 
 
+def _turns(thing: object) -> int:
+    """How often a box or a wire has been rotated. DisCoPy's quantum boxes say None for never."""
+    return getattr(thing, "z", 0) or 0
+
+
 def _wire_types(typ: monoidal.Ty) -> list[Text]:
     """The type of each wire, as it is written."""
     if isinstance(typ, closed.Ty) and not isinstance(typ, rigid.Ty):
@@ -90,9 +100,7 @@ def _wire_types(typ: monoidal.Ty) -> list[Text]:
             for wire, atom in zip(typ, objects(typ))
         ]
     # The objects of a tensor's type are bare numbers, and only rigid ones have adjoints.
-    return [
-        wire_type(str(getattr(atom, "name", atom)), getattr(atom, "z", 0)) for atom in objects(typ)
-    ]
+    return [wire_type(str(getattr(atom, "name", atom)), _turns(atom)) for atom in objects(typ)]
 
 
 def _content(box: monoidal.Box, kind: BoxKind) -> Canvas:
@@ -101,26 +109,38 @@ def _content(box: monoidal.Box, kind: BoxKind) -> Canvas:
         return written("copy", size=7.5, colour=PAPER)
     if kind == "frame":
         return _frame_content(box)
+    if kind == "spider" and has_phase(box):
+        return written(phase_name(box).removeprefix("Z(").removesuffix(")"), _PHASE_SIZE)
     if kind != "box":
         return Canvas()
     name = "eval" if isinstance(box, closed.Eval) else str(box.name)
-    if isinstance(box, frobenius.Spider):
-        name = phase_name(box)
-    marks = adjoint_marks(getattr(box, "z", 0))
+    marks = adjoint_marks(_turns(box))
     if box.is_dagger:
         marks += "†"
     return written(name_text(name) + superscript(marks), words.WORD_SIZE)
 
 
+class _Framed(Canvas):
+    """One diagram in a frame, with the ends of the wires that go on through that frame."""
+
+    inputs: list[complex]
+    outputs: list[complex]
+
+
 def _frame_content(box: monoidal.Box) -> Canvas:
-    """The terms of a sum, the arguments of a bubble, or a λ and the body of a currying."""
+    """The terms of a sum, the name and arguments of a bubble, or the body of a currying."""
     if isinstance(box, cat.Sum):
         diagrams, separator = box.terms, "+"
     else:
         diagrams, separator = getattr(box, "args", None) or [box.arg], ","
     if not diagrams:
         return beside([written("0")], gap=0)
-    parts = [written(italic("λ"))] if isinstance(box, closed.Curry) else []
+    if isinstance(box, closed.Curry):
+        return _curried(box)
+    name = [written(name_text(str(box.name)))] if isinstance(box, cat.Bubble) and box.name else []
+    if len(diagrams) == 1 and (diagrams[0].dom, diagrams[0].cod) == (box.dom, box.cod):
+        return _framed(Layout(diagrams[0]), name)
+    parts = name
     for index, diagram in enumerate(diagrams):
         if index > 0:
             parts.append(written(separator, size=12))
@@ -129,11 +149,33 @@ def _frame_content(box: monoidal.Box) -> Canvas:
     return beside(parts, gap=9)
 
 
+def _framed(layout: Layout, name: list[Canvas]) -> _Framed:
+    framed, bounds = _Framed(), bounds_of(layout.canvas)
+    framed.place(layout.canvas)
+    for text in name:
+        framed.place(text, complex(bounds.left - bounds_of(text).right - 6, bounds.centre.imag))
+    framed.inputs, framed.outputs = layout.inputs, layout.outputs
+    return framed
+
+
+def _curried(box: closed.Curry) -> _Framed:
+    """The body, in which each wire that is bound starts at a λ."""
+    framed = _framed(Layout(box.arg), [])
+    count = len(box.dom)
+    free = framed.inputs[:count] if box.left else framed.inputs[len(framed.inputs) - count :]
+    for start in framed.inputs:
+        if start not in free:
+            framed.label(italic("λ"), start - 2j)
+    framed.inputs = free
+    return framed
+
+
 class Layout:
     """The figure of a diagram.
 
     Attributes:
         canvas: What is drawn.
+        inputs: The upper ends of the diagram's input wires.
         outputs: The lower ends of the diagram's output wires.
     """
 
@@ -150,6 +192,8 @@ class Layout:
 
         # Only now has every mark stopped moving.
         self.canvas = Canvas()
+        self.inputs = [complex(wire.mark.x) for wire in inputs]
+        self._shows_corners = any(_is_turned(placed.box) for placed in boxes)
         self._skyline = Skyline(words.FLOOR if inputs else 0)
         for wire in inputs:
             self._label(wire, top=0)
@@ -204,7 +248,10 @@ class Layout:
         """Draw an outline with the content in it. Return the height of its lower edge."""
         inner = bounds_of(placed.content)
         left, right = placed.left.x, placed.right.x
-        bottom = top + _HEIGHTS.get(placed.kind, inner.height + 16)
+        bottom = top + _HEIGHTS.get(
+            placed.kind,
+            inner.height + (2 * _FRAME_ROOM if isinstance(placed.content, _Framed) else 16),
+        )
         bounds = Bounds(left, top, right, bottom)
         if placed.kind == "copy":
             outline = polygon(
@@ -228,7 +275,37 @@ class Layout:
         # A name has its middle at height 0 already, whatever its superscripts.
         middle = inner.centre if placed.kind == "frame" else inner.centre.real
         self.canvas.place(placed.content, bounds.centre - middle)
+        if isinstance(placed.content, _Framed):
+            self._paint_through(placed, placed.content, bounds, bounds.centre - middle)
+        elif placed.kind == "box" and self._shows_corners:
+            self._paint_corner(placed.box, bounds)
         return bottom
+
+    def _paint_through(
+        self, placed: PlacedBox, content: _Framed, frame: Bounds, shift: complex
+    ) -> None:
+        """Join the wires outside a frame to those of the diagram in it."""
+        for wire, end in zip(placed.inputs, content.inputs):
+            self.canvas.wire(ease(complex(wire.mark.x, frame.top), end + shift))
+        # A currying of several outputs has one wire for them all.
+        for start, wire in zip(content.outputs, itertools.cycle(placed.outputs)):
+            self.canvas.wire(ease(start + shift, complex(wire.mark.x, frame.bottom)))
+
+    def _paint_corner(self, box: monoidal.Box, bounds: Bounds) -> None:
+        """Mark the lower right corner of a box, wherever that has gone.
+
+        A dagger reflects it to the top, a transpose rotates it to the upper left, and the two
+        together, which are the conjugate, reflect it to the left.
+        """
+        is_transposed = _turns(box) % 2 == 1
+        across = _CORNER if is_transposed else -_CORNER
+        down = _CORNER if bool(box.is_dagger) != is_transposed else -_CORNER
+        corner = complex(
+            bounds.left + 0.6 if across > 0 else bounds.right - 0.6,
+            bounds.top + 0.6 if down > 0 else bounds.bottom - 0.6,
+        )
+        outline = polygon(corner, corner + across, corner + 1j * down)
+        self.canvas.add(Shape("mark", outline, stroke=None, fill=INK))
 
     def _paint_swap(self, placed: PlacedBox, above: list[complex], top: float) -> float:
         """Draw wires that cross. Return the height at which they run straight again."""
@@ -248,8 +325,9 @@ class Layout:
             x = (fewer_legs[0] + fewer_legs[-1]) / 2
         else:
             x = (placed.left.x + placed.right.x) / 2
-        centre = complex(x, top + _leg_height(input_places, x))
-        bottom = centre.imag + _leg_height(output_places, x)
+        phase_room = 6 if placed.content.labels else 0
+        centre = complex(x, top + _leg_height(input_places, x) + phase_room)
+        bottom = centre.imag + _leg_height(output_places, x) + phase_room
         below = [complex(place, bottom) for place in output_places]
 
         # With several legs on both sides, level arrivals would merge the upper and lower legs.
@@ -267,9 +345,19 @@ class Layout:
             self.canvas.add(Shape("box", circle(centre, _PLUS_RADIUS), fill=PAPER, name="+"))
             for arm in (_PLUS_RADIUS, 1j * _PLUS_RADIUS):
                 self.canvas.line(centre - arm, centre + arm, width=0.7)
+        elif placed.content.labels:  # A phase stands in its spider.
+            width = bounds_of(placed.content).width
+            half = complex(max(width / 2 + 3, 6), 6)
+            bounds = Bounds.of([centre - half, centre + half])
+            self.canvas.box(bounds, "phase", fill=_own_colour(placed.box) or PALE, radius=6)
+            self.canvas.place(placed.content, centre - width / 2)
         elif placed.kind == "spider":
             self.canvas.dot(centre, _own_colour(placed.box) or INK)
         return bottom
+
+
+def _is_turned(box: monoidal.Box) -> bool:
+    return kind_of(box) == "box" and (bool(box.is_dagger) or _turns(box) % 2 == 1)
 
 
 def _room_above(placed: PlacedBox, is_on_top: bool) -> float:

@@ -13,6 +13,7 @@ from catgut.drawing.lettering import (
     text_width,
 )
 from catgut.grammar.inferences import Inference
+from catgut.grammar.notation import lambda_notation
 from catgut.grammar.trees import Step, arrange, is_bracketed, rule_name
 
 _ROW_HEIGHT = 17.0
@@ -33,7 +34,7 @@ def proof_tree(proof: Inference) -> Canvas:
     for step in steps:
         _draw_step(canvas, step)
     root = steps[0]
-    term = str(proof.term).replace("(\\", "(λ")
+    term = lambda_notation(proof.term)
     canvas.label(term, complex((root.left + root.right) / 2, 20), _TERM_SIZE, colour=GREY)
     return canvas
 

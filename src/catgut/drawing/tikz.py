@@ -1,24 +1,35 @@
-"""Figures as TikZ. The output needs no TikZ library and no other package."""
+"""Figures as TikZ that a person can edit. The output needs no TikZ library and no other package.
+
+Boxes, dots and labels are named nodes on ``nodelayer``, and wires are on ``edgelayer``. A box's
+text and the ends of its wires are placed from the box, so they follow it when it is moved.
+"""
 
 from __future__ import annotations
 
+import collections
 import re
 
 from catgut._latex import escape
 from catgut.drawing.canvas import Canvas, Label, Shape, page_of, strokes
-from catgut.drawing.curves import Bounds, coordinate, is_straight, segments
+from catgut.drawing.curves import Bounds, circle, coordinate, is_straight, rectangle, segments
 from catgut.drawing.lettering import Run
+
+BEHIND = ("region", "frame", "wire", "link")
+"""The kinds of shape that are on ``edgelayer``."""
 
 _STYLE_COMMANDS = {"italic": r"\textit", "bold": r"\textbf"}
 _SCRIPT_COMMANDS = {"superscript": r"\textsuperscript", "subscript": r"\textsubscript"}
 _ANCHORS = {"left": "base west", "centre": "base", "right": "base east"}
 _FONT_SIZE = 10
 """Every node is set at this size, and then scaled."""
+_FONT = r"\normalfont\fontsize{10}{12}\selectfont\frenchspacing"
 _LONGEST_SIDE = 14_000.0
 """A page may measure 14,400 points, and TeX's lengths end soon after."""
+_NEAR_A_BOX = 0.05
 
 _DOCUMENT = r"""\documentclass{article}
-\usepackage{amsmath,amssymb,tikz}
+\usepackage{amsmath,amssymb}
+\usepackage{tikz}
 \newsavebox{\drawing}
 \begin{document}
 \begin{lrbox}{\drawing}
@@ -38,30 +49,97 @@ def to_tex(canvas: Canvas) -> str:
 def to_tikz(canvas: Canvas) -> str:
     """A ``tikzpicture``. A figure that is too large for TeX is scaled down."""
     page = page_of(canvas)
-    shapes = strokes(canvas)
-    colours = [colour for shape in shapes for colour in (shape.stroke, shape.fill) if colour]
-    colours += [label.colour for label in canvas.labels]
     writer = _Writer(page)
+    shapes = strokes(canvas)
+    nodes = [writer.shape(shape) for shape in shapes if shape.kind not in BEHIND]
+    nodes += [writer.label(label) for label in canvas.labels]
+    edges = [writer.path(shape) for shape in shapes if shape.kind in BEHIND]
     lines = [
         r"\begin{tikzpicture}[x=1pt, y=-1pt, line join=round,",
-        r"  every node/.style={inner sep=0pt, outer sep=0pt,",
-        r"    font=\normalfont\fontsize{10}{12}\selectfont\frenchspacing}]",
-        *(_colour_definition(colour) for colour in dict.fromkeys(colours)),
+        *(f"  {name}/.style={{{options}}}," for options, name in writer.styles.items()),
+        "  ]",
+        r"\pgfdeclarelayer{edgelayer}\pgfdeclarelayer{nodelayer}",
+        r"\pgfsetlayers{edgelayer,nodelayer,main}",
         rf"\useasboundingbox (0,0) rectangle {writer.point(complex(page.right, page.bottom))};",
-        *(writer.path(shape) for shape in shapes),
-        *(writer.node(label) for label in canvas.labels),
+        *in_layer("nodelayer", nodes),
+        *in_layer("edgelayer", edges),
         "\\end{tikzpicture}%\n",
     ]
     return "\n".join(lines)
 
 
-def _colour_name(colour: str) -> str:
-    return colour.replace("#", "c")
+def in_layer(layer: str, commands: list[str]) -> list[str]:
+    """The commands, indented, in a ``pgfonlayer``."""
+    return [rf"\begin{{pgfonlayer}}{{{layer}}}", *(f"  {c}" for c in commands), r"\end{pgfonlayer}"]
 
 
-def _colour_definition(colour: str) -> str:
-    digits = colour.removeprefix("#").upper()
-    return rf"\definecolor{{{_colour_name(colour)}}}{{HTML}}{{{digits}}}"
+def page_scale(page: Bounds) -> float:
+    """What a figure is scaled by, so that TeX can hold it."""
+    return min(1, _LONGEST_SIDE / max(page.width, page.height))
+
+
+def _colour(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"{{rgb,255: red,{red}; green,{green}; blue,{blue}}}"
+
+
+def shape_look(shape: Shape, scale: float) -> list[str]:
+    """The options that draw and fill a shape."""
+    options = []
+    if shape.stroke:
+        options.append(f"draw={_colour(shape.stroke)}")
+        options.append(f"line width={coordinate(shape.width * scale)}pt")
+    else:
+        options.append("draw=none")
+    if shape.fill:
+        options.append(f"fill={_colour(shape.fill)}")
+    if shape.dashed:
+        options.append("dash pattern=on 3pt off 2pt")
+    return options
+
+
+def node_look(shape: Shape, scale: float) -> list[str] | None:
+    """The options of a node that is this shape, but for its size. Few shapes can be nodes."""
+    if shape.kind not in ("box", "dot") or not shape.closed:
+        return None
+    bounds = Bounds.of(shape.curve[::3])
+    radius = min(point.real for point in shape.curve[::3] if abs(point.imag - bounds.top) < 1e-6)
+    radius -= bounds.left
+    outlines = {
+        "shape=circle": circle(bounds.centre, bounds.width / 2),
+        f"shape=rectangle, rounded corners={coordinate(radius * scale)}pt": rectangle(
+            bounds, radius
+        ),
+    }
+    for options, curve in outlines.items():
+        is_same = all(abs(ours - its) < 1e-6 for ours, its in zip(curve, shape.curve))
+        if is_same and len(curve) == len(shape.curve):
+            return [options, "inner sep=0pt", "outer sep=0pt", *shape_look(shape, scale)]
+    return None
+
+
+def node_size(bounds: Bounds, scale: float) -> str:
+    """The options that make an empty node this large."""
+    width, height = coordinate(bounds.width * scale), coordinate(bounds.height * scale)
+    return f"minimum width={width}pt, minimum height={height}pt"
+
+
+def label_look(label: Label, scale: float) -> list[str]:
+    """The options of a label's node."""
+    font = _FONT + (r"\sffamily" if label.family == "sans" else "")
+    return [
+        f"anchor={_ANCHORS[label.align]}",
+        f"text={_colour(label.colour)}",
+        f"scale={label.size * scale / _FONT_SIZE:.3g}",
+        f"font={{{font}}}",
+        "inner sep=0pt",
+        "outer sep=0pt",
+    ]
+
+
+def label_source(label: Label) -> str:
+    """A label's text as LaTeX."""
+    return "".join(map(_run_source, label.text))
 
 
 def _run_source(run: Run) -> str:
@@ -77,44 +155,74 @@ def _run_source(run: Run) -> str:
 
 
 class _Writer:
-    """Writes TikZ commands, with the origin at the top left corner of the page."""
+    """Writes TikZ commands, with the origin at the top left corner of the page.
+
+    Attributes:
+        styles: The name of each style that has been used, by its options.
+    """
 
     def __init__(self, page: Bounds) -> None:
         self.origin = complex(page.left, page.top)
-        self.scale = min(1, _LONGEST_SIDE / max(page.width, page.height))
+        self.scale = page_scale(page)
+        self.styles: dict[str, str] = {}
+        self._uses: collections.Counter[str] = collections.Counter()
+        self._nodes_by_row: dict[int, list[tuple[str, Bounds]]] = {}
 
     def point(self, point: complex) -> str:
-        on_page = (point - self.origin) * self.scale
-        return f"({coordinate(on_page.real)},{coordinate(on_page.imag)})"
+        return self._step(point - self.origin)
+
+    def _step(self, step: complex) -> str:
+        return f"({coordinate(step.real * self.scale)},{coordinate(step.imag * self.scale)})"
+
+    def _fresh(self, name: str) -> str:
+        self._uses[name] += 1
+        return name if self._uses[name] == 1 else f"{name} {self._uses[name]}"
+
+    def _style(self, kind: str, options: list[str]) -> str:
+        written = ", ".join(options)
+        if written not in self.styles:
+            self.styles[written] = self._fresh(f"catgut {kind}")
+        return self.styles[written]
+
+    def _attached(self, point: complex, reach: float = _NEAR_A_BOX) -> str:
+        """A point, as a step from the node that it touches, if there is one."""
+        for name, bounds in reversed(self._nodes_by_row.get(round(point.imag), [])):
+            if bounds.left - reach <= point.real <= bounds.right + reach:
+                return f"([shift={{{self._step(point - bounds.centre)}}}]{name}.center)"
+        return self.point(point)
+
+    def shape(self, shape: Shape) -> str:
+        look = node_look(shape, self.scale)
+        if look is None:
+            return self.path(shape)
+        name = self._fresh(re.sub("[^A-Za-z0-9]", "", shape.name)[:30] or shape.kind)
+        bounds = Bounds.of(shape.curve[::3])
+        if shape.fill:
+            for row in range(round(bounds.top), round(bounds.bottom) + 1):
+                self._nodes_by_row.setdefault(row, []).append((name, bounds))
+        options = f"{self._style(shape.kind, look)}, {node_size(bounds, self.scale)}"
+        return rf"\node[{options}] ({name}) at {self.point(bounds.centre)} {{}};"
 
     def path(self, shape: Shape) -> str:
-        options = []
-        if shape.stroke:
-            options.append(f"draw={_colour_name(shape.stroke)}")
-            options.append(f"line width={coordinate(shape.width * self.scale)}pt")
-        if shape.fill:
-            options.append(f"fill={_colour_name(shape.fill)}")
-        if shape.dashed:
-            options.append("dash pattern=on 3pt off 2pt")
-
-        steps = [self.point(shape.curve[0])]
+        place = self._attached if shape.kind in ("wire", "link") else self.point
+        steps = [place(shape.curve[0])]
         for segment in segments(shape.curve):
-            first_control, second_control, end = (self.point(point) for point in segment[1:])
+            start, first_control, second_control, end = segment
             if is_straight(segment):
-                steps.append(f"-- {end}")
+                steps.append(f"-- {place(end)}")
             else:
-                steps.append(f".. controls {first_control} and {second_control} .. {end}")
+                leaves, arrives = (
+                    self._step(first_control - start),
+                    self._step(second_control - end),
+                )
+                steps.append(f".. controls +{leaves} and +{arrives} .. {place(end)}")
         if shape.closed:
             steps.append("-- cycle")
-        return rf"\path[{', '.join(options)}] {' '.join(steps)};"
+        return (
+            rf"\path[{self._style(shape.kind, shape_look(shape, self.scale))}] {' '.join(steps)};"
+        )
 
-    def node(self, label: Label) -> str:
-        options = [
-            f"anchor={_ANCHORS[label.align]}",
-            f"text={_colour_name(label.colour)}",
-            f"scale={label.size * self.scale / _FONT_SIZE:.3g}",
-        ]
-        text = "".join(_run_source(run) for run in label.text)
-        if label.family == "sans":
-            text = rf"\sffamily {text}"
-        return rf"\node[{', '.join(options)}] at {self.point(label.at)} {{{text}}};"
+    def label(self, label: Label) -> str:
+        kind = "type" if label.type_name else "text"
+        style, place = self._style(kind, label_look(label, self.scale)), self._attached(label.at)
+        return rf"\node[{style}] ({self._fresh(kind)}) at {place} {{{label_source(label)}}};"

@@ -32,6 +32,10 @@ from catgut.semantics.passes import LiftPass
 from catgut.semantics.wiring import Wirer
 from catgut.text.readings import Reading
 
+LIFTED_VIEWS = ("wiring", "doubled", "cpm")
+"""The views in which a rule lifts the words."""
+_THICKNESS_OF_A_DOUBLED_WIRE = 2.8
+
 
 def reading_view(reading: Reading, view: str, rule: RulesSource) -> Canvas:
     """A reading in one of its views, with its words as they were typed."""
@@ -46,15 +50,15 @@ def reading_view(reading: Reading, view: str, rule: RulesSource) -> Canvas:
         return _frobenius_view(analysis)
     network = words_network(analysis) if view == "reading" else sentence_network(analysis)
     network = _as_typed(network, analysis)
-    return _wiring_view(network, rule) if view == "wiring" else _network_view(network)
+    return _lifted_view(network, view, rule) if view in LIFTED_VIEWS else _network_view(network)
 
 
 def diagram_view(diagram: Diagram, view: str, rule: RulesSource) -> Canvas:
     """A diagram of words is drawn as a sentence, unless that would hide something that is in it."""
     if view == "polarity":
         raise CatgutError("the view 'polarity' is for readings, not for diagrams")
-    if view == "wiring":
-        return _wiring_view(diagram_network(diagram, "cartesian"), rule)
+    if view in LIFTED_VIEWS:
+        return _lifted_view(diagram_network(diagram, "cartesian"), view, rule)
     if view == "resolved":
         return _network_view(diagram_network(diagram, "cartesian"))
     if view == "frobenius":
@@ -97,11 +101,11 @@ def _lcc_view(diagram: Diagram, names: Sequence[str] = ()) -> Canvas:
 
 def _fits_a_row(box: Box) -> bool:
     """Whether a box is a plain state, or wiring that the arcs under a row can show."""
-    if has_own_look(box):
+    if has_own_look(box) or has_phase(box):
         return False
     if kind_of(box) == "box":
-        is_turned = box.is_dagger or getattr(box, "z", 0) != 0
-        return not (box.dom or is_turned or has_phase(box))
+        is_turned = box.is_dagger or bool(getattr(box, "z", 0))
+        return not (box.dom or is_turned)
     return kind_of(box) in ("cup", "swap", "spider") and isinstance(box.dom, rigid.Ty)
 
 
@@ -154,8 +158,8 @@ def _network_view(network: Network) -> Canvas:
     return Layout(to_diagram(network, adjoints=True)).canvas
 
 
-def _wiring_view(network: Network, rule: RulesSource) -> Canvas:
-    """Each word opened, to show how it is lifted. Only structural rules show their own wires."""
+def _lifted_view(network: Network, view: str, rule: RulesSource) -> Canvas:
+    """The words opened; the same in CPM; or that fused. Only structural rules show their wires."""
     asked_for = RuleChoice(rule)
     asked_for.require_words(node.entry for node in network.boxes() if node.entry is not None)
     shown = {
@@ -163,6 +167,26 @@ def _wiring_view(network: Network, rule: RulesSource) -> Canvas:
         for role, own_rule in asked_for.named.items()
     }
     choice = RuleChoice(shown)
+    if view == "cpm":
+        lifted = LiftPass(choice).apply(network, m=1)
+        without_scalars = tuple(node for node in lifted.nodes if node.wires)
+        return _thick(_network_view(replace(lifted, nodes=without_scalars)))
+    canvas = _wiring_view(network, choice)
+    return _thick(canvas) if view == "doubled" else canvas
+
+
+def _thick(canvas: Canvas) -> Canvas:
+    """A figure in CPM: each thick wire stands for a ket wire and a bra wire."""
+    for place, shape in enumerate(canvas.shapes):
+        if shape.kind == "wire":
+            canvas.shapes[place] = replace(shape, width=shape.width * _THICKNESS_OF_A_DOUBLED_WIRE)
+        elif shape.kind == "dot":
+            canvas.shapes[place] = replace(shape, stroke=shape.fill, width=1.6)
+    return canvas
+
+
+def _wiring_view(network: Network, choice: RuleChoice) -> Canvas:
+    """Each word opened, to show how it is lifted."""
     if not is_row(network):
         return Layout(to_diagram(LiftPass(choice).apply(network, m=1))).canvas
     wirer = Wirer(choice)

@@ -22,6 +22,7 @@ from catgut.grammar.derivations import (
     Variable,
 )
 from catgut.grammar.inferences import Inference
+from catgut.grammar.notation import proof_for_package
 from catgut.grammar.terms import Apply, Lambda, Pair, Project, Var
 
 
@@ -49,6 +50,19 @@ class Proof(Inference):
     def latex(self) -> str:
         """The tree, for math mode. It needs no package."""
         return trees.as_latex(self)
+
+    def to_latex(self, package: str = "ebproof", *, terms: bool = False) -> str:
+        r"""The tree as a ``prooftree`` environment.
+
+        Args:
+            package: ``"ebproof"`` or ``"bussproofs"``.
+            terms: Whether each step shows its term, in λ notation.
+
+        >>> import catgut
+        >>> print(catgut.parse("Dogs bark")[0].proof.to_latex().splitlines()[1])
+          \hypo{\textrm{Dogs}}
+        """
+        return proof_for_package(self, package, terms)
 
     def __str__(self) -> str:
         return trees.as_text(self)

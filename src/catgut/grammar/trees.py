@@ -190,21 +190,23 @@ def as_latex(proof: Inference) -> str:
 
 
 def _latex_tree(proof: Inference, indent: str) -> str:
-    conclusion = _latex_conclusion(proof)
+    conclusion = latex_conclusion(proof)
     if proof.rule == "Hyp":
         return indent + conclusion
     if proof.word is not None:
         word = rf"\textrm{{{escape(proof.word)}}}"
         return rf"{indent}{_ARRAY}{word}\\ \hline {conclusion}\end{{array}}"
     premises = " \\quad\n".join([_latex_tree(premise, indent + " ") for premise in proof.premises])
-    beside = rf"\raisebox{{1.5ex}}{{$\scriptstyle\,{_latex_rule(proof)}$}}"
+    beside = rf"\raisebox{{1.5ex}}{{$\scriptstyle\,{latex_rule(proof)}$}}"
     return (
         f"{indent}{_ARRAY}\n{premises or indent}\\\\ \\hline\n"
         rf"{indent}{conclusion}\end{{array}}{beside}"
     )
 
 
-def _latex_conclusion(proof: Inference) -> str:
+def latex_conclusion(proof: Inference) -> str:
+    """A step's type for math mode, in brackets if it is a hypothesis or an antecedent."""
+
     def symbol(match: re.Match[str]) -> str:
         return _CONNECTIVES.get(match[0]) or rf"\textit{{{escape(match[0])}}}"
 
@@ -216,7 +218,7 @@ def _latex_conclusion(proof: Inference) -> str:
     return f"{{[{formula}]}}{above}{below}"
 
 
-def _latex_rule(proof: Inference) -> str:
+def latex_rule(proof: Inference) -> str:
     """``E*1`` with label 3 is an E, a bullet with the subscript 1, and ",3"."""
     name, label = rule_name(proof)
     kind, connective, half = name[0], name[1], name[2:]
