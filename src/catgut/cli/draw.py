@@ -15,7 +15,18 @@ from catgut.errors import CatgutError, choose, excerpt
 if TYPE_CHECKING:
     from catgut.text.readings import Reading, Readings
 
-_VIEWS = ("reading", "resolved", "frobenius", "wiring", "layers", "polarity", "doubled", "cpm", "stages", "proof")
+_VIEWS = (
+    "reading",
+    "resolved",
+    "frobenius",
+    "wiring",
+    "layers",
+    "polarity",
+    "doubled",
+    "cpm",
+    "stages",
+    "proof",
+)
 _MANY_THINGS = 100
 _COUNTED_READINGS = 20
 """How far the readings are counted, to say how many were not drawn."""

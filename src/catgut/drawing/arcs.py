@@ -80,13 +80,18 @@ class Arcs:
         return self._at(onward, self._arc(ends, onward))
 
     def _arc(self, ends: Sequence[complex], onward: float | None) -> float:
-        """Draw an arc between the outer ends, with a dot for each other leg. Return its depth."""
+        """Draw an arc between the outer ends, and return its depth.
+
+        Inside a word, where there is little height, the arc has a dot for each other leg.
+        """
         first, *inner_ends, last = sorted(ends, key=lambda end: end.real)
         left, right = first.real, last.real
         places = {end.real for end in inner_ends}
         if onward is not None:
             places.add(onward)
         dots = sorted(places)
+        if dots and self._direction == 1:
+            return self._spider(ends, onward)
         dot_room = 1 if dots else 0
 
         start = max(self.skyline.floor, *(end.imag * self._direction for end in ends))
@@ -110,6 +115,22 @@ class Arcs:
         for x in dots:
             self.canvas.dot(self._at(x, depth))
         return depth
+
+    def _spider(self, ends: Sequence[complex], onward: float | None) -> float:
+        """Draw one dot under the row, into which all the legs curve. Return its depth."""
+        first, *inner_ends, last = sorted(ends, key=lambda end: end.real)
+        left, right = first.real, last.real
+        x = inner_ends[len(inner_ends) // 2].real if onward is None else onward
+        top = max(self.skyline.over(left, right) + STEP / 2, *(end.imag for end in ends))
+        dot = complex(x, top + min(_LEAST_DROP + (right - left) / 14, 2 * _MOST_BEND))
+        for end in (first, last):
+            self.canvas.wire((end,), bend(complex(end.real, top), complex(end.real, dot.imag), dot))
+        for end in inner_ends:
+            start, corner = complex(end.real, top), complex(end.real, dot.imag)
+            self.canvas.wire((end,), (start, (start + corner) / 2, (start + 2 * dot) / 3, dot))
+        self.canvas.dot(dot)
+        self.skyline.reach(left, right, dot.imag + 1)
+        return dot.imag
 
     def _half(self, end: complex, x: float, depth: float, height: float) -> Curve:
         """A wire that leaves an end, bends over at most ``height``, and runs level to ``x``."""

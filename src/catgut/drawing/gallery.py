@@ -9,10 +9,13 @@ from typing import NamedTuple
 from catgut._files import PathLike, write_text
 from catgut.compr.catalogue import rule
 from catgut.compr.listing import rules
+from catgut.diagram.copying import find_copying
 from catgut.drawing.figures import draw
+from catgut.drawing.lettering import Math
 from catgut.drawing.picture import Picture
 from catgut.errors import CatgutError
 from catgut.grammar.lexicon import Lexicon
+from catgut.text.proving import prove
 from catgut.text.readings import Reading, parse
 
 PREGROUP = """
@@ -71,7 +74,13 @@ def _lcc_readings(text: str) -> list[Reading]:
 
 def exhibits() -> list[Exhibit]:
     """Every figure, in the order of the index page."""
-    return [*_pregroup_exhibits(), *_ellipsis_exhibits(), *_rule_exhibits()]
+    return [
+        *_pregroup_exhibits(),
+        *_ellipsis_exhibits(),
+        *_rule_exhibits(),
+        *_logic_exhibits(),
+        *_style_exhibits(),
+    ]
 
 
 def _pregroup_exhibits() -> Iterator[Exhibit]:
@@ -153,6 +162,19 @@ def _ellipsis_exhibits() -> Iterator[Exhibit]:
 
 def _rule_exhibits() -> Iterator[Exhibit]:
     yield Exhibit(
+        name="copying-maps",
+        heading="Ways to copy",
+        caption="Cartesian copying, the spider, and the k-extension, which is a sum of two terms.",
+        picture=draw([find_copying(name) for name in ("cartesian", "frobenius", "k-extension")]),
+    )
+    yield Exhibit(
+        name="two-colours",
+        heading="Rules with an adding spider",
+        caption="Those with one spider, and one wire into the environment. A circled plus adds "
+        "indices, where a dot copies them. ⊛ is convolution.",
+        picture=draw(rules(colours=2, spiders=1)),
+    )
+    yield Exhibit(
         name="mult",
         heading="One Compr rule",
         caption="The Kraus diagram, the inputs between it and its mirror image, the same after "
@@ -172,6 +194,44 @@ def _rule_exhibits() -> Iterator[Exhibit]:
         caption="With any number of environment wires there are seven more. "
         "They have no equation number.",
         picture=draw(rules(env="all")),
+    )
+
+
+def _logic_exhibits() -> Iterator[Exhibit]:
+    yield Exhibit(
+        name="polarity",
+        heading="Polarity",
+        caption="A word with an arrow up may be replaced by a more general one, and a word with an "
+        "arrow down by a more specific one.",
+        picture=draw(parse("Every dog chases some cat")[0], view="polarity"),
+    )
+    yield Exhibit(
+        name="entailment",
+        heading="A proof of entailment",
+        caption="Each step replaces a word in the direction of its arrow.",
+        picture=draw(prove("No mammals fly", "No cats fly")),
+    )
+
+
+def _style_exhibits() -> Iterator[Exhibit]:
+    reading = _pregroup_reading("Cats chase clowns")
+    yield Exhibit(
+        name="stages",
+        heading="From grammar to CPM",
+        caption="The diagram, lifted by Mult, doubled, and fused. A thick wire is a ket and a bra.",
+        picture=draw(reading, view="stages"),
+    )
+    yield Exhibit(
+        name="classic",
+        heading="The classic style",
+        caption="States are triangles, and a label may be mathematics.",
+        picture=draw(reading, style="classic", labels={"cats": Math(r"⟦\mathrm{cats}⟧")}),
+    )
+    yield Exhibit(
+        name="slides",
+        heading="The style for slides",
+        caption="It is larger, and each type has a colour.",
+        picture=draw(reading, style="slides"),
     )
 
 

@@ -54,7 +54,7 @@ _SOLID_KINDS = ("box", "frame", "copy")
 """The kinds that have an outline. The others are made of wires."""
 _PLUS_RADIUS = 4.5
 _PHASE_SIZE = 8
-_CORNER = 6
+_CORNER = 5
 _FRAME_ROOM = 18
 """The height over which wires curve from a frame to the diagram in it."""
 _HEIGHTS = {"box": 20, "copy": 11}
@@ -114,6 +114,8 @@ def _content(box: monoidal.Box, kind: BoxKind) -> Canvas:
     if kind != "box":
         return Canvas()
     name = "eval" if isinstance(box, closed.Eval) else str(box.name)
+    if getattr(box, "phase", None) is not None:  # A quantum rotation.
+        name = f"{name}({box.phase})"
     marks = adjoint_marks(_turns(box))
     if box.is_dagger:
         marks += "†"
@@ -165,7 +167,7 @@ def _curried(box: closed.Curry) -> _Framed:
     free = framed.inputs[:count] if box.left else framed.inputs[len(framed.inputs) - count :]
     for start in framed.inputs:
         if start not in free:
-            framed.label(italic("λ"), start - 2j)
+            framed.label(italic("λ"), start - 4j)
     framed.inputs = free
     return framed
 
@@ -248,10 +250,8 @@ class Layout:
         """Draw an outline with the content in it. Return the height of its lower edge."""
         inner = bounds_of(placed.content)
         left, right = placed.left.x, placed.right.x
-        bottom = top + _HEIGHTS.get(
-            placed.kind,
-            inner.height + (2 * _FRAME_ROOM if isinstance(placed.content, _Framed) else 16),
-        )
+        room = 2 * _FRAME_ROOM if isinstance(placed.content, _Framed) else 16
+        bottom = top + _HEIGHTS.get(placed.kind, inner.height + room)
         bounds = Bounds(left, top, right, bottom)
         if placed.kind == "copy":
             outline = polygon(

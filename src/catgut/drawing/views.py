@@ -169,8 +169,9 @@ def _lifted_view(network: Network, view: str, rule: RulesSource) -> Canvas:
     choice = RuleChoice(shown)
     if view == "cpm":
         lifted = LiftPass(choice).apply(network, m=1)
-        without_scalars = tuple(node for node in lifted.nodes if node.wires)
-        return _thick(_network_view(replace(lifted, nodes=without_scalars)))
+        # Scalars are left out, and the words come first so that they stand in a row.
+        nodes = sorted((n for n in lifted.nodes if n.wires), key=lambda node: node.inputs > 0)
+        return _thick(_network_view(replace(lifted, nodes=tuple(nodes))))
     canvas = _wiring_view(network, choice)
     return _thick(canvas) if view == "doubled" else canvas
 
