@@ -72,8 +72,13 @@ def collisions(picture):
     for shape in ink.shapes:
         if shape.kind == "dot":
             found += [("dot", other.kind) for other in passing_a_dot(shape, ink)]
-        elif shape.kind == "box" and shape.name != "frame":
-            found += [(shape.name, other.kind) for other in entering_a_box(shape, ink)]
+        elif shape.kind == "box" and shape.name not in (
+            "frame",
+            "+",
+            "phase",
+        ):  # Wires enter these.
+            entering = [other for other in entering_a_box(shape, ink) if other.name != "corner"]
+            found += [(shape.name, other.kind) for other in entering]
     return found
 
 

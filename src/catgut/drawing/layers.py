@@ -305,7 +305,7 @@ class Layout:
             bounds.top + 0.6 if down > 0 else bounds.bottom - 0.6,
         )
         outline = polygon(corner, corner + across, corner + 1j * down)
-        self.canvas.add(Shape("mark", outline, stroke=None, fill=INK))
+        self.canvas.add(Shape("mark", outline, stroke=None, fill=INK, name="corner"))
 
     def _paint_swap(self, placed: PlacedBox, above: list[complex], top: float) -> float:
         """Draw wires that cross. Return the height at which they run straight again."""
