@@ -27,6 +27,7 @@ def tree(words):
             "Ann/PROPN/2/nsubj give/VERB/0/root up/ADP/2/compound:prt tea/NOUN/2/obj",
             "ann give_up tea",
         ),
+        ("team/NOUN/2/nsubj Unk/VERB/0/root area/NOUN/2/obj", ""),
         ("she/PRON/2/nsubj eat/VERB/0/root fish/NOUN/2/obj", ""),
         (
             "fish/NOUN/3/nsubj:pass be/AUX/3/aux:pass eat/VERB/0/root by/ADP/5/case cat/NOUN/3/obl",

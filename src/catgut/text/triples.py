@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from catgut.english.tokens import tokenize
 from catgut.errors import LimitError, ParseError
-from catgut.grammar.conllu import Tree, read_trees
+from catgut.grammar.conllu import Row, Tree, read_trees
 from catgut.text.readings import parse
 from catgut.words.triples import Triple
 
@@ -69,12 +69,16 @@ def triples_in(tree: Tree) -> Iterator[Triple]:
     clauses = _Clauses(tree)
     for verb, row in enumerate(tree.rows):
         is_preposition = row.form.lower() in _PREPOSITIONS and not clauses.children(verb, "aux")
-        if row.upos == "VERB" and _WORD.fullmatch(row.lemma) and not is_preposition:
+        if row.upos == "VERB" and _is_word(row) and not is_preposition:
             particles = [tree.rows[word].lemma for word in clauses.children(verb, "compound:prt")]
             lemma = "_".join([row.lemma, *particles]).lower()
             subjects, objects = map(clauses.nouns, clauses.arguments(verb))
             for subject, object_ in itertools.product(subjects, objects):
                 yield Triple(subject, lemma, object_)
+
+
+def _is_word(row: Row) -> bool:
+    return row.form != _UNKNOWN_NAME and _WORD.fullmatch(row.lemma) is not None
 
 
 class _Clauses:
@@ -168,7 +172,6 @@ class _Clauses:
         """The lemmas of these words and their conjuncts, where they are nouns or names."""
         for word in words:
             row = self.rows[word]
-            is_known = row.form != _UNKNOWN_NAME and _WORD.fullmatch(row.lemma)
-            if row.upos in ("NOUN", "PROPN") and is_known:
+            if row.upos in ("NOUN", "PROPN") and _is_word(row):
                 yield row.lemma.lower()
             yield from self.nouns(self.children(word, "conj"))
