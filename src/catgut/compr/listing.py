@@ -145,7 +145,7 @@ def rules(
         >>> len(rules()), len(rules(env="all")), [rule.formula for rule in rules(spiders=0)]
         (15, 22, ['tr(n) v', 'tr(n v^T) I', 'tr(v) n'])
         >>> rules(env=0, spiders=1, colours=2).where("keeps-all")[:2]
-        [<Rule nvs: n ⊙ v>, <Rule ns~v: v ⊛ rev(n) / m>]
+        [<Rule nvs: n ⊙ v>, <Rule vs~n: n ⊛ rev(v) / m>]
     """
     inputs = check_count(inputs, "the number of inputs", 1, MAX_RULE_INPUTS)
     legs = inputs + 1 if env == "all" else check_count(env, "env, unless it is 'all',", 0)
