@@ -1,4 +1,4 @@
-"""The oracle for the prover: every rule of the sequent calculus at every place, memoised, and nothing else."""
+"""The oracle for the prover: every rule of the sequent calculus at every place, memoised."""
 
 import functools
 

@@ -11,12 +11,6 @@ from support import ROOT
 
 import catgut
 
-EXEMPT = {
-    "interop",
-    "text",
-}
-"""Packages that are let off the checks of cycles, privacy, DisCoPy's insides and docstrings."""
-
 SOURCE = ROOT / "src" / "catgut"
 PACKAGES = sorted(path.parent.name for path in SOURCE.glob("*/__init__.py"))
 PUBLIC_MODULES = ["catgut", "catgut.experiments", "catgut.interop.lambeq"]
@@ -42,9 +36,6 @@ TREES = {
 def package_of(module):
     """``drawing`` for ``catgut.drawing.svg``, ``errors`` for ``catgut.errors``."""
     return module.removeprefix("catgut.").partition(".")[0]
-
-
-CHECKED = {module: tree for module, tree in TREES.items() if package_of(module) not in EXEMPT}
 
 
 def imports(node, with_type_checking):
@@ -102,7 +93,7 @@ def import_cycle(trees):
 
 
 def test_no_import_cycles():
-    assert import_cycle(CHECKED) == []
+    assert import_cycle(TREES) == []
 
 
 def is_private(name):
@@ -139,7 +130,7 @@ def trespasses(tree, all_private_names):
 
 def test_private_names_stay_in_their_module():
     all_private_names = set().union(*(private_definitions(tree) for tree in TREES.values()))
-    found = {module: trespasses(tree, all_private_names) for module, tree in CHECKED.items()}
+    found = {module: trespasses(tree, all_private_names) for module, tree in TREES.items()}
     assert {module: names for module, names in found.items() if names} == {}
 
 
@@ -149,7 +140,7 @@ def reads_inside(tree):
 
 
 def test_one_module_touches_the_insides_of_discopy():
-    found = {module for module, tree in CHECKED.items() if reads_inside(tree)}
+    found = {module for module, tree in TREES.items() if reads_inside(tree)}
     assert found <= {"catgut.diagram.category"}
 
 
@@ -173,7 +164,7 @@ def test_public_names_have_full_docstrings(module_name):
     for name in module.__all__:
         thing = getattr(module, name)
         is_definition = inspect.isclass(thing) or inspect.isroutine(thing)
-        if is_definition and thing.__module__ in CHECKED and docstring_faults(thing):
+        if is_definition and thing.__module__ in TREES and docstring_faults(thing):
             found[name] = docstring_faults(thing)
     assert found == {}
 

@@ -1,4 +1,4 @@
-"""Every snippet and example runs, in an empty folder, and the docs' generated parts and links are current."""
+"""Every snippet and example runs in an empty folder, and generated parts and links are current."""
 
 import ast
 import json
@@ -22,7 +22,7 @@ def name(path):
 
 
 def run_console(block, capsys):
-    """A line that starts with $ is run. Any line under it must be among the lines that it prints."""
+    """A line that starts with $ is run. Any line under it must be among those it prints."""
     printed = []
     for line in block.replace("\\\n", "").splitlines():
         if line.startswith("$ "):

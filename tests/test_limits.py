@@ -1,4 +1,4 @@
-"""Input past a stated limit is refused clearly, in a process whose memory and processor time are capped."""
+"""Input past a stated limit is refused clearly, in a process whose memory and time are capped."""
 
 import json
 import os

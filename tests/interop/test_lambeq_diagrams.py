@@ -1,4 +1,4 @@
-"""Diagrams cross to lambeq and back, and lambeq's own contraction is the oracle for their values."""
+"""Diagrams cross to lambeq and back. lambeq's own contraction is the oracle of their values."""
 
 import json
 import subprocess
@@ -142,7 +142,8 @@ def test_the_first_conversion_in_a_fresh_process_works():
     script = (
         "import sys; sys.modules['pytket'] = None\n"
         "import lambeq; from catgut.interop.lambeq import from_lambeq\n"
-        "print([box.name for box in from_lambeq(lambeq.cups_reader.sentence2diagram('cats purr')).boxes][:3])"
+        "print([box.name for box in from_lambeq("
+        "lambeq.cups_reader.sentence2diagram('cats purr')).boxes][:3])"
     )
     assert "['START', 'cats', 'purr']" in subprocess.check_output(
         [sys.executable, "-c", script], text=True

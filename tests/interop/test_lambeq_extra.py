@@ -28,5 +28,8 @@ def test_a_missing_extra_says_how_to_install_it(name, monkeypatch):
 
 
 def test_importing_the_bridge_does_not_import_lambeq():
-    script = "import sys; from catgut.interop.lambeq import *; print({'lambeq', 'torch'} & set(sys.modules))"
+    script = (
+        "import sys; from catgut.interop.lambeq import *; "
+        "print({'lambeq', 'torch'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -107,7 +107,8 @@ class CatgutParser:
             swap = lambeq_module("backend.grammar").Swap
             if planar and any(isinstance(box, swap) for box in found.boxes):
                 raise ParseError(
-                    f"the diagram of {excerpt(reading.text)} is not planar under {self.copy} copying"
+                    f"the diagram of {excerpt(reading.text)} is not planar under "
+                    f"{self.copy} copying"
                 )
             return found
 

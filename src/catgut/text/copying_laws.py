@@ -1,7 +1,8 @@
 """Which laws a way of copying keeps, each checked on one wire, with a counterexample if it fails.
 
-A copy of ``v`` is held as a list of pairs ``(a, b)``, which stands for ``Σ a ⊗ b``. Cartesian copying
-gives the one pair ``(v, v)``. Each law is then stated once, for maps that are linear and not.
+A copy of ``v`` is held as a list of pairs ``(a, b)``, which stands for ``Σ a ⊗ b``. Cartesian
+copying gives the one pair ``(v, v)``. Each law is then stated once, for maps that are linear and
+not.
 """
 
 from __future__ import annotations
