@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import gzip
 import os
+import shutil
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -71,7 +72,10 @@ def read_arrays(path: PathLike) -> dict[str, np.ndarray]:
 
 @contextmanager
 def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
-    """A binary file that takes the place of ``path`` only if the block ends without an error."""
+    """A binary file that takes the place of ``path`` only if the block ends without an error.
+
+    It has the permissions of the file that it replaces, from before anything is written to it.
+    """
     target = Path(os.path.realpath(_checked_name(path)))
     draft = target.parent / f".catgut-{uuid.uuid4().hex}.part"
     try:
@@ -81,6 +85,8 @@ def write_whole(path: PathLike) -> Iterator[IO[bytes]]:
             return
         try:
             with open(draft, "xb") as file:
+                with suppress(OSError):  # The file is new, or its file system has no modes.
+                    shutil.copymode(target, draft)
                 yield file
             os.replace(draft, target)
         finally:

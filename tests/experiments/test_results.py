@@ -10,6 +10,7 @@ from rich.console import Console
 from support import ROOT
 
 import catgut
+from catgut._latex import escape
 from catgut.experiments import Result
 from catgut.experiments.tables import Chart, Marked, Table
 
@@ -48,12 +49,12 @@ def test_csv_keeps_numbers_and_disarms_formulas():
 
 def test_latex_escapes_text():
     text = result(HOSTILE).to_latex()
-    assert r"\input" not in text and r"a\_b" in text and r"\$\textbackslash{}input\{x\}\%" in text
+    assert r"\input" not in text and escape("a_b") in text and escape("$\\input{x}%") in text
     marked = result(
         tables=[Table("T", ["rule", "k_E\nSV"], [["mult", Marked(0.5, "'*", True)]])]
     ).to_latex()
     assert (
-        " & k\\_E \\\\\nrule & SV \\\\" in marked
+        f" & {escape('k_E')} \\\\\nrule & SV \\\\" in marked
         and r"\textbf{0.500}\textsuperscript{'{*}}" in marked
     )
 

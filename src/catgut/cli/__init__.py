@@ -5,11 +5,19 @@ from __future__ import annotations
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 # A shell reports 128 plus the number of the signal that ended a program.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+
+
+def _show_warning(message: Warning | str, *origin: object, **options: object) -> None:
+    """Print a warning without the line of source that gave it."""
+    from catgut.cli.common import printable_lines
+
+    print(f"catgut: warning: {printable_lines(message)}", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -23,10 +31,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         from catgut.cli.common import printable_lines
         from catgut.errors import CatgutError
 
+        if sys.stdout is None:  # The shell has closed it.
+            sys.stdout = io.StringIO()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            app(arguments, prog_name="catgut")
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                app(arguments, prog_name="catgut")
         except CatgutError as error:
             print(f"catgut: {printable_lines(error)}", file=sys.stderr)
             sys.exit(1)

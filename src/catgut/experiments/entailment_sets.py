@@ -15,6 +15,7 @@ import numpy as np
 
 from catgut._files import PathLike
 from catgut.errors import CatgutError, FormatError, choose, excerpt
+from catgut.words.column_names import EVERYDAY, breadth
 from catgut.words.tables import read_rows
 
 EXAMPLES = Path(__file__).parent / "data"
@@ -208,10 +209,16 @@ def read_set(path: PathLike, shape: str | None = None) -> EntailmentSet:
 def _columns(fields: list[str]) -> dict[str, int]:
     """The place of each column, if this row is a header."""
     found: dict[str, int] = {}
+    others = []
     for place, field in enumerate(fields):
-        for column, pattern in _COLUMNS.items():
-            if re.fullmatch(pattern, re.sub(r"[\W_]", "", field.lower())):
-                found.setdefault(column, place)
+        name = re.sub(r"[\W_]", "", field.lower())
+        column = next((key for key in _COLUMNS if re.fullmatch(_COLUMNS[key], name)), None)
+        if column:
+            found.setdefault(column, place)
+        else:
+            others.append(place)
+    if not any(field.lower() in _LABELS for field in fields):
+        found |= _sides(found, {place: breadth(fields[place]) or 0 for place in others})
     named, judged = {"premise", "conclusion"} <= set(found), {"label", "score"} & set(found)
     if named and judged:
         return {
@@ -224,6 +231,26 @@ def _columns(fields: list[str]) -> dict[str, int]:
     if len(fields) == 3 and list(found.values()) == [2] and judged:
         return found | {"premise": 0, "conclusion": 1}
     return {}
+
+
+def _sides(found: dict[str, int], ranks: dict[int, int]) -> dict[str, int]:
+    """The premise and the conclusion, where names such as ``parent`` and ``child`` tell them.
+
+    Args:
+        found: The columns that are known so far.
+        ranks: The `breadth` of the name at each other place.
+    """
+    sides = {side: place for side, place in found.items() if side in ("premise", "conclusion")}
+    for place in sorted(ranks, key=lambda place: -abs(ranks[place])):
+        if abs(ranks[place]) >= EVERYDAY:
+            sides.setdefault("conclusion" if ranks[place] > 0 else "premise", place)
+    left = [place for place in ranks if place not in sides.values()]
+    if len(sides) == len(left) == 1 and {"label", "score"} & set(found):
+        # One side is named, and one column is left for the other.
+        side = "conclusion" if "premise" in sides else "premise"
+        if abs(ranks[left[0]]) < abs(ranks.get(min(sides.values()), EVERYDAY)):
+            sides[side] = left[0]
+    return sides
 
 
 def _pair(fields: dict[str, str], *, is_first: bool) -> LabelledPair:

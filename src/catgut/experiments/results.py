@@ -122,7 +122,7 @@ class Result(Report):
         common = settings | {"notes": " ".join(self._remarks())}
         buffer = io.StringIO()
         writer = csv.writer(buffer, lineterminator="\n")
-        writer.writerow(keys)
+        writer.writerow(map(_csv_cell, keys))
         for row in data["rows"]:
             whole = row | common
             writer.writerow(_csv_cell(whole.get(key)) for key in keys)
@@ -130,6 +130,8 @@ class Result(Report):
 
     def to_latex(self) -> str:
         r"""A ``table`` environment for each table. The notes are in the first caption.
+
+        A character that pdflatex has no font for is written as its code point, as in ``<U+732B>``.
 
         >>> print(Result("Entailment", [{"auc": 0.8}], vectors="toy").to_latex().splitlines()[2])
         \begin{table}
@@ -188,7 +190,8 @@ class Result(Report):
         writer = csv.writer(
             buffer, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n"
         )
-        writer.writerows([keys, *([_csv_cell(row.get(key)) for key in keys] for row in pairs)])
+        writer.writerow(map(_csv_cell, keys))
+        writer.writerows([_csv_cell(row.get(key)) for key in keys] for row in pairs)
         write_text(path, buffer.getvalue())
 
     def plot(self, path: PathLike) -> None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from catgut._latex import escape
 from catgut._reports import Html, Json, Row, all_keys, as_html, html_table, to_plain
-from catgut.errors import printable
+from catgut.errors import CatgutError, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -16,24 +19,6 @@ if TYPE_CHECKING:
 _PAGE_LETTERS = 88  # Across the text of an article, in its script size.
 _FOLDED_WIDTH = 17  # How narrow a terminal's column of text may be folded.
 _GAP = 2
-_LATEX_ESCAPES = str.maketrans(
-    {letter: "\\" + letter for letter in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "ρ": r"$\rho$",
-        "⊙": r"$\odot$",
-        "⊗": r"$\otimes$",
-        "±": r"$\pm$",
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -168,12 +153,14 @@ def latex_table(table: Table, caption: str) -> str:
             lines += [*(latex_line(line, columns) for line in block), r"\hline"]
         return "\n".join([*lines, r"\end{tabular}"])
 
+    # The commands that change fonts do not survive a trip through the list of tables.
+    command = r"\caption" if caption.isascii() else r"\caption[]"
     tabulars = map(tabular, _runs_of_columns(table, widths, _PAGE_LETTERS))
     return "\n".join(
         [
             r"\begin{table}",
             r"\centering\scriptsize",
-            rf"\caption{{{_latex(caption)}}}",
+            f"{command}{{{_latex(caption)}}}",
             "\n\\par\\medskip\n".join(tabulars),
             r"\end{table}",
         ]
@@ -181,7 +168,18 @@ def latex_table(table: Table, caption: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return printable(text).translate(_LATEX_ESCAPES)
+    source = escape("".join(map(_settable, unicodedata.normalize("NFC", printable(text)))))
+    # At the start of a row, these would be read as arguments of the line break before it.
+    return re.sub(r"[][*]", r"{\g<0>}", source)
+
+
+def _settable(character: str) -> str:
+    """A character, or its code point if it has no font: a name must not cost a run's results."""
+    try:
+        escape(character)
+    except CatgutError:
+        return f"<U+{ord(character):04X}>"
+    return character
 
 
 def _latex_cell(cell: _Printed) -> str:

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import csv
+import gzip
 import re
+import unicodedata
+import warnings
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Set
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,31 +20,107 @@ from catgut.errors import FormatError, excerpt
 from catgut.words.tables import MAX_TITLE_ROWS, split_row
 
 _NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
-_FIRST_TOKEN = re.compile(r'[ \t]*"?([^ \t,;"]*)')
+_FIRST_TOKEN = re.compile(r'[ \t]*"?([^ \t,;"\\]*)')
+_QUOTED_WORD = re.compile(r'\s*".+"[ \t]')
+_ROW_NUMBER = re.compile(r'^\s*"\d+"[ \t]+(?=")')
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_ENDS_IN_NUMBER = re.compile(rb"[ \t,;][-+]?\d*[.,]?\d+(e[-+]?\d+)?[ \t\r]*$", re.I | re.M)
+_SAMPLE_BYTES = 2**16
 _WORD_COLUMN = {"", "word", "words", "token", "term", "lemma"}
 _MISSING = {"na", "n/a", "null", "none"}
 _SAMPLE = 30
 
 
+class _Layout(NamedTuple):
+    """How a file is laid out.
+
+    Attributes:
+        separator: What stands between the fields.
+        dim: The numbers in a row.
+        start: How many lines come before the first vector.
+        promised: How many rows the header says that there are, if it does.
+    """
+
+    separator: str
+    dim: int
+    start: int
+    promised: int | None = None
+
+
+def composed(word: str) -> str:
+    """A word in lower case, with each accent joined to its letter where Unicode allows."""
+    return unicodedata.normalize("NFC", word.lower())
+
+
+def holds_text(path: PathLike) -> bool:
+    """Whether a file starts as rows of written numbers do, and not as packed ones."""
+    opener = gzip.open if str(path).lower().endswith(".gz") else open
+    try:
+        with opener(path, "rb") as file:
+            start = file.read(_SAMPLE_BYTES)
+    except (OSError, EOFError, ValueError, zlib.error):
+        return False  # The reader names the cause.
+    rows = re.sub(rb"\A\d+ \d+\s", b"", start)
+    return not _CONTROL_BYTE.search(rows) and bool(_ENDS_IN_NUMBER.search(rows))
+
+
 def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], np.ndarray]:
-    """The words and the matrix of a file, or just the rows of the lower-case words in ``only``."""
+    """The words and the matrix of a file, or just the rows of the `composed` words in ``only``."""
     lines = ((number, line) for number, line in read_lines(path) if line.strip(' \t,;"\xa0'))
     sample = list(islice(lines, _SAMPLE))
     if not sample:
         raise FormatError(f"{path} is empty")
     try:
-        separator, dim, start = _layout([line for _, line in sample], path)
+        layout = _layout([line for _, line in sample], path)
+        separator, dim, first_rows = layout.separator, layout.dim, sample[layout.start :]
+        # A lone quote is a word of GloVe's, but R's write.table puts every word in quotes.
+        is_quoted = separator in " \t" and all(_QUOTED_WORD.match(line) for _, line in first_rows)
+        rows: Iterator[tuple[int, str]] = chain(first_rows, lines)
+        if is_quoted:
+            rows = ((number, _ROW_NUMBER.sub("", line)) for number, line in rows)
+        first = next(rows)
         # A file of something else fails, whatever is wanted.
-        _parse(*sample[start], separator, dim, path)
+        _parse(*first, separator, dim, path)
         words, numbers = [], bytearray()
-        for number, line in _candidates(chain(sample[start:], lines), only):
+        for number, line in _candidates(_counted(first, rows, layout, path), only):
             word, vector = _parse(number, line, separator, dim, path)
-            if only is None or word.lower() in only:
+            if is_quoted:
+                word = _unquoted(word)
+            if only is None or composed(word) in only:
                 words.append(word)
                 numbers += vector.tobytes()
     except csv.Error as error:
         raise FormatError(f"cannot read {path} as a table: {error}") from error
     return words, np.frombuffer(numbers).reshape(len(words), dim)
+
+
+def _unquoted(word: str) -> str:
+    """A word as R writes it, less the quotes around it and the escapes of those inside."""
+    match = re.fullmatch(r'"(.+)"', word)
+    return re.sub(r'["\\]"', '"', match[1]) if match else word
+
+
+def _counted(
+    first: tuple[int, str], others: Iterator[tuple[int, str]], layout: _Layout, path: PathLike
+) -> Iterator[tuple[int, str]]:
+    """The rows, with a warning if the header promises another number of them.
+
+    A file that was cut short may end in part of a row, which is left out.
+    """
+    last, found = first, 1
+    for row in others:
+        yield last
+        last, found = row, found + 1
+    is_short = layout.promised is not None and found < layout.promised
+    if is_short and len(_split(last[1], layout.separator)) <= layout.dim:
+        found -= 1
+    else:
+        yield last
+    if layout.promised not in (None, found):
+        warnings.warn(
+            f"{path}: the header promises {layout.promised:,} rows, but the file has {found:,}",
+            stacklevel=1,
+        )
 
 
 def _candidates(
@@ -54,7 +135,7 @@ def _candidates(
 
 def _first_token(text: str) -> str:
     match = _FIRST_TOKEN.match(text)
-    return match[1].strip().lower() if match else ""
+    return composed(match[1].strip()) if match else ""
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -74,8 +155,8 @@ def _trailing_numbers(fields: list[str]) -> int:
     return [*_numeric(fields[:0:-1]), False].index(False)
 
 
-def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
-    """The separator, the dimension, and how many lines come before the first vector."""
+def _layout(lines: list[str], path: PathLike) -> _Layout:
+    """The layout of a file that starts with these lines."""
     separator = max(
         "\t;, ", key=lambda mark: sum(_trailing_numbers(_split(line, mark)) for line in lines)
     )
@@ -95,7 +176,7 @@ def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
         if int(rest[0][1]) == 1 or (
             int(rest[0][1]) and set(sizes) != {1}
         ):  # word2vec's "rows columns"
-            return separator, int(rest[0][1]), start + 1
+            return _Layout(separator, int(rest[0][1]), start + 1, promised=int(rest[0][0]))
     firsts = [field for row in rest for field in row[:1]]
     if all(_numeric(firsts)) and any("." in first for first in firsts):
         raise FormatError(f"{path} has numbers but no words: each line should start with its word")
@@ -103,7 +184,7 @@ def _layout(lines: list[str], path: PathLike) -> tuple[str, int, int]:
     numbered = [[str(column + first) for column in range(dim)] for first in (0, 1)]
     if len(rest) > 1 and firsts[0].lower() in _WORD_COLUMN and rest[0][1:] in numbered:
         start += 1
-    return separator, dim, start
+    return _Layout(separator, dim, start)
 
 
 def _is_title(fields: list[str]) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import tempfile
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from numbers import Integral, Real
 from typing import IO, Any
 
@@ -25,17 +27,33 @@ Sparse = Any
 Report = Callable[[str, int], None]
 """Called with a stage, and the number of tokens that it has covered."""
 
-_TOKEN = re.compile(r"[^\W_]+(?:['.-][^\W_]+)*")
+_ASCII_TOKEN = re.compile(r"[^\W_]+(?:['.-][^\W_]+)*")
+_PLANES_WITH_MARKS = range(0x20000), range(0xE0000, 0xE1000)
 _CHUNK_TOKENS = 500_000
 
 
 def tokenise(line: str) -> list[str]:
     """Lower-cased runs of letters and digits, with any hyphens, apostrophes and points inside.
 
+    A combining mark stays with its letter, and is composed with it where Unicode allows.
+
     >>> tokenise("The cat’s well-known leap: 2.5 m.")
     ['the', "cat's", 'well-known', 'leap', '2.5', 'm']
     """
-    return _TOKEN.findall(line.lower().replace("’", "'"))
+    if line.isascii():
+        return _ASCII_TOKEN.findall(line.lower())
+    return _token().findall(unicodedata.normalize("NFC", line.lower().replace("’", "'")))
+
+
+@functools.cache
+def _token() -> re.Pattern[str]:
+    """The pattern of a token in any script. `re` has no class for the combining marks."""
+    characters = map(chr, chain(*_PLANES_WITH_MARKS))
+    marks = "".join(mark for mark in characters if unicodedata.category(mark).startswith("M"))
+    # The look-ahead spares the long class from being searched at every space.
+    run = rf"[^\W_]+(?:(?![\x00-\x7f])[{marks}]+[^\W_]*)*"
+    joiners = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+    return re.compile(rf"{run}(?:['.{joiners}-]{run})*")
 
 
 def count_space(

@@ -41,7 +41,11 @@ def split_row(line: str, separator: str) -> list[str]:
 
 
 def read_rows(
-    path: PathLike, *, header: Callable[[list[str]], bool] | None = None, ragged: bool = False
+    path: PathLike,
+    *,
+    header: Callable[[list[str]], bool] | None = None,
+    could_be_data: Callable[[list[str]], bool] | None = None,
+    ragged: bool = False,
 ) -> list[tuple[int, list[str]]]:
     """The rows of a table of two or more columns, each as (line number, fields).
 
@@ -51,8 +55,11 @@ def read_rows(
     Args:
         path: The file.
         header: Says whether a row is the header, which is returned first. A title is whatever
-            stands above it. With no header, a title is a leading row of one field, or a leading
-            row of another width than the table's that a blank line sets apart.
+            stands above it, but a row of the header's width is never one. With no header, a title
+            is a leading row of one field, or a leading row of another width than the table's that
+            a blank line sets apart.
+        could_be_data: Says whether what looks like a header is an ordinary row, when it stands
+            below a row of its own width. Otherwise such a file is refused.
         ragged: Whether rows may differ in width.
     """
     lines = [
@@ -77,6 +84,16 @@ def read_rows(
     start = next(
         (place for place, (_, fields) in enumerate(top) if header and header(fields)), None
     )
+    if start is not None:
+        header_line, headings = rows[start]
+        as_wide = [number for number, fields in rows[:start] if len(fields) == len(headings)]
+        if as_wide and could_be_data and could_be_data(headings):
+            start = None
+        elif as_wide:
+            raise FormatError(
+                f"{path}, line {as_wide[0]}: this looks like a row, but line {header_line} looks "
+                "like the header; put a header first, and start any title with #"
+            )
     width = Counter(
         [len(fields) for _, fields in reversed(rows) if len(fields) > 1] or [1]
     ).most_common(1)[0][0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import os
-import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -16,36 +16,13 @@ from typing import SupportsIndex
 import numpy as np
 
 from catgut._files import PathLike
-from catgut.errors import CatgutError, FormatError, choose
+from catgut.errors import CatgutError, FormatError, choose, excerpt
 from catgut.words._storage import Ragged, bundled, decode, encode, find
+from catgut.words.column_names import EVERYDAY, TECHNICAL, breadth
 from catgut.words.tables import read_rows
 from catgut.words.wordnet import PARTS_OF_SPEECH, WordNet, read_wordnet
 
 _ANY_POS = len(PARTS_OF_SPEECH)
-_NARROW = {
-    "item",
-    "member",
-    "hyponym",
-    "hypo",
-    "child",
-    "narrower",
-    "subclass",
-    "subtype",
-    "word",
-    "term",
-    "word1",
-}
-_BROAD = {
-    "category",
-    "hypernym",
-    "hyperonym",
-    "hyper",
-    "parent",
-    "broader",
-    "superclass",
-    "supertype",
-    "word2",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +136,7 @@ class Taxonomy:
         ['pet', 'cat', 'kitten']
         """
         lemmas = self._below(self.sense_numbers(word, pos), depth)
-        return list(dict.fromkeys([word.lower(), *lemmas]))
+        return list(dict.fromkeys([_key(word), *lemmas]))
 
     def sense_ranks(
         self, word: str, pos: str | None = None, depth: int | None = 10
@@ -180,7 +157,7 @@ class Taxonomy:
         >>> ranks["mouse"], ranks["shiner"]
         (1, 2)
         """
-        ranks = {word.lower(): 1}
+        ranks = {_key(word): 1}
         senses_seen = Counter[int]()
         for sense in self.sense_numbers(word, pos):
             part_of_speech = int(self.graph.pos[sense])
@@ -229,7 +206,7 @@ class Taxonomy:
         return other
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and find(self.graph.words, word) is not None
+        return isinstance(word, str) and find(self.graph.words, _key(word)) is not None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.graph.words)
@@ -257,8 +234,8 @@ class Taxonomy:
         if os.path.isdir(path):
             wordnet = read_wordnet(path)
             return cls(Graph.from_wordnet(wordnet, wordnet.senses), name=Path(path).name)
-        rows = read_rows(path, header=lambda fields: _columns(fields) is not None)
-        columns = _columns(rows[0][1])
+        rows = read_rows(path, header=_is_header, could_be_data=_could_be_pair)
+        columns = _columns(rows, path)
         narrow, broad = columns or (0, 1)
         if columns and len(rows) == 1:
             raise FormatError(f"{path} has a header but no pairs")
@@ -307,7 +284,7 @@ class Taxonomy:
         check_pos(pos)
         if not isinstance(word, str):
             raise CatgutError(f"a word must be a string, not {type(word).__name__}")
-        number = find(self.graph.words, word)
+        number = find(self.graph.words, _key(word))
         senses = [] if number is None else self.graph.senses[number]
         if pos is None:
             return senses
@@ -339,13 +316,49 @@ def _english() -> Taxonomy:
 def _pair(pair: object) -> tuple[str, str]:
     match pair:
         case (str(hyponym), str(hypernym)):
-            return hyponym.lower(), hypernym.lower()
+            return _key(hyponym), _key(hypernym)
     raise CatgutError(f"a taxonomy is made of (hyponym, hypernym) pairs of words, not {pair!r}")
 
 
-def _columns(fields: list[str]) -> tuple[int, int] | None:
-    """The places of the hyponym and the hypernym, if this row is a header."""
-    names = [re.sub(r"[\W_]|(?<=.)(word|name|term|lemma)$", "", field.lower()) for field in fields]
-    narrow = [place for place, name in enumerate(names) if {name, name.removesuffix("s")} & _NARROW]
-    broad = [place for place, name in enumerate(names) if {name, name.removesuffix("s")} & _BROAD]
-    return (narrow[0], broad[0]) if narrow and broad and len(fields) == 2 else None
+def _key(word: str) -> str:
+    """A word in lower case, with its accents composed as they are in a table that was read."""
+    return unicodedata.normalize("NFC", word.lower())
+
+
+def _is_header(fields: list[str]) -> bool:
+    """Whether a row is two known names of columns, of which one is the broader."""
+    ranks = set(map(breadth, fields))
+    return len(fields) == len(ranks) == 2 and None not in ranks
+
+
+def _could_be_pair(fields: list[str]) -> bool:
+    """Whether two names are everyday words in the usual order, such as ``word,category``."""
+    first, second = (breadth(field) or 0 for field in fields)
+    return -TECHNICAL < first < second < TECHNICAL
+
+
+def _columns(rows: list[tuple[int, list[str]]], path: PathLike) -> tuple[int, int] | None:
+    """The places of the hyponym and the hypernym, if the first row is a header."""
+    (number, top), *body = rows
+    if len(top) != 2:
+        return None
+    first, second = (breadth(field) or 0 for field in top)
+    order = (0, 1) if first < second else (1, 0)
+    if _is_header(top):
+        return order
+    strength = max(abs(first), abs(second))
+    if strength < EVERYDAY or (first == second and strength < TECHNICAL):
+        return None
+    # One name is known, but it may be a word of the table, as in "parent,person".
+    below = {field.lower() for _, fields in body for field in fields}
+    known, other = top if first else reversed(top)
+    if known.lower() in below:
+        return None
+    if strength == TECHNICAL and first != second and other.lower() not in below:
+        return order
+    if first < second:
+        return None
+    raise FormatError(
+        f"{path}, line {number}: {excerpt(','.join(top))} could be a header or a pair of words; "
+        "start the file with the header hyponym,hypernym or hypernym,hyponym"
+    )

@@ -7,6 +7,7 @@ import functools
 import gzip
 import operator
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -26,7 +27,7 @@ from catgut.errors import (
 )
 from catgut.words._storage import DATA, SortedIndex, SparseRows, bundled, decode, encode
 from catgut.words._vector_tables import WordTable, table_rows
-from catgut.words._vector_text import read_vector_text
+from catgut.words._vector_text import composed, holds_text, read_vector_text
 from catgut.words.encoders import Encoder, find_encoder
 
 FORMAT_VERSION = 1
@@ -44,7 +45,7 @@ class Vectors(Mapping[str, np.ndarray]):
 
     Words are kept in lower case and found in any case. Of rows that differ only in case, the one
     that was in lower case wins, and otherwise the first. A look-up gives a new NumPy array, in
-    double precision.
+    double precision. An accent is found whether it is joined to its letter or follows it.
 
     Args:
         words: A mapping from words to vectors; or just the words, if there is a ``matrix``.
@@ -72,6 +73,7 @@ class Vectors(Mapping[str, np.ndarray]):
         words = list(words)
         self._matrix = _as_matrix(matrix, words)
         self._rows = _index(words)
+        self._decomposed = _decomposed(words)
         self.name = name
 
     @property
@@ -84,7 +86,7 @@ class Vectors(Mapping[str, np.ndarray]):
         return self._matrix.shape[1]
 
     def __getitem__(self, word: str) -> np.ndarray:
-        place = self._rows.get(word.lower()) if isinstance(word, str) else None
+        place = self._rows.get(self._spelling(word.lower())) if isinstance(word, str) else None
         if place is None:
             text = str(word)
             raise MissingWordError(
@@ -93,7 +95,14 @@ class Vectors(Mapping[str, np.ndarray]):
         return _in_double_precision(self._matrix[place])
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and word.lower() in self._rows
+        return isinstance(word, str) and self._spelling(word.lower()) in self._rows
+
+    def _spelling(self, word: str) -> str:
+        """A lower-case word with its accents written as they are here."""
+        if word.isascii() or word in self._rows:
+            return word
+        key = composed(word)
+        return key if key in self._rows else self._decomposed.get(key, word)
 
     def get(self, word: str, default: Array = None) -> Array:
         """A word's vector, if it has one.
@@ -117,7 +126,9 @@ class Vectors(Mapping[str, np.ndarray]):
         >>> Vectors({"cat": [1, 0]}).among(["dog", "cat"])
         ['cat']
         """
-        return [word for word in words if word in self._rows]
+        return [
+            word for word in words if word in self._rows or (not word.isascii() and word in self)
+        ]
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """The vectors of several words, as a new array of shape (words, dim).
@@ -143,7 +154,7 @@ class Vectors(Mapping[str, np.ndarray]):
         ['man']
         """
         view = copy.copy(self)
-        view._rows = {word: self._rows[word] for word in self.among(words)}
+        view._rows = {word: self._rows[word] for word in map(self._spelling, self.among(words))}
         return view
 
     def __iter__(self) -> Iterator[str]:
@@ -168,8 +179,8 @@ class Vectors(Mapping[str, np.ndarray]):
 
         Args:
             path: A name ending in ``.npz`` is a saved space, and one in ``.bin`` or ``.bin.gz``
-                binary word2vec. Any other is GloVe, word2vec or fastText text, gzipped if it
-                ends in ``.gz``.
+                binary word2vec, unless it holds text. Any other is GloVe, word2vec or fastText
+                text, gzipped if it ends in ``.gz``.
             only: The words to keep, or None for all.
 
         Returns:
@@ -181,11 +192,11 @@ class Vectors(Mapping[str, np.ndarray]):
         ...     Vectors.load(f"{folder}/pets.txt", only=["Dog"])
         <Vectors pets.txt: 1 words, 2 dimensions>
         """
-        wanted = None if only is None else _in_lower_case(only)
+        wanted = None if only is None else set(map(composed, _in_lower_case(only)))
         name = Path(path).name
         if name.lower().endswith(".npz"):
             words, matrix = _read_saved(path)
-        elif name.lower().endswith((".bin", ".bin.gz")):
+        elif name.lower().endswith((".bin", ".bin.gz")) and not holds_text(path):
             words, matrix = _read_binary(path)
         else:
             return cls(*read_vector_text(path, wanted), name=name)
@@ -195,7 +206,7 @@ class Vectors(Mapping[str, np.ndarray]):
             raise FormatError(f"{path}: {error}") from error
         if wanted is None:
             return vectors
-        kept = [word for word in vectors if word in wanted]
+        kept = [word for word in vectors if composed(word) in wanted]
         return cls(kept, vectors._take(kept), name=name)
 
     @classmethod
@@ -268,7 +279,7 @@ class Vectors(Mapping[str, np.ndarray]):
                 file.write(f"{word} {' '.join(map(repr, vector.tolist()))}\n".encode())
 
     def _take(self, words: Iterable[str]) -> np.ndarray | SparseRows:
-        rows = [self._rows[word] for word in words]
+        rows = [self._rows[self._spelling(word)] for word in words]
         return (
             self._matrix.take(rows) if isinstance(self._matrix, SparseRows) else self._matrix[rows]
         )
@@ -377,6 +388,13 @@ def _index(words: list[str]) -> Mapping[str, int]:
         if key not in rows or (word == key and words[rows[key]] != key):
             rows[key] = row
     return rows
+
+
+def _decomposed(words: list[str]) -> dict[str, str]:
+    """The lower-case words that are not `composed`, each under the spelling that is."""
+    if unicodedata.is_normalized("NFC", "\n".join(words).lower()):
+        return {}
+    return {key: word.lower() for word in words if (key := composed(word)) != word.lower()}
 
 
 def _read_saved(path: PathLike) -> tuple[list[str], np.ndarray | SparseRows]:
