@@ -109,4 +109,4 @@ def test_the_notebook(tmp_path, monkeypatch):
                 if re.fullmatch(r"_repr_[a-z]+_", method)
             ]
             rich += any(shown)
-    assert rich == 7
+    assert rich == 8
