@@ -54,7 +54,15 @@ def test_a_pair_of_words_that_could_name_columns_is_kept(saved, text):
         assert narrow in taxonomy.hyponyms(broad)
 
 
-@pytest.mark.parametrize("text", ["parent,thing\npet,cat", "Pets, 2020\nparent,child\npet,cat"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "parent,thing\npet,cat",
+        "clerk,subordinate\ncat,pet",
+        "Pets, 2020\nparent,child\npet,cat",
+        "Pets, 2020\nhypernym,x\npet,cat",
+    ],
+)
 def test_a_doubtful_direction_is_refused(saved, text):
     with pytest.raises(FormatError, match="line 1: .*header"):
         Taxonomy.load(saved(text))

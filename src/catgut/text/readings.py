@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 from collections.abc import Iterator
 from functools import cached_property
@@ -65,6 +66,10 @@ class Reading:
 
     def __reduce__(self) -> tuple[type[Reading], tuple[Analysis, Tokens | None, None, bool]]:
         return Reading, (self.analysis, self._tokens, None, self.is_piece)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Reading:
+        # The analysis never changes, and a long one is too deep to copy by recursion.
+        return Reading(self.analysis, copy.deepcopy(self._tokens, memo), is_piece=self.is_piece)
 
     @property
     def text(self) -> str:

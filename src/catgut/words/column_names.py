@@ -8,8 +8,8 @@ EVERYDAY, TECHNICAL = 2, 3
 """The size of `breadth` for a name that could well be a word of the table, and for a term."""
 
 _NAMES = {
-    -TECHNICAL: "hyponym hypo subordinate subclass subtype subcategory subconcept narrower",
-    -EVERYDAY: "child children member instance specific narrow sub",
+    -TECHNICAL: "hyponym hypo subclass subtype subcategory subconcept narrower",
+    -EVERYDAY: "child children member instance specific narrow sub subordinate",
     -1: "word1",
     0: "word term item lemma name node id synset",
     1: "word2",

@@ -234,7 +234,7 @@ class Taxonomy:
         if os.path.isdir(path):
             wordnet = read_wordnet(path)
             return cls(Graph.from_wordnet(wordnet, wordnet.senses), name=Path(path).name)
-        rows = read_rows(path, header=_is_header, could_be_data=_could_be_pair)
+        rows = read_rows(path, header=_may_be_header, could_be_data=_could_be_pair)
         columns = _columns(rows, path)
         narrow, broad = columns or (0, 1)
         if columns and len(rows) == 1:
@@ -329,6 +329,12 @@ def _is_header(fields: list[str]) -> bool:
     """Whether a row is two known names of columns, of which one is the broader."""
     ranks = set(map(breadth, fields))
     return len(fields) == len(ranks) == 2 and None not in ranks
+
+
+def _may_be_header(fields: list[str]) -> bool:
+    """Whether a row is a header, or has a term that would turn the columns round."""
+    ranks = [breadth(field) for field in fields]
+    return _is_header(fields) or ranks in ([TECHNICAL, None], [None, -TECHNICAL])
 
 
 def _could_be_pair(fields: list[str]) -> bool:
