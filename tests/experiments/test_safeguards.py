@@ -59,10 +59,8 @@ def test_a_learned_rule_knows_its_vectors_and_its_shapes(tmp_path):
     english = catgut.Vectors.resolve("english")
     others = {word: english[word][::-1] for word in ("cat", "climb", "mammal", "move")}
     assert not catgut.entails("cats climb", "mammals move", rule=path).notes
-    assert (
-        "learned on the vectors english"
-        in catgut.entails("cats climb", "mammals move", rule=path, vectors=others).notes[0]
-    )
+    notes = catgut.entails("cats climb", "mammals move", rule=path, vectors=others).notes
+    assert any("learned on the vectors english" in note for note in notes)
     rows = score_entailment(rules=[path, "mult"], bootstrap=0).rows
     assert (
         {row["rule"] for row in rows if "SVO" in row["dataset"]}
