@@ -216,3 +216,10 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(interrupt):
         else:
             process.stdout.close()
             assert process.stderr.read() == b""
+
+
+def test_a_high_score_without_a_proof_is_marked(run):
+    unproved = run("entails", "This is a fake gun", "This is a gun")
+    assert "nothing was proved" in unproved.out + unproved.err
+    proved = run("entails", "Black cats climb", "Cats climb")
+    assert "nothing was proved" not in proved.out + proved.err

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from catgut.text.proving import Judgement
     from catgut.text.similarity import Composed
 
+_HIGH_SCORE = 0.9
 _SHOWN_HYPONYMS = 6
 
 First = Annotated[str, argument("A", "The first sentence, in quotes.")]
@@ -200,7 +201,18 @@ def _print_entailment(entailment: Entailment) -> None:
     ]
     if rows:
         print_table(["word", "hyponyms", "nearest"], rows)
-    print_notes([*entailment.notes, *_ambiguity_notes(sides)])
+    print_notes([*_disagreement(entailment), *entailment.notes, *_ambiguity_notes(sides)])
+
+
+def _disagreement(entailment: Entailment) -> list[str]:
+    """A warning that a high score is no proof."""
+    is_high = entailment.measure == "graded" and entailment.score > _HIGH_SCORE
+    if not is_high or entailment.verdict == "entailment":
+        return []
+    return [
+        "the score is high, but nothing was proved: it compares words, and is blind to modals, to "
+        "words such as 'fake' and 'wants', and to much of word order"
+    ]
 
 
 def similar(
