@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import gzip
+import io
 import os
+import re
 import shutil
 import uuid
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from catgut._archives import READ_ERRORS, open_unpacked
 from catgut.errors import CatgutError, FormatError, LimitError, excerpt
 
 if TYPE_CHECKING:
@@ -23,22 +24,41 @@ PathLike = str | os.PathLike[str]
 _GIB = 2**30
 MAX_ARCHIVE_BYTES = 8 * _GIB
 """The most that an ``.npz`` file may unpack to."""
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
+@contextmanager
+def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file as `open_unpacked` gives it. A failure to read it is a `FormatError`."""
+    try:
+        with open_unpacked(_checked_name(path)) as file:
+            yield file
+    except READ_ERRORS as error:
+        raise FormatError(f"cannot read {path}: {_reason(error)}") from error
+
+
+def has_bad_bytes(text: str) -> bool:
+    """Whether text that was decoded with ``surrogateescape`` had bytes that are not UTF-8."""
+    return not text.isascii() and bool(_BAD_BYTE.search(text))
+
+
+def read_lines(path: PathLike, *, keep_bad_bytes: bool = False) -> Iterator[tuple[int, str]]:
     """The lines of a UTF-8 file without their endings, each with its number from 1.
 
-    A name that ends in ``.gz`` means gzip. A byte order mark is dropped.
+    Args:
+        path: The file, which may be compressed. A byte order mark is dropped.
+        keep_bad_bytes: Whether a line that `has_bad_bytes` is given like any other. A first line
+            that starts with one is refused even so.
     """
-    opener = gzip.open if _checked_name(path).lower().endswith(".gz") else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):
-                yield number, line.rstrip("\n")
-    except UnicodeDecodeError as error:
-        raise FormatError(f"{path} is not UTF-8 text: save it as UTF-8") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise FormatError(f"cannot read {path}: {_reason(error)}") from error
+    with (
+        open_bytes(path) as raw,
+        io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape") as file,
+    ):
+        for number, line in enumerate(file, 1):
+            may_be_bad = keep_bad_bytes and (number > 1 or not has_bad_bytes(line[0]))
+            if not may_be_bad and has_bad_bytes(line):
+                raise FormatError(f"{path} is not UTF-8 text (see line {number}): save it as UTF-8")
+            yield number, line.rstrip("\n")
 
 
 def read_text(path: PathLike) -> str:

@@ -15,7 +15,7 @@ from catgut._files import write_text
 from catgut.errors import FormatError
 from catgut.experiments.entailment_sets import read_set
 from catgut.experiments.results import Result
-from catgut.words._vector_text import holds_text
+from catgut.words._vector_binary import is_binary
 from catgut.words.counts import tokenise
 
 COMPOSED, DECOMPOSED = "caf\xe9", "cafe\u0301"
@@ -92,7 +92,7 @@ def test_text_named_bin_and_tables_from_r(saved, name, text):
 def test_packed_numbers_are_not_text(tmp_path):
     for vector in PETS["cat"], [0.1, 0.1]:
         (tmp_path / "v.bin").write_bytes(b"1 2\ncat " + np.float32(vector).tobytes() + b"\n")
-        assert not holds_text(tmp_path / "v.bin")
+        assert is_binary(tmp_path / "v.bin")
 
 
 @pytest.mark.parametrize("end", ["", "cow 0.", "co"])

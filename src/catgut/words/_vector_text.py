@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import csv
-import gzip
 import re
 import unicodedata
 import warnings
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Set
 from itertools import chain, islice
@@ -15,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catgut._files import PathLike, read_lines
+from catgut._files import PathLike, has_bad_bytes, read_lines
 from catgut.errors import FormatError, excerpt
 from catgut.words.tables import MAX_TITLE_ROWS, split_row
 
@@ -23,9 +21,6 @@ _NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infi
 _FIRST_TOKEN = re.compile(r'[ \t]*"?([^ \t,;"\\]*)')
 _QUOTED_WORD = re.compile(r'\s*".+"[ \t]')
 _ROW_NUMBER = re.compile(r'^\s*"\d+"[ \t]+(?=")')
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_ENDS_IN_NUMBER = re.compile(rb"[ \t,;][-+]?\d*[.,]?\d+(e[-+]?\d+)?[ \t\r]*$", re.I | re.M)
-_SAMPLE_BYTES = 2**16
 _WORD_COLUMN = {"", "word", "words", "token", "term", "lemma"}
 _MISSING = {"na", "n/a", "null", "none"}
 _SAMPLE = 30
@@ -39,12 +34,14 @@ class _Layout(NamedTuple):
         dim: The numbers in a row.
         start: How many lines come before the first vector.
         promised: How many rows the header says that there are, if it does.
+        is_width_sure: Whether a header gives ``dim`` and the rows bear it out.
     """
 
     separator: str
     dim: int
     start: int
     promised: int | None = None
+    is_width_sure: bool = False
 
 
 def composed(word: str) -> str:
@@ -52,27 +49,18 @@ def composed(word: str) -> str:
     return unicodedata.normalize("NFC", word.lower())
 
 
-def holds_text(path: PathLike) -> bool:
-    """Whether a file starts as rows of written numbers do, and not as packed ones."""
-    opener = gzip.open if str(path).lower().endswith(".gz") else open
-    try:
-        with opener(path, "rb") as file:
-            start = file.read(_SAMPLE_BYTES)
-    except (OSError, EOFError, ValueError, zlib.error):
-        return False  # The reader names the cause.
-    rows = re.sub(rb"\A\d+ \d+\s", b"", start)
-    return not _CONTROL_BYTE.search(rows) and bool(_ENDS_IN_NUMBER.search(rows))
-
-
 def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], np.ndarray]:
     """The words and the matrix of a file, or just the rows of the `composed` words in ``only``."""
-    lines = ((number, line) for number, line in read_lines(path) if line.strip(' \t,;"\xa0'))
+    every = read_lines(path, keep_bad_bytes=True)
+    lines = ((number, line) for number, line in every if line.strip(' \t,;"\xa0'))
     sample = list(islice(lines, _SAMPLE))
     if not sample:
         raise FormatError(f"{path} is empty")
+    if any("\0" in line and has_bad_bytes(line) for _, line in sample):
+        raise FormatError(f"{path} is neither UTF-8 text nor binary word2vec")
     try:
         layout = _layout([line for _, line in sample], path)
-        separator, dim, first_rows = layout.separator, layout.dim, sample[layout.start :]
+        separator, first_rows = layout.separator, sample[layout.start :]
         # A lone quote is a word of GloVe's, but R's write.table puts every word in quotes.
         is_quoted = separator in " \t" and all(_QUOTED_WORD.match(line) for _, line in first_rows)
         rows: Iterator[tuple[int, str]] = chain(first_rows, lines)
@@ -80,10 +68,11 @@ def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], 
             rows = ((number, _ROW_NUMBER.sub("", line)) for number, line in rows)
         first = next(rows)
         # A file of something else fails, whatever is wanted.
-        _parse(*first, separator, dim, path)
+        _parse(*first, layout, path)
         words, numbers = [], bytearray()
-        for number, line in _candidates(_counted(first, rows, layout, path), only):
-            word, vector = _parse(number, line, separator, dim, path)
+        rows = _well_encoded(_counted(first, rows, layout, path), path)
+        for number, line in _candidates(rows, only):
+            word, vector = _parse(number, line, layout, path)
             if is_quoted:
                 word = _unquoted(word)
             if only is None or composed(word) in only:
@@ -91,7 +80,7 @@ def read_vector_text(path: PathLike, only: Set[str] | None) -> tuple[list[str], 
                 numbers += vector.tobytes()
     except csv.Error as error:
         raise FormatError(f"cannot read {path} as a table: {error}") from error
-    return words, np.frombuffer(numbers).reshape(len(words), dim)
+    return words, np.frombuffer(numbers).reshape(len(words), layout.dim)
 
 
 def _unquoted(word: str) -> str:
@@ -119,6 +108,25 @@ def _counted(
     if layout.promised not in (None, found):
         warnings.warn(
             f"{path}: the header promises {layout.promised:,} rows, but the file has {found:,}",
+            stacklevel=1,
+        )
+
+
+def _well_encoded(rows: Iterator[tuple[int, str]], path: PathLike) -> Iterator[tuple[int, str]]:
+    """The rows that are UTF-8, with a warning for the rest. word2vec may cut a word in a letter."""
+    bad, has_good_rows = [], False
+    for row in rows:
+        if has_bad_bytes(row[1]):
+            bad.append(row[0])
+        else:
+            has_good_rows = True
+            yield row
+    if bad and not has_good_rows:
+        raise FormatError(f"{path} is not UTF-8 text (see line {bad[0]}): save it as UTF-8")
+    if bad:
+        warnings.warn(
+            f"{path}, line {bad[0]}: a word that is not UTF-8 is left out ({len(bad):,} in all); "
+            "if the file has another encoding, save it as UTF-8",
             stacklevel=1,
         )
 
@@ -176,7 +184,10 @@ def _layout(lines: list[str], path: PathLike) -> _Layout:
         if int(rest[0][1]) == 1 or (
             int(rest[0][1]) and set(sizes) != {1}
         ):  # word2vec's "rows columns"
-            return _Layout(separator, int(rest[0][1]), start + 1, promised=int(rest[0][0]))
+            dim = int(rest[0][1])
+            # If every row has a number too many, it is the header that is wrong.
+            fits = any(_trailing_numbers(row) <= dim for row in rest[1:])
+            return _Layout(separator, dim, start + 1, promised=int(rest[0][0]), is_width_sure=fits)
     firsts = [field for row in rest for field in row[:1]]
     if all(_numeric(firsts)) and any("." in first for first in firsts):
         raise FormatError(f"{path} has numbers but no words: each line should start with its word")
@@ -195,15 +206,15 @@ def _is_title(fields: list[str]) -> bool:
     return not numeric or 2 * sum(numeric) < len(numeric)
 
 
-def _parse(
-    number: int, line: str, separator: str, dim: int, path: PathLike
-) -> tuple[str, np.ndarray]:
+def _parse(number: int, line: str, layout: _Layout, path: PathLike) -> tuple[str, np.ndarray]:
+    separator, dim = layout.separator, layout.dim
     fields = _split(line, separator)
     name, values = fields[:-dim], fields[-dim:]
     where = f"{path}, line {number}"
-    # A token may have spaces in it, as ". . ." has in GloVe 840B, but then no number
-    # follows its first part.
-    if not name or (len(name) > 1 and (separator != " " or any(_numeric(name[1:])))):
+    # A token may have spaces in it, as ". . ." has in GloVe 840B. Numbers may follow its first
+    # part, as in "route 66", only where a header gives the width.
+    has_stray_numbers = len(name) > 1 and not layout.is_width_sure and any(_numeric(name[1:]))
+    if not name or (len(name) > 1 and separator != " ") or has_stray_numbers:
         raise FormatError(
             f"{where}: expected a word and {dim} numbers, found {len(fields) - 1} after the word"
         )
@@ -228,4 +239,10 @@ def _parse(
         raise FormatError(f"{where}: {excerpt(bad)} is not a number{hint}") from None
     if not np.isfinite(vector).all():
         raise FormatError(f"{where}: the vector of {excerpt(name[0])} holds NaN or infinity")
-    return " ".join(name), vector
+    word = " ".join(name)
+    if len(name) > 1 and "." in name[-1] and _NUMBER.fullmatch(name[-1]):
+        warnings.warn(
+            f"{where}: {excerpt(word)} is read as a word, since the header gives {dim} numbers",
+            stacklevel=1,
+        )
+    return word, vector

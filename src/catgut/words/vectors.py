@@ -22,12 +22,12 @@ from catgut.errors import (
     ShapeError,
     UnknownWordError,
     excerpt,
-    import_extra,
     suggest,
 )
 from catgut.words._storage import DATA, SortedIndex, SparseRows, bundled, decode, encode
+from catgut.words._vector_binary import is_binary, read_binary
 from catgut.words._vector_tables import WordTable, table_rows
-from catgut.words._vector_text import composed, holds_text, read_vector_text
+from catgut.words._vector_text import composed, read_vector_text
 from catgut.words.encoders import Encoder, find_encoder
 
 FORMAT_VERSION = 1
@@ -178,9 +178,9 @@ class Vectors(Mapping[str, np.ndarray]):
         """Read a file of vectors.
 
         Args:
-            path: A name ending in ``.npz`` is a saved space, and one in ``.bin`` or ``.bin.gz``
-                binary word2vec, unless it holds text. Any other is GloVe, word2vec or fastText
-                text, gzipped if it ends in ``.gz``.
+            path: A name ending in ``.npz`` is a saved space. Any other is binary word2vec, or
+                GloVe, word2vec or fastText text, and may be packed by gzip, bzip2, xz or zip. One
+                of several files in a zip is named as in ``glove.6B.zip/glove.6B.50d.txt``.
             only: The words to keep, or None for all.
 
         Returns:
@@ -196,8 +196,8 @@ class Vectors(Mapping[str, np.ndarray]):
         name = Path(path).name
         if name.lower().endswith(".npz"):
             words, matrix = _read_saved(path)
-        elif name.lower().endswith((".bin", ".bin.gz")) and not holds_text(path):
-            words, matrix = _read_binary(path)
+        elif is_binary(path):
+            words, matrix = read_binary(path)
         else:
             return cls(*read_vector_text(path, wanted), name=name)
         try:
@@ -417,15 +417,3 @@ def _read_saved(path: PathLike) -> tuple[list[str], np.ndarray | SparseRows]:
     if not sparse.is_valid():
         raise FormatError(f"{path} is damaged: the parts of its sparse matrix do not fit")
     return words, sparse
-
-
-def _read_binary(path: PathLike) -> tuple[list[str], np.ndarray]:
-    if not os.path.isfile(path):
-        raise FormatError(f"cannot read {path}: no such file")
-    models = import_extra("gensim.models", "word2vec")
-    try:
-        # An absolute path, because gensim would take some other names for web addresses.
-        loaded = models.KeyedVectors.load_word2vec_format(os.path.abspath(path), binary=True)
-    except Exception as error:  # A damaged file can raise almost anything.
-        raise FormatError(f"{path} is not a binary word2vec file: {error}") from error
-    return table_rows(loaded)
