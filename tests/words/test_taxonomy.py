@@ -60,7 +60,7 @@ def test_two_column_files(tmp_path, text):
     [
         ("", "empty"),
         ("hyponym,hypernym\n", "no pairs"),
-        ("a,b,c\n", "line 1"),
+        ("1,b,c\n", "line 1"),
         ("a,b\n,c\n", "line 2"),
     ],
 )

@@ -15,7 +15,7 @@ import numpy as np
 
 from catgut._files import PathLike
 from catgut.errors import CatgutError, FormatError, choose, excerpt
-from catgut.words.column_names import EVERYDAY, breadth
+from catgut.words.column_names import EVERYDAY, breadth, is_hyponymy
 from catgut.words.tables import read_rows
 
 EXAMPLES = Path(__file__).parent / "data"
@@ -29,6 +29,7 @@ SHAPES = {
 
 _LABELS = dict.fromkeys(("t", "true", "1", "1.0", "yes", "y"), True)
 _LABELS |= dict.fromkeys(("f", "false", "0", "0.0", "no", "n"), False)
+_LABELS |= dict.fromkeys(("-1", "-1.0"), False)  # BIBLESS marks a reversed pair so.
 _COLUMNS = {
     "premise": r"premise|antecedent|hyponym|hypo|left|lhs|first"
     r"|(word|sentence|sent|phrase|text|s)(1|a)",
@@ -168,7 +169,9 @@ def read_sets(
 
 def read_set(path: PathLike, shape: str | None = None) -> EntailmentSet:
     """Rows of ``premise, conclusion, label``, or of the columns that a header names."""
-    rows = read_rows(path, header=lambda fields: bool(_columns(fields)), ragged=True)
+    rows = read_rows(
+        path, header=lambda fields: bool(_columns(fields)), ragged=True, decimal_commas=True
+    )
     columns, width = _columns(rows[0][1]), 3
     # HyperLex ends each row with a varying number of ratings, under the heading "SCORES..".
     open_ended = bool(columns) and rows[0][1][-1].endswith("..")
@@ -256,12 +259,13 @@ def _sides(found: dict[str, int], ranks: dict[int, int]) -> dict[str, int]:
 def _pair(fields: dict[str, str], *, is_first: bool) -> LabelledPair:
     label = score = None
     if "label" in fields:
-        if (label := _LABELS.get(fields["label"])) is None:
+        label = _LABELS.get(fields["label"], is_hyponymy(fields["label"]))
+        if label is None:
             message = f"the label {excerpt(fields['label'])} is not T, true, 1, F, false or 0"
             hint = "a header names its columns premise, conclusion and label (or score, for grades)"
             raise FormatError(f"{message}; {hint}" if is_first else message)
     elif "relation" in fields:
-        label = fields["relation"].startswith("hyp-") or fields["relation"] == "hyper"
+        label = bool(is_hyponymy(fields["relation"]))
     if "score" in fields:
         try:
             score = float(fields["score"])

@@ -220,7 +220,7 @@ def _read_table(path: PathLike, named: Mapping[str, str]) -> RawTable:
         is_named = bool(headings_given & set(map(_plain, fields)))
         return len(fields) > 1 and (len(usual) > 1 or is_named)
 
-    rows = read_rows(path, header=is_header, ragged=True)
+    rows = read_rows(path, header=is_header, ragged=True, decimal_commas=True)
     if is_header(rows[0][1]) or _is_unusual_header(rows[0][1]):
         return RawTable(os.fspath(path), "line", headings=rows[0][1], rows=rows[1:])
     return RawTable(os.fspath(path), "line", headings=None, rows=rows)

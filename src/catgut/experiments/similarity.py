@@ -35,6 +35,7 @@ from catgut.experiments.similarity_sets import (
     RatedPair,
     SimilaritySet,
     read_set,
+    without_adjectives,
 )
 from catgut.experiments.similarity_verbs import LearnedVerbs, Relations, VerbArrays
 from catgut.experiments.statistics import (
@@ -349,14 +350,21 @@ def _notes_on_models(
 
 
 def _applies_a_matrix(variant: Variant, data: SimilaritySet) -> bool:
-    return variant.model is MODELS["tensor"] and any(SVO in shape for shape in data.shapes)
+    return variant.model is MODELS["tensor"] and any(
+        SVO in without_adjectives(shape) for shape in data.shapes
+    )
 
 
 def _notes_on_learned_verbs(
     sets: Sequence[SimilaritySet], space: Vectors, learned: Verbs
 ) -> Iterator[str]:
     yield "With learned verbs, every model has the vectors whitened and of length 1."
-    transitive = {one.verb or "" for data in sets for one in data.phrases if SVO in one.shape}
+    transitive = {
+        one.verb or ""
+        for data in sets
+        for one in data.phrases
+        if SVO in without_adjectives(one.shape)
+    }
     if verbs := sorted(verb for verb in transitive if verb in space and verb not in learned):
         yield f"These verbs were not learned, so they have only their vectors: {', '.join(verbs)}."
 

@@ -15,6 +15,7 @@ from catgut.experiments.similarity_sets import (
     SVO,
     VO,
     SimilaritySet,
+    without_adjectives,
 )
 from catgut.grammar.analysis import Analysis
 from catgut.grammar.entries import Entry
@@ -29,6 +30,7 @@ _LEXICON = r"""
 subject, object, other : np
 noun : n
 modifier : n/n
+adjective : np/np
 verb : np\s
 verb : (np\s)/np
 and : (s\s)/s
@@ -106,7 +108,9 @@ class Variant:
 
     def suits(self, shapes: Collection[str]) -> bool:
         """Whether it differs from a simpler variant on any of these shapes."""
-        return any(all(part in shape for part in self.needs) for shape in shapes)
+        return any(
+            all(part in without_adjectives(shape) for part in self.needs) for shape in shapes
+        )
 
     def is_worth_a_row(self, data: SimilaritySet) -> bool:
         """Whether it `suits` a set, and gives each pair two meanings of one rank."""

@@ -40,8 +40,14 @@ class Phrase(NamedTuple):
 
 FUNCTION_WORDS = ("and", "does", "too")
 SV, SVO, VO, MODIFIED = "subject verb", "subject verb object", "verb object", "modifier noun"
+SVO_WITH_ADJECTIVES = "adjective subject verb adjective object"
 ELLIPSIS = " and other does too"
 _PHRASE_TYPES = {"verbobjects": VO, "adjectivenouns": MODIFIED, "compoundnouns": MODIFIED}
+
+
+def without_adjectives(shape: str) -> str:
+    """The shape of a sentence once its subject and object have lost their adjectives."""
+    return shape.replace("adjective ", "")
 
 
 class RatedPair(NamedTuple):
@@ -116,6 +122,9 @@ def _two_words(row: Fields, side: int) -> Phrase:
 _VERB = {1: "verb", 2: "landmark"}
 _LAYOUTS: dict[str, Callable[[Fields, int], Phrase]] = {
     "sent1 sent2": lambda row, side: _sentence(row[f"sent{side}"]),
+    "adjsubj subject landmark verb adjobj object": lambda row, side: _words(
+        SVO_WITH_ADJECTIVES, row, f"adjsubj subject {_VERB[side]} adjobj object"
+    ),
     "verb subject object landmark": lambda row, side: _words(
         SVO, row, f"subject {_VERB[side]} object"
     ),
@@ -126,7 +135,11 @@ _LAYOUTS: dict[str, Callable[[Fields, int], Phrase]] = {
     "type s1lemma1 s1lemma2 s2lemma1 s2lemma2": _two_words,
 }
 """The columns that a layout needs besides a score, and how a row gives its phrase 1 or 2."""
-_ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity|gold)"} | {
+_ALIASES = {
+    "score": r"(avg|mean|annotator)?(score|input|rating|similarity|gold)",
+    "subject": "subj",
+    "object": "obj",
+} | {
     f"sent{side}": rf"(s|sent|sentence|phrase|text)[{side}{letter}]"
     for side, letter in ((1, "a"), (2, "b"))
 }
@@ -134,7 +147,9 @@ _ALIASES = {"score": r"(avg|mean)?(score|input|rating|similarity|gold)"} | {
 
 def read_set(path: PathLike) -> SimilaritySet:
     """A file with a rating on each row. A header tells its layout; whole sentences need none."""
-    rows = read_rows(path, header=lambda fields: _layout(_columns(fields)) is not None)
+    rows = read_rows(
+        path, header=lambda fields: _layout(_columns(fields)) is not None, decimal_commas=True
+    )
     number, top = rows[0]
     if layout := _layout(columns := _columns(top)):
         if repeated := [

@@ -1,4 +1,4 @@
-"""What the name of a column says about whether it holds hyponyms or hypernyms."""
+"""What the name of a column or of a relation says about hyponyms and hypernyms."""
 
 from __future__ import annotations
 
@@ -18,7 +18,26 @@ _NAMES = {
     "superconcept broader",
 }
 _BREADTH = {name: rank for rank, names in _NAMES.items() for name in names.split()}
+_HYPONYMY = re.compile(
+    r"hyp\d|hyper(nymy?)?|is(an?)?|(is)?a?(hyponym|instance|kind|subclass|type)of"
+)
+_OTHER_RELATION = re.compile(
+    r"rhyp(\d|er)|(hypo|cohypo?|mero|holo|syn|ant)(o?nymy?)?|coord|norel|random[njv]?|other|attri"
+    r"|event|partof|hasa|madeof|hypernymof"
+)
 _ENDING = re.compile(r"(?<=.)(word|name|term|lemma|phrase|sentence|concept|node|synset|id)s?$")
+
+
+def is_hyponymy(relation: str) -> bool | None:
+    """Whether a relation makes the first word a kind of the second, or None if it is not known.
+
+    >>> is_hyponymy("hyp-2"), is_hyponymy("r-hyp-2"), is_hyponymy("mero"), is_hyponymy("cat")
+    (True, False, False, None)
+    """
+    name = re.sub(r"[\W_]", "", relation.lower())
+    if _HYPONYMY.fullmatch(name):
+        return True
+    return False if _OTHER_RELATION.fullmatch(name) else None
 
 
 def breadth(heading: str) -> int | None:

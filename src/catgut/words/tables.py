@@ -12,6 +12,7 @@ from catgut._files import PathLike, read_lines
 from catgut.errors import FormatError, excerpt
 
 _SAMPLE = 200
+_DECIMAL_COMMA = re.compile(r"^([-+]?\d*),(\d+(?:[eE][-+]?\d+)?)$")
 _MOST_LINES_IN_A_CELL = 50
 MAX_TITLE_ROWS = 10
 
@@ -46,6 +47,7 @@ def read_rows(
     header: Callable[[list[str]], bool] | None = None,
     could_be_data: Callable[[list[str]], bool] | None = None,
     ragged: bool = False,
+    decimal_commas: bool = False,
 ) -> list[tuple[int, list[str]]]:
     """The rows of a table of two or more columns, each as (line number, fields).
 
@@ -61,6 +63,7 @@ def read_rows(
         could_be_data: Says whether what looks like a header is an ordinary row, when it stands
             below a row of its own width. Otherwise such a file is refused.
         ragged: Whether rows may differ in width.
+        decimal_commas: Whether ``5,5`` between semicolons is given as ``5.5``.
     """
     lines = [
         (number, line)
@@ -79,6 +82,12 @@ def read_rows(
         ]
     except csv.Error as error:
         raise FormatError(f"cannot read {path} as a table: {error}") from error
+
+    if decimal_commas and separator == ";":
+        rows = [
+            (number, [_DECIMAL_COMMA.sub(r"\1.\2", field) for field in fields])
+            for number, fields in rows
+        ]
 
     top = rows[:MAX_TITLE_ROWS]
     start = next(

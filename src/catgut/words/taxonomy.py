@@ -18,6 +18,7 @@ import numpy as np
 from catgut._files import PathLike
 from catgut.errors import CatgutError, FormatError, choose, excerpt
 from catgut.words._storage import Ragged, bundled, decode, encode, find
+from catgut.words._taxonomy_columns import two_columns
 from catgut.words.column_names import EVERYDAY, TECHNICAL, breadth
 from catgut.words.tables import read_rows
 from catgut.words.wordnet import PARTS_OF_SPEECH, WordNet, read_wordnet
@@ -220,7 +221,8 @@ class Taxonomy:
 
         Args:
             path: A WordNet ``dict`` folder; or a table whose columns are the hyponym and then the
-                hypernym, unless its header gives the other order.
+                hypernym, unless its header gives the other order. A further column of labels or
+                relations picks the rows, and any other is ignored.
 
         Returns:
             The taxonomy, named after the file.
@@ -234,7 +236,8 @@ class Taxonomy:
         if os.path.isdir(path):
             wordnet = read_wordnet(path)
             return cls(Graph.from_wordnet(wordnet, wordnet.senses), name=Path(path).name)
-        rows = read_rows(path, header=_may_be_header, could_be_data=_could_be_pair)
+        rows = read_rows(path, header=_may_be_header, could_be_data=_could_be_pair, ragged=True)
+        rows = two_columns(rows, path)
         columns = _columns(rows, path)
         narrow, broad = columns or (0, 1)
         if columns and len(rows) == 1:
