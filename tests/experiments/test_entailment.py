@@ -282,6 +282,14 @@ def test_sense_counts_and_parts_of_speech_by_role(tmp_path):
     ]
 
 
+def test_the_baselines_are_not_among_the_models_that_fail():
+    def counts(rules):
+        return score_entailment(rules=rules, senses=True, bootstrap=0).extra["senses"]
+
+    baselines = ["verb-only", "fuzz"]
+    assert counts([*baselines, "mult"]) == counts(["mult"]) != counts(baselines)
+
+
 def test_graded_word_pairs_get_a_correlation(tmp_path):
     pairs = [line.split(",")[:2] for line in lines("word")]
     (path := tmp_path / "a.tsv").write_text(

@@ -190,7 +190,8 @@ def score_entailment(
     for data, own, found in zip(usable.sets, sections, scores):
         report.add_set(data, own, found)
         if senses:
-            counts = sense_rows(data, words.space.taxonomy, found[: len(own["rows"])], names)
+            scored = list(own["rows"])
+            counts = sense_rows(data, words.space.taxonomy, found[: len(scored)], scored, names)
             report.rows.setdefault("senses", []).extend(counts)
     if paper:
         report.add_paper_figures()

@@ -6,13 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from catgut.compr.baselines import BASELINES
 from catgut.experiments.entailment_sets import EntailmentSet
 from catgut.experiments.tables import Row
 from catgut.words.taxonomy import Taxonomy
 
 
 def sense_rows(
-    data: EntailmentSet, taxonomy: Taxonomy, scores: np.ndarray, measures: Sequence[str]
+    data: EntailmentSet,
+    taxonomy: Taxonomy,
+    scores: np.ndarray,
+    models: Sequence[str],
+    measures: Sequence[str],
 ) -> list[Row]:
     """Counts of entailing pairs. A model fails on one unless it scores it above its reverse.
 
@@ -20,10 +25,13 @@ def sense_rows(
         data: The pairs. A set with no labels, or that no model fits, gets no rows.
         taxonomy: What says how many senses a word has.
         scores: An array [model, measure, direction, pair].
+        models: The models' names. The paper's baselines count only where there are no others.
         measures: The measures' names.
     """
     if not data.is_labelled or not len(scores):
         return []
+    if proposed := [place for place, name in enumerate(models) if name not in BASELINES]:
+        scores = scores[proposed]
     senses = np.array(
         [[sum(map(taxonomy.senses, phrase)) for phrase in pair.phrases] for pair in data.pairs]
     )
