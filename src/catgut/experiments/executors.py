@@ -8,11 +8,14 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import types
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
+    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
@@ -20,13 +23,20 @@ from concurrent.futures import (
 )
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from catgut._limits import check_count
 from catgut.errors import CatgutError, import_extra
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 BYTES_IN_FLIGHT = 2**29
 CONNECT_SECONDS = 10
+SECONDS_WITHOUT_WORKERS = 60
+"""How long a Dask cluster may have no workers before its tasks are given up."""
+_SECONDS_BETWEEN_CHECKS = 2.0
+_SCHEDULER_LOST = "the Dask scheduler was lost"
 _Answer = TypeVar("_Answer")
 _BLAS_THREADS = (
     "OPENBLAS_NUM_THREADS",
@@ -34,6 +44,10 @@ _BLAS_THREADS = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+
+
+class _WorkLost(CatgutError):
+    """The workers or their scheduler are gone, through no fault of a task."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +66,7 @@ def open_executor(
     scheduler: str | None,
     workers: int | None,
     functions: Sequence[object] = (),
+    advice: str = "",
 ) -> Iterator[Executor | None]:
     """Where to run tasks. None stands for this process.
 
@@ -61,6 +76,7 @@ def open_executor(
         workers: The number of local processes. With none of the three, there is one for each core.
         functions: A user's functions that the tasks will call. They may depend on the state of
             this process, so they leave it only on request, and only if they can.
+        advice: What to add to a message about lost workers, such as how to resume.
     """
     if [executor, scheduler, workers].count(None) < 2:
         raise CatgutError("give only one of an executor, a scheduler and a number of workers")
@@ -73,7 +89,10 @@ def open_executor(
             executor = stack.enter_context(_local_pool(_cores()))
         if functions and isinstance(executor, ProcessPoolExecutor):
             executor = executor if _can_receive(executor, functions) else None
-        yield executor
+        try:
+            yield executor
+        except _WorkLost as error:
+            raise CatgutError(f"{error}; {advice}" if advice else str(error)) from error
 
 
 def _cores() -> int:
@@ -90,7 +109,59 @@ def _dask_executor(scheduler: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise CatgutError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
     with client:
-        yield client.get_executor(pure=False)
+        yield _Cluster(client)
+
+
+class _Cluster(Executor):
+    """A Dask client that can tell when its tasks will never be done."""
+
+    def __init__(self, client: Client):
+        self._client = client
+        self._executor = client.get_executor(pure=False)
+        self._empty_since: float | None = None
+
+    def submit(
+        self, function: Callable[..., _Answer], /, *arguments: object, **keywords: object
+    ) -> Future[_Answer]:
+        """Send a call to the scheduler."""
+        if self._client.status != "running":
+            raise _WorkLost(_SCHEDULER_LOST)
+        return self._executor.submit(function, *arguments, **keywords)
+
+    def check(self) -> None:
+        """Warn when the cluster has no workers, and give up if that lasts or it is lost."""
+        if self._client.status != "running":
+            raise _WorkLost(_SCHEDULER_LOST)
+        try:
+            has_workers = bool(self._client.nthreads())
+        except (OSError, AttributeError) as error:  # A closing client drops its scheduler.
+            raise _WorkLost(_SCHEDULER_LOST) from error
+        if has_workers:
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = time.monotonic()
+            warnings.warn(
+                f"the Dask cluster has no workers: waiting {SECONDS_WITHOUT_WORKERS} s for one",
+                stacklevel=1,
+            )
+        elif time.monotonic() - self._empty_since >= SECONDS_WITHOUT_WORKERS:
+            raise _WorkLost(f"the Dask cluster has had no workers for {SECONDS_WITHOUT_WORKERS} s")
+
+
+def _loss(error: Exception) -> str | None:
+    """What an error of an executor says was lost, or None if it is a task's own."""
+    if isinstance(error, BrokenExecutor):
+        return f"a worker has died, perhaps for lack of memory: {error}"
+    # Dask is optional, so its errors are known by name.
+    kind = type(error)
+    dask_name = kind.__name__ if kind.__module__.startswith("distributed") else None
+    if dask_name == "KilledWorker":
+        return "a Dask worker has died, perhaps for lack of memory"
+    if dask_name in ("CommClosedError", "ClosedClientError"):
+        return _SCHEDULER_LOST
+    if isinstance(error, CancelledError):
+        return "the tasks were cancelled, as they are when a scheduler is lost"
+    return None
 
 
 @contextmanager
@@ -154,8 +225,11 @@ def run_tasks(
         return
     pending: dict[Future[_Answer], Task[_Answer]] = {}
 
-    def collect(timeout: float | None) -> Iterator[tuple[str, _Answer]]:
-        for future in wait(pending, timeout, FIRST_COMPLETED).done:
+    def collect(timeout: float) -> Iterator[tuple[str, _Answer]]:
+        done = wait(pending, timeout, FIRST_COMPLETED).done
+        if timeout and not done and isinstance(executor, _Cluster):
+            executor.check()
+        for future in done:
             yield pending.pop(future).key, future.result()
 
     try:
@@ -163,11 +237,13 @@ def run_tasks(
             pending[executor.submit(task.function, *task.arguments)] = task
             yield from collect(timeout=0)
             while sum(own.size for own in pending.values()) > BYTES_IN_FLIGHT:
-                yield from collect(timeout=None)
+                yield from collect(timeout=_SECONDS_BETWEEN_CHECKS)
         while pending:
-            yield from collect(timeout=None)
-    except BrokenExecutor as error:
-        raise CatgutError(f"a worker has died, perhaps for lack of memory: {error}") from error
+            yield from collect(timeout=_SECONDS_BETWEEN_CHECKS)
+    except Exception as error:
+        if (loss := _loss(error)) is None:
+            raise
+        raise _WorkLost(loss) from error
     finally:
         for future in pending:
             future.cancel()

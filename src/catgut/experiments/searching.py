@@ -139,7 +139,10 @@ def search(
 
     functions = [own.function for own in chosen if own.formula is None]
     functions += [part.function for rule in named.values() for part in users_functions(rule)]
-    with open_executor(executor, scheduler, workers, functions) as running:
+    advice = "with --checkpoint FILE, a search keeps its finished work"
+    if checkpoint is not None:
+        advice = f"run it again to resume from the checkpoint {checkpoint}"
+    with open_executor(executor, scheduler, workers, functions, advice) as running:
         progress("reading vectors", 0, 1)
         ways, digest = ways_to_build(sets, vectors, taxonomy, grid)
         usable = usable_sets(sets, ways)
