@@ -59,6 +59,11 @@ def test_an_unnamed_third_column_of_words_is_not_dropped_in_silence(saved):
         assert list(Taxonomy.load(saved("cat,mammal,animal"))) == ["cat", "mammal"]
 
 
+def test_a_wide_header_alone_is_named(saved):
+    with pytest.raises(FormatError, match="a header but no pairs"):
+        Taxonomy.load(saved("hyponym,hypernym,weight"))
+
+
 def test_hyperlex_with_relations_as_labels(saved):
     text = "word1 word2 pos label score\ncat pet N hyp-1 5.5\npet cat N r-hyp-1 2\na b V no-rel 0"
     pairs = entailment_sets.read_set(saved(text)).pairs

@@ -30,8 +30,10 @@ def two_columns(rows: Rows, path: PathLike) -> Rows:
             raise FormatError(
                 f"{path}, line {number}: expected {len(top)} fields, found {len(fields)}"
             )
-    if len(top) == 2 or (named and not body):
+    if len(top) == 2:
         return rows
+    if named and not body:
+        raise FormatError(f"{path} has a header but no pairs")
     data = body if named else rows
     data = [(number, fields + [""] * (len(top) - len(fields))) for number, fields in data]
     columns = [[fields[place].lower() for _, fields in data] for place in range(len(top))]
