@@ -154,11 +154,14 @@ class _Run:
         kinds = {word: _kind(word, table[word]) for word in used}
         errors = {word for word in used if isinstance(table[word], CatgutError)}
         alike: dict[Hashable, list[Member]] = defaultdict(list)
-        for member in group.members:
-            if errors and not errors.isdisjoint(member.words):
-                self.fail(member.index, next(table[w] for w in member.words if w in errors))
-            else:
-                alike[tuple([kinds[word] for word in member.words])].append(member)
+        if not errors and len(set(kinds.values())) == 1:
+            alike[None] = group.members
+        else:
+            for member in group.members:
+                if errors.isdisjoint(member.words):
+                    alike[tuple([kinds[word] for word in member.words])].append(member)
+                else:
+                    self.fail(member.index, next(table[w] for w in member.words if w in errors))
         for members in alike.values():
             sizes = [math.prod(_shape(table[word]) or ()) for word in members[0].words]
             for piece in pieces(len(members), 8 * max(sizes, default=1)):

@@ -7,6 +7,7 @@ a group.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from catgut.semantics.evaluators import Evaluator
 from catgut.semantics.scopes import takes_scope
 from catgut.semantics.sources import Meanings
 
-_BYTES_PER_TEXT = 200
+_BYTES_PER_TEXT = 1000
 
 
 class Member(NamedTuple):
@@ -83,6 +84,9 @@ class Shapes:
         self._kind_by_id: dict[int, int] = {}
         self._number_by_id: dict[int, int] = {}
         self._alive: list[Entry] = []
+        # Where a token's entries do not depend on its neighbours, no lattice need be built.
+        self._is_word_by_word = type(lexicon) is Lexicon and lexicon.longest == 1
+        self._kinds_of_token: dict[str, tuple[int, ...]] = {}
 
     def compile(self, text: str) -> Compiled:
         """A text's first reading, ready to run on words that have been checked."""
@@ -104,7 +108,10 @@ class Shapes:
                         tokens[text] = tokenize(text, self.lexicon)
                 except CatgutError as error:
                     errors[index] = error
-            outlines = iter(self.lexicon.outlines(list(tokens.values())))
+            if self._is_word_by_word:
+                outlines: Iterator[Outline | None] = itertools.repeat(None)
+            else:
+                outlines = iter(self.lexicon.outlines(list(tokens.values())))
             for index, text in enumerate(texts[piece], piece.start):
                 if index not in errors and text not in self._added:
                     try:
@@ -122,25 +129,43 @@ class Shapes:
         self, tokens: Tokens, outline: Outline | None, meanings: Meanings
     ) -> tuple[Group, list[int]]:
         """A text's group, and the word in each box."""
-        lattice, key = outline or ([], None)
-        known = self._kind_by_id.get
-        kinds = [
-            (start, stop, known(id(entry)) or self._kind(entry))
-            for start, arcs in enumerate(lattice)
-            for stop, entry in arcs
-        ]
-        signature = key, len(tokens), *kinds
+        signature: Hashable
+        if self._is_word_by_word:
+            known = self._kinds_of_token.get
+            signature = tuple([known(token) or self._token_kinds(token) for token in tokens])
+        else:
+            signature = self._signature(tokens, outline)
         shape = self._shapes.get(signature)
         if shape is None:
+            lattice = self.lexicon.lattice(tokens) if self._is_word_by_word else _lattice(outline)
             shape, can_share = self._new_shape(tokens, lattice, meanings)
             if can_share:
                 self._shapes[signature] = shape
-        words = []
+        words, spellings = [], list(tokens)
         for place in shape.places:
-            entry = lattice[place[0]][place[1]][1] if isinstance(place, _Arc) else place
+            if not isinstance(place, _Arc):
+                entry = place
+            elif self._is_word_by_word:
+                entry = self.lexicon.lookup(spellings[place.start])[place.choice]
+            else:
+                _, entry = _lattice(outline)[place.start][place.choice]
             number = self._number_by_id.get(id(entry))
             words.append(self._number(entry, shape.is_pregroup) if number is None else number)
         return shape.group, words
+
+    def _signature(self, tokens: Tokens, outline: Outline | None) -> Hashable:
+        lattice, key = outline or ([], None)
+        known = self._kind_by_id.get
+        # One flat tuple is much quicker to make and to hash than a tuple for each arc.
+        parts: list[Hashable] = [key, len(tokens)]
+        for start, arcs in enumerate(lattice):
+            for stop, entry in arcs:
+                parts += start, stop, known(id(entry)) or self._kind(entry)
+        return tuple(parts)
+
+    def _token_kinds(self, token: str) -> tuple[int, ...]:
+        self._kinds_of_token[token] = tuple(map(self._kind, self.lexicon.lookup(token)))
+        return self._kinds_of_token[token]
 
     def _kind(self, entry: Entry) -> int:
         """A number above 0 for what the parser and the semantics see of an entry."""
@@ -193,6 +218,10 @@ class Shapes:
             for node in evaluator.network.nodes
         ]
         return evaluator.network.boundary, evaluator.mark, *nodes
+
+
+def _lattice(outline: Outline | None) -> Lattice:
+    return [] if outline is None else outline.lattice
 
 
 def _arcs_of(entries: Sequence[Entry], lattice: Lattice) -> list[_Arc] | None:
