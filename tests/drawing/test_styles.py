@@ -119,6 +119,11 @@ def test_the_stages_end_in_one_thick_spider(reading):
     assert signs == ["↦", "↦", "="]
 
 
+def test_a_view_of_cpm_does_not_drop_a_negation():
+    with pytest.raises(CatgutError, match="'not' is a negation"):
+        draw(catgut.parse("cats do not climb")[0], view="cpm")
+
+
 def test_a_corner_tells_dagger_transpose_and_conjugate_apart():
     def corner(box):
         picture = draw(box)

@@ -29,6 +29,7 @@ from catgut.logic.polarity import marked_words
 from catgut.network.graph import Network, Node
 from catgut.semantics.compression import RuleChoice, RulesSource
 from catgut.semantics.passes import LiftPass
+from catgut.semantics.scopes import takes_scope
 from catgut.semantics.wiring import Wirer
 from catgut.text.readings import Reading
 
@@ -160,6 +161,12 @@ def _network_view(network: Network) -> Canvas:
 
 def _lifted_view(network: Network, view: str, rule: RulesSource) -> Canvas:
     """The words opened; the same in CPM; or that fused. Only structural rules show their wires."""
+    logical = [node.name for node in network.boxes() if node.entry and takes_scope(node.entry)]
+    if logical and view != "wiring":
+        raise CatgutError(
+            f"in CPM {logical[0]!r} is a negation or a quantifier, which these views cannot show: "
+            "use the view 'wiring' for the rest of the sentence"
+        )
     asked_for = RuleChoice(rule)
     asked_for.require_words(node.entry for node in network.boxes() if node.entry is not None)
     shown = {
