@@ -26,9 +26,7 @@ def coverage_notes(space: WordSpace, words: Iterable[str]) -> list[str]:
         return []
     thin = []
     for word in dict.fromkeys(words):
-        below = space.taxonomy.hyponyms(word, space.pos, space.recipe.depth)
-        possible = sum(lemma.isalpha() for lemma in below)
-        found = len(space.hyponyms(word))
+        found, possible = space.coverage(word)
         if 0 < found < FEW_HYPONYMS * possible:
             thin.append(f"{word!r} ({found} of {possible:,})")
     if not thin:

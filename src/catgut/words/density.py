@@ -103,6 +103,7 @@ class WordSpace:
         self._store = VectorStore(vectors, self._taxonomy)
         self._matrices: dict[tuple[str, str | None], np.ndarray] = {}
         self._prepared: set[str] = set()
+        self._coverage: dict[tuple[str, int | None], tuple[int, int]] = {}
         self._conceptors: WordSpace | None = None
         self.name = self._store.name
 
@@ -206,6 +207,22 @@ class WordSpace:
         """
         lemmas = self._taxonomy.hyponyms(word, pos or self._pos, self._recipe.depth)
         return self._store.with_vectors(lemmas)
+
+    def coverage(self, word: str) -> tuple[int, int]:
+        """How many of a word's hyponyms have a vector, and how many in all are single words.
+
+        Args:
+            word: A lemma, in any letter case.
+
+        >>> WordSpace({"cat": [1, 0]}, [("cat", "pet"), ("dog", "pet")]).coverage("pet")
+        (1, 3)
+        """
+        key = word.lower(), self._recipe.depth
+        if key not in self._coverage:
+            lemmas = self._taxonomy.hyponyms(word, self._pos, self._recipe.depth)
+            single_words = sum(map(str.isalpha, lemmas))
+            self._coverage[key] = len(self._store.with_vectors(lemmas)), single_words
+        return self._coverage[key]
 
     def matrix(self, word: str, pos: str | None = None) -> np.ndarray:
         """A word's density matrix. A word that has none raises `UnknownWordError`.
