@@ -193,6 +193,7 @@ def _with_triangles(diagram: Canvas) -> Canvas:
 def _upside_down(diagram: Canvas) -> Canvas:
     """The mirror image, whose text stays upright."""
     canvas = mapped(diagram, complex.conjugate)
+    # A label's middle is 0.26 of its size above its baseline, and that is what is mirrored.
     canvas.labels = [replace(label, at=label.at + 0.52j * label.size) for label in canvas.labels]
     return canvas
 
@@ -221,8 +222,10 @@ def with_look(figure: Canvas, style: Style) -> Canvas:
 
 def _grey(colour: str | None) -> str | None:
     """Lines become black, boxes white, and tints a grey that is as light."""
-    if colour is None or colour in (PALE, PAPER):
-        return colour and PAPER
+    if colour is None:
+        return None
+    if colour in (PALE, PAPER):
+        return PAPER
     red, green, blue = bytes.fromhex(colour[1:])
     light = round(0.3 * red + 0.59 * green + 0.11 * blue)
     return INK if light < 128 else "#" + bytes([light] * 3).hex()

@@ -184,10 +184,10 @@ class _Writer:
             self.styles[written] = self._fresh(f"catgut {kind}")
         return self.styles[written]
 
-    def _attached(self, point: complex, reach: float = _NEAR_A_BOX) -> str:
+    def _attached(self, point: complex) -> str:
         """A point, as a step from the node that it touches, if there is one."""
         for name, bounds in reversed(self._nodes_by_row.get(round(point.imag), [])):
-            if bounds.left - reach <= point.real <= bounds.right + reach:
+            if bounds.left - _NEAR_A_BOX <= point.real <= bounds.right + _NEAR_A_BOX:
                 return f"([shift={{{self._step(point - bounds.centre)}}}]{name}.center)"
         return self.point(point)
 

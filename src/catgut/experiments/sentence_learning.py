@@ -24,7 +24,7 @@ from catgut.experiments.sentence_sets import ENTAILMENT, SentencePair, SentenceS
 from catgut.experiments.splits import divide
 from catgut.experiments.statistics import auc, estimate, generator, plain_auc, whole_and_samples
 from catgut.experiments.tables import Row
-from catgut.experiments.training import Grid, best_threshold
+from catgut.experiments.training import Grid, best_threshold, with_median
 from catgut.semantics.measures import MEASURES, Measure
 from catgut.text.entailment import entails
 from catgut.text.needs import check_learned
@@ -171,7 +171,7 @@ class Learner:
 
         count, rows = len(training), list[Row]()
         for name, values in found.items():
-            threshold = best_threshold(_filled(values[:count]), _labels(training))
+            threshold = best_threshold(with_median(values[:count]), _labels(training))
             rows.append(_row(name, "test", values[count:], held, threshold, draws))
             if name == LEARNED:
                 whole = np.ones((1, count))
@@ -238,12 +238,6 @@ class Learner:
             return np.nan
 
 
-def _filled(scores: np.ndarray) -> np.ndarray:
-    """A pair with no score gets the median, so that every model is judged on all the pairs."""
-    is_missing = np.isnan(scores)
-    return np.where(is_missing, 0.0 if is_missing.all() else np.nanmedian(scores), scores)
-
-
 def _row(
     name: str,
     part: str,
@@ -252,7 +246,7 @@ def _row(
     threshold: float | None,
     draws: np.ndarray,
 ) -> Row:
-    labels, filled = _labels(pairs), _filled(scores)
+    labels, filled = _labels(pairs), with_median(scores)
     return {
         "model": name,
         "part": part,

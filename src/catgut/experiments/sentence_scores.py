@@ -26,6 +26,7 @@ from catgut.experiments.sentence_learning import LEARNED, model_scores
 from catgut.experiments.sentence_sets import CONTRADICTION, ENTAILMENT, UNKNOWN, SentenceSet
 from catgut.experiments.statistics import auc, estimate, generator, spearman, whole_and_samples
 from catgut.experiments.tables import Chart, Row, Table
+from catgut.experiments.training import with_median
 
 if TYPE_CHECKING:
     from catgut.torch import SentenceModel
@@ -164,12 +165,9 @@ def refuse_options(kind: str, options: Mapping[str, object]) -> None:
 
 
 def _scores(pairs: Sequence[Row], key: str) -> np.ndarray | None:
-    """A pair with no score gets the median, so that every model is judged on all the pairs."""
+    """One model's score for every pair, or None if it scored none."""
     scores = np.array([row[key] for row in pairs], float)
-    is_missing = np.isnan(scores)
-    if is_missing.all():
-        return None
-    return np.where(is_missing, np.median(scores[~is_missing]), scores)
+    return None if np.isnan(scores).all() else with_median(scores)
 
 
 def _add_answers(pairs: Sequence[Row], keys: Sequence[str]) -> None:

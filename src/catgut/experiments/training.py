@@ -153,6 +153,12 @@ def _has_diverged(sentences: np.ndarray) -> bool:
     return not sentences.max() < 1e100
 
 
+def with_median(scores: np.ndarray) -> np.ndarray:
+    """A pair with no score gets the median, so that every model is judged on all the pairs."""
+    is_missing = np.isnan(scores)
+    return np.where(is_missing, 0.0 if is_missing.all() else np.nanmedian(scores), scores)
+
+
 def best_threshold(scores: np.ndarray, labels: np.ndarray) -> float:
     """The score from which to predict entailment that is right most often."""
     candidates = np.unique(scores)

@@ -52,7 +52,7 @@ class VectorStore:
         self.is_english = source is None or (isinstance(source, str) and source == "english")
 
     @property
-    def is_file(self) -> bool:
+    def is_fetched(self) -> bool:
         """Whether lemmas are fetched, as from a file, so that it pays to `read` many at once."""
         return self._whole is None
 

@@ -181,7 +181,7 @@ class WordSpace:
 
         >>> WordSpace().prepare(["cat", "mammal"])
         """
-        if not self._store.is_file:
+        if not self._store.is_fetched:
             return
         new = set([words] if isinstance(words, str) else words) - self._prepared
         if not new:
@@ -262,7 +262,7 @@ class WordSpace:
         """
         if (word.lower(), pos or self._pos) in self._matrices:
             return True
-        if not self._store.is_file and self._store.with_vectors([word.lower()]):
+        if not self._store.is_fetched and self._store.with_vectors([word.lower()]):
             return True
         return bool(self.hyponyms(word, pos))
 

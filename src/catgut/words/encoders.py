@@ -15,6 +15,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from catgut._arrays import Array
+from catgut._pieces import pieces
 from catgut.errors import CatgutError, FormatError, ShapeError, excerpt, import_extra
 
 CACHE_VERSION = 1
@@ -108,8 +109,8 @@ class ModelEncoder:
 
     def _add(self, words: Sequence[str], cache: sqlite3.Connection) -> None:
         """Encode and store some words at a time, so that an interrupted run loses little."""
-        for start in range(0, len(words), _WORDS_AT_ONCE):
-            some = words[start : start + _WORDS_AT_ONCE]
+        for piece in pieces(len(words), item_bytes=1, room=_WORDS_AT_ONCE):
+            some = words[piece]
             texts = [word.replace("_", " ") for word in some]
             rows = self._model.encode(texts, batch_size=256, show_progress_bar=False)
             records = [(word, row.astype("<f4").tobytes()) for word, row in zip(some, rows)]
